@@ -1,0 +1,17 @@
+// Package seeded makes property tests repeatable. A test file imports it for
+// its effect; -rapid.seed and -rapid.checks still override it.
+package seeded
+
+import (
+	"flag"
+
+	_ "pgregory.net/rapid" // defines the flags
+)
+
+func init() {
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "1000", "rapid.nofailfile": "true"} {
+		if err := flag.Set(name, value); err != nil {
+			panic(err)
+		}
+	}
+}

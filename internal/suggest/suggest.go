@@ -1,0 +1,38 @@
+// Package suggest finds the word that a user meant.
+package suggest
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+)
+
+// Closest returns the choice that word is most likely a slip for, if any.
+func Closest[S ~string](word S, choices []S) (S, bool) {
+	var best S
+	limit := min(2, (len(word)+1)/3)
+	for _, choice := range choices {
+		if len(word) > len(choice)+limit {
+			continue
+		}
+		if d := levenshtein.ComputeDistance(strings.ToLower(string(word)), strings.ToLower(string(choice))); d <= limit {
+			best, limit = choice, d-1
+		}
+	}
+	return best, best != ""
+}
+
+// From ends an error message: it lists the choices, and leads with the closest
+// if word is near one.
+func From[S ~string](word S, choices []S) string {
+	names := make([]string, len(choices))
+	for i, choice := range choices {
+		names[i] = string(choice)
+	}
+	all := strings.Join(names, ", ")
+	if best, ok := Closest(word, choices); ok {
+		return fmt.Sprintf("did you mean %s? (one of %s)", best, all)
+	}
+	return "use one of " + all
+}

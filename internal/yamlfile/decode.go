@@ -1,0 +1,83 @@
+package yamlfile
+
+import (
+	"strconv"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// Decode returns the node as an unstructured value, as Kubernetes' YAML reader
+// would: nil, a bool, a float64, a string, a []any or a map[string]any.
+func (n *Node) Decode() any {
+	if !n.Exists() {
+		return nil
+	}
+	return decode(n.written)
+}
+
+func decode(n *yaml.Node) any {
+	switch n = resolve(n); n.Kind {
+	case yaml.MappingNode:
+		fields := make(map[string]any, len(n.Content)/2)
+		for key, value := range pairs(n) {
+			fields[decodeKey(key)] = decode(value)
+		}
+		return fields
+	case yaml.SequenceNode:
+		items := make([]any, len(n.Content))
+		for i, item := range n.Content {
+			items[i] = decode(item)
+		}
+		return items
+	default:
+		return decodeScalar(n)
+	}
+}
+
+func decodeScalar(n *yaml.Node) any {
+	switch n.Tag {
+	case "!!null":
+		return nil
+	case "!!int", "!!float":
+		var number float64
+		if n.Decode(&number) == nil {
+			return number
+		}
+	case "!!binary":
+		var text string
+		if n.Decode(&text) == nil {
+			return text
+		}
+	}
+	if value, ok := decodeBool(n); ok {
+		return value
+	}
+	return n.Value
+}
+
+// decodeBool follows YAML 1.1, which Kubernetes reads and the parser does not.
+func decodeBool(n *yaml.Node) (value, ok bool) {
+	if n.Style == 0 || n.Tag == "!!bool" {
+		switch n.Value {
+		case "true", "True", "TRUE", "yes", "Yes", "YES", "y", "Y", "on", "On", "ON":
+			return true, true
+		case "false", "False", "FALSE", "no", "No", "NO", "n", "N", "off", "Off", "OFF":
+			return false, true
+		}
+	}
+	return false, false
+}
+
+func decodeKey(n *yaml.Node) string {
+	n = resolve(n)
+	if value, ok := decodeBool(n); ok {
+		return strconv.FormatBool(value)
+	}
+	if n.Tag == "!!int" {
+		var number int64
+		if n.Decode(&number) == nil {
+			return strconv.FormatInt(number, 10)
+		}
+	}
+	return n.Value
+}

@@ -1,0 +1,158 @@
+package yamlfile
+
+import (
+	"iter"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// A Node is a place in a document. The place may be vacant: asking for a
+// missing key gives a node that does not exist, and that can be [Node.Set].
+type Node struct {
+	doc     *Document
+	parent  *Node
+	step    step
+	key     *yaml.Node // in a mapping
+	written *yaml.Node // may be an alias; nil if vacant
+}
+
+// A step leads from a collection to one of its values.
+type step struct {
+	key    string
+	index  int
+	inList bool
+}
+
+// Exists reports whether anything is written here, even null.
+func (n *Node) Exists() bool { return n.written != nil }
+
+// IsNull reports whether the node is null or does not exist.
+func (n *Node) IsNull() bool { return !n.Exists() || resolve(n.written).Tag == "!!null" }
+
+// IsMap reports whether the node is a mapping.
+func (n *Node) IsMap() bool { return n.is(yaml.MappingNode) }
+
+// IsList reports whether the node is a sequence.
+func (n *Node) IsList() bool { return n.is(yaml.SequenceNode) }
+
+// IsString reports whether Kubernetes reads the node as a string.
+func (n *Node) IsString() bool {
+	if !n.is(yaml.ScalarNode) {
+		return false
+	}
+	_, ok := decodeScalar(resolve(n.written)).(string)
+	return ok
+}
+
+// IsTagged reports whether the node has a tag that YAML does not define, as a
+// plain scalar that starts with "!" does by accident.
+func (n *Node) IsTagged() bool {
+	if !n.Exists() {
+		return false
+	}
+	node := resolve(n.written)
+	return !strings.HasPrefix(node.Tag, "!!") ||
+		strings.HasPrefix(n.doc.text[n.doc.offset(node.Line, node.Column):], "! ")
+}
+
+func (n *Node) is(kind yaml.Kind) bool { return n.Exists() && resolve(n.written).Kind == kind }
+
+// Text returns a scalar's text, and "" for null and for anything else.
+func (n *Node) Text() string {
+	if n.IsNull() {
+		return ""
+	}
+	return resolve(n.written).Value
+}
+
+// Key returns the key that the node stands under.
+func (n *Node) Key() string { return n.step.key }
+
+// Get follows keys through mappings. Of two equal keys the last wins.
+func (n *Node) Get(keys ...string) *Node {
+	for _, key := range keys {
+		n = n.find(key, func(a, b string) bool { return a == b })
+	}
+	return n
+}
+
+// GetFold is [Node.Get] for readers that ignore case, as encoding/json does.
+func (n *Node) GetFold(key string) *Node { return n.find(key, strings.EqualFold) }
+
+func (n *Node) find(want string, equal func(a, b string) bool) *Node {
+	found := &Node{doc: n.doc, parent: n, step: step{key: want}}
+	if n.IsMap() {
+		for key, value := range pairs(n.written) {
+			if name := decodeKey(key); equal(name, want) {
+				found.step.key, found.key, found.written = name, key, value
+			}
+		}
+	}
+	return found
+}
+
+// Fields returns a mapping's values in order, with merge keys applied and
+// repeated keys repeated.
+func (n *Node) Fields() []*Node {
+	var fields []*Node
+	if n.IsMap() {
+		for key, value := range pairs(n.written) {
+			fields = append(fields, &Node{doc: n.doc, parent: n, step: step{key: decodeKey(key)}, key: key, written: value})
+		}
+	}
+	return fields
+}
+
+// Items returns a sequence's values.
+func (n *Node) Items() []*Node {
+	var items []*Node
+	if n.IsList() {
+		for i, item := range resolve(n.written).Content {
+			items = append(items, &Node{doc: n.doc, parent: n, step: step{index: i, inList: true}, written: item})
+		}
+	}
+	return items
+}
+
+// Embedded parses a string as YAML. Positions in it are those of the outer
+// file, and edits to it are written through.
+func (n *Node) Embedded() (*Node, error) {
+	return (&Document{file: n.doc.file, host: n, text: n.Text()}).Root()
+}
+
+func resolve(n *yaml.Node) *yaml.Node {
+	if n.Kind == yaml.AliasNode {
+		return n.Alias
+	}
+	return n
+}
+
+// pairs yields a mapping's keys and values, weakest first. As in Kubernetes'
+// reader, a merge key takes effect where it stands.
+func pairs(mapping *yaml.Node) iter.Seq2[*yaml.Node, *yaml.Node] {
+	return func(yield func(key, value *yaml.Node) bool) { eachPair(mapping, yield) }
+}
+
+func eachPair(n *yaml.Node, yield func(key, value *yaml.Node) bool) bool {
+	n = resolve(n)
+	if n.Kind == yaml.SequenceNode {
+		for _, merged := range slices.Backward(n.Content) {
+			if !eachPair(merged, yield) {
+				return false
+			}
+		}
+		return true
+	}
+	for pair := range slices.Chunk(n.Content, 2) {
+		if pair[0].Tag == "!!merge" {
+			if !eachPair(pair[1], yield) {
+				return false
+			}
+		} else if !yield(pair[0], pair[1]) {
+			return false
+		}
+	}
+	return true
+}
