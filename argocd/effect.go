@@ -1,0 +1,68 @@
+package argocd
+
+import (
+	"slices"
+
+	"github.com/hookhealth/hookhealth/health"
+)
+
+// PendingDeletion is the health that Argo CD gives a terminating object.
+func PendingDeletion() health.Result {
+	return health.Result{Status: health.Progressing, Message: "Pending deletion"}
+}
+
+// SkipsHealthCheck reports whether v answers [PendingDeletion] for an
+// unstructured object without running any check.
+func (v Version) SkipsHealthCheck(obj map[string]any) bool {
+	metadata, _ := obj["metadata"].(map[string]any)
+	deleted, _ := metadata["deletionTimestamp"].(string)
+	finalizers, _ := metadata["finalizers"].([]any)
+	return deleted != "" && (!v.Has(HookFinalizers) || !slices.Contains(finalizers, any(HookFinalizer)))
+}
+
+// An Effect is what Argo CD does about an object's health.
+type Effect string
+
+// The effects.
+const (
+	Succeeds    Effect = "succeeds"
+	Waits       Effect = "waits"
+	Fails       Effect = "fails"
+	Done        Effect = "done"
+	Retried     Effect = "retried"
+	Unsupported Effect = "not supported"
+)
+
+// Effects is what one health does in each place that Argo CD waits on it.
+type Effects struct {
+	SyncHook   Effect `json:"syncHook"`
+	SyncWave   Effect `json:"syncWave"`
+	DeleteHook Effect `json:"deleteHook"`
+}
+
+// Effects returns what v does with a status, or with a script that failed.
+func (v Version) Effects(status health.Status, scriptFailed bool) Effects {
+	var e Effects
+	switch {
+	case scriptFailed:
+		e = Effects{Fails, Waits, Waits}
+	case status == health.Healthy:
+		e = Effects{Succeeds, Succeeds, Done}
+	case status == health.Progressing:
+		e = Effects{Waits, Waits, Waits}
+	case status == health.Suspended:
+		e = Effects{Waits, Waits, Done}
+	case status == health.Degraded && v.Has(DeleteHookRetries):
+		e = Effects{Fails, Fails, Retried}
+	case status == health.Degraded:
+		e = Effects{Fails, Fails, Done}
+	case status == health.Unknown:
+		e = Effects{Fails, Waits, Done}
+	default: // Missing, or empty
+		e = Effects{Succeeds, Waits, Done}
+	}
+	if !v.Has(PostDeleteHooks) {
+		e.DeleteHook = Unsupported
+	}
+	return e
+}

@@ -1,0 +1,54 @@
+package health
+
+import (
+	"fmt"
+
+	"github.com/hookhealth/hookhealth/internal/yamlfile"
+)
+
+// A Check decides the health of one kind.
+type Check struct {
+	GroupKind GroupKind
+	// Variables are named expressions. Each can use those before it, as
+	// variables.NAME, and the rules can use them all.
+	Variables []Variable
+	// Rules are tried in order. The last has no condition.
+	Rules []Rule
+	// IgnoreDifferences lists JSON pointers that Argo CD should leave out when
+	// it compares an object of this kind with Git.
+	IgnoreDifferences []string
+}
+
+// A Variable is a named expression.
+type Variable struct {
+	Name       string
+	Expression Expression
+}
+
+// A Rule gives a status when its condition is true. A condition that CEL ends
+// with an error, as on a missing field, does not match.
+type Rule struct {
+	// Description becomes a comment in the Lua.
+	Description string
+	When        Expression
+	Status      Status
+	// Message is used when MessageExpression is unset, fails or is empty.
+	Message           string
+	MessageExpression Expression
+}
+
+// An Expression is CEL source text.
+type Expression struct {
+	Text string
+
+	node *yamlfile.Node // where it is written, if in a file
+}
+
+// ErrorAt returns an error about the byte at offset in the text. It names the
+// file, line and column if the expression came from [Parse].
+func (e Expression) ErrorAt(offset int, message string) error {
+	if e.node == nil {
+		return fmt.Errorf("column %d of %q: %s", offset+1, e.Text, message)
+	}
+	return e.node.PosAt(offset).Errorf("%s", message)
+}
