@@ -1,0 +1,76 @@
+// Package lua runs health scripts as Argo CD does: on gopher-lua, with the same
+// libraries, the same view of the object, the same reading of the result and
+// the same deadline.
+//
+// [Compile] a script once, then [Script.Eval] it on any number of objects. The
+// sandbox is stricter than Argo CD's in one way: a script cannot reach files or
+// processes, or exhaust memory. The package knows nothing of rules or
+// ConfigMaps.
+package lua
+
+import (
+	"sync"
+
+	glua "github.com/yuin/gopher-lua"
+
+	"github.com/hookhealth/hookhealth/argocd"
+	"github.com/hookhealth/hookhealth/health"
+)
+
+// Options selects the sandbox. The zero value is what the newest Argo CD gives
+// a script in argocd-cm.
+type Options struct {
+	// OpenLibs is Argo CD's useOpenLibs: it adds string, math, os and the rest.
+	OpenLibs bool
+	// Version is the Argo CD to behave as.
+	Version argocd.Version
+}
+
+// A Script is a compiled health script. It is safe for concurrent use, and no
+// evaluation can affect another.
+type Script struct {
+	options Options
+	plain   *program
+	traced  func() (*program, error)
+}
+
+// Compile prepares a script. A failure is an [*Error].
+func Compile(source string, options Options) (*Script, error) {
+	plain, err := compile(source, chunkName, false)
+	if err != nil {
+		return nil, newError(err, false)
+	}
+	traced := sync.OnceValues(func() (*program, error) { return compile(source, chunkName, true) })
+	return &Script{options: options, plain: plain, traced: traced}, nil
+}
+
+// Eval returns the health of an unstructured object, which it does not change.
+// If the script fails, the error is an [*Error] and the result is what Argo CD
+// then shows: Unknown, with the error as its message.
+func (s *Script) Eval(obj map[string]any) (health.Result, error) {
+	return s.run(s.plain, obj, nil)
+}
+
+func (s *Script) run(p *program, obj map[string]any, trace *tracer) (health.Result, error) {
+	result, err := supervise(func(e *evaluation) (health.Result, error) {
+		e.trace = trace
+		l := newState(p, s.options)
+		l.SetContext(e)
+		if s.options.Version.Has(argocd.ActionParams) {
+			l.SetGlobal("actionParams", l.CreateTable(0, 0))
+		}
+		l.SetGlobal("obj", e.object.open(l, obj, p.reflective, trace))
+
+		l.Push(l.NewFunctionFromProto(p.proto))
+		if err := l.PCall(0, glua.MultRet, nil); err != nil {
+			return health.Result{}, err
+		}
+		defer release(l, p)
+		return e.result(l.Get(-1), s.options.Version.Has(argocd.LenientResults))
+	})
+	if err != nil {
+		failure := newError(err, s.options.Version.Has(argocd.StackTraces))
+		return health.Result{Status: health.Unknown, Message: failure.Message}, failure
+	}
+	return result, nil
+}

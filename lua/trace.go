@@ -1,0 +1,100 @@
+package lua
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	glua "github.com/yuin/gopher-lua"
+
+	"github.com/hookhealth/hookhealth/health"
+)
+
+// A Trace is an evaluation, with what the script did on the way.
+type Trace struct {
+	// Result and Err are what [Script.Eval] returns.
+	Result health.Result
+	Err    error
+	// Lines are the lines that ran, in ascending order.
+	Lines []int
+	// LastLine is the line of the last statement that ran.
+	LastLine int
+	// Reads are the fields that the script could see, each as its keys and list
+	// indexes from the top. Changing any other field changes nothing.
+	Reads [][]string
+	// Printed is the start of what the script passed to print.
+	Printed string
+}
+
+// Trace is a slower [Script.Eval] that also says what the script did.
+func (s *Script) Trace(obj map[string]any) Trace {
+	p, err := s.traced()
+	if err != nil { // the hooks pushed it past a limit of the VM
+		p = s.plain
+	}
+	t := &tracer{lines: map[int]bool{}}
+	result, err := s.run(p, obj, t)
+
+	t.Lock()
+	defer t.Unlock()
+	return Trace{
+		Result: result, Err: err, Lines: slices.Sorted(maps.Keys(t.lines)), LastLine: t.last,
+		Reads: t.reads, Printed: t.printed.String(),
+	}
+}
+
+// Lines returns the lines on which a statement starts, in ascending order.
+func (s *Script) Lines() []int {
+	p, err := s.traced()
+	if err != nil {
+		return nil
+	}
+	return slices.Clone(p.lines)
+}
+
+// A tracer is locked because a script that overran may still be running.
+type tracer struct {
+	sync.Mutex
+	lines   map[int]bool
+	last    int
+	reads   [][]string
+	printed strings.Builder
+}
+
+const maxPrinted = 4 << 10
+
+func (t *tracer) read(path []string) {
+	t.Lock()
+	defer t.Unlock()
+	t.reads = append(t.reads, path)
+}
+
+func recordLine(l *glua.LState) int {
+	if t := current(l).trace; t != nil {
+		line := l.CheckInt(1)
+		t.Lock()
+		defer t.Unlock()
+		t.last, t.lines[line] = line, true
+	}
+	return 0
+}
+
+// recordPrint stands in for print, which would write into the caller's output.
+func recordPrint(l *glua.LState) int {
+	t := current(l).trace
+	if t == nil {
+		return 0
+	}
+	t.Lock()
+	defer t.Unlock()
+	write := func(text string) { t.printed.WriteString(text[:min(len(text), maxPrinted-t.printed.Len())]) }
+	for i := range l.GetTop() {
+		if i > 0 {
+			write("\t")
+		}
+		write(l.Get(i + 1).String())
+	}
+	write("\n")
+	return 0
+}
