@@ -1,0 +1,42 @@
+apiVersion: argoproj.io/v1alpha1
+kind: Workflow
+metadata:
+  name: release
+  namespace: shop
+  uid: 7d1c1a52-3a0e-4b7e-9c55-0f6f2f1e8a10
+  labels:
+    workflows.argoproj.io/completed: "false"
+    workflows.argoproj.io/phase: Running
+spec:
+  workflowTemplateRef:
+    name: release
+status:
+  phase: Running
+  startedAt: "2026-01-01T00:00:00Z"
+  finishedAt: null
+  progress: 0/2
+  nodes:
+    release:
+      id: release
+      name: release
+      displayName: release
+      type: Steps
+      phase: Running
+    release-1001:
+      id: release-1001
+      name: release[0].migrate
+      displayName: migrate
+      type: Retry
+      phase: Running
+    release-1002:
+      id: release-1002
+      name: release[1].migrate(0)
+      displayName: migrate(0)
+      type: Pod
+      phase: Failed
+    release-1003:
+      id: release-1003
+      name: release[2].migrate(1)
+      displayName: migrate(1)
+      type: Pod
+      phase: Running

@@ -1,0 +1,38 @@
+apiVersion: argoproj.io/v1alpha1
+kind: Workflow
+metadata:
+  name: release
+  namespace: shop
+  uid: 7d1c1a52-3a0e-4b7e-9c55-0f6f2f1e8a10
+  annotations:
+    argocd.argoproj.io/hook: PostDelete
+  labels:
+    workflows.argoproj.io/completed: "false"
+    workflows.argoproj.io/phase: Running
+spec:
+  workflowTemplateRef:
+    name: release
+status:
+  phase: Running
+  startedAt: "2026-01-01T00:00:00Z"
+  finishedAt: null
+  progress: 1/2
+  nodes:
+    release:
+      id: release
+      name: release
+      displayName: release
+      type: Steps
+      phase: Running
+    release-1001:
+      id: release-1001
+      name: release[0].migrate
+      displayName: migrate
+      type: Pod
+      phase: Succeeded
+    release-1002:
+      id: release-1002
+      name: release[1].approve
+      displayName: approve
+      type: Suspend
+      phase: Running

@@ -1,0 +1,67 @@
+apiVersion: batch/v1
+kind: Job
+metadata:
+  creationTimestamp: "2026-01-01T00:00:00Z"
+  generation: 2
+  labels:
+    batch.kubernetes.io/controller-uid: 3f0c2a9e-6b1d-4c57-8e24-a1b2c3d4e5f6
+    batch.kubernetes.io/job-name: deadline
+    controller-uid: 3f0c2a9e-6b1d-4c57-8e24-a1b2c3d4e5f6
+    job-name: deadline
+  name: deadline
+  namespace: shop
+  uid: 3f0c2a9e-6b1d-4c57-8e24-a1b2c3d4e5f6
+spec:
+  activeDeadlineSeconds: 1
+  backoffLimit: 6
+  completionMode: NonIndexed
+  completions: 1
+  manualSelector: false
+  parallelism: 1
+  podReplacementPolicy: TerminatingOrFailed
+  selector:
+    matchLabels:
+      batch.kubernetes.io/controller-uid: 3f0c2a9e-6b1d-4c57-8e24-a1b2c3d4e5f6
+  suspend: false
+  template:
+    metadata:
+      labels:
+        batch.kubernetes.io/controller-uid: 3f0c2a9e-6b1d-4c57-8e24-a1b2c3d4e5f6
+        batch.kubernetes.io/job-name: deadline
+        controller-uid: 3f0c2a9e-6b1d-4c57-8e24-a1b2c3d4e5f6
+        job-name: deadline
+    spec:
+      containers:
+      - command:
+        - sleep
+        image: example.com/task:1
+        imagePullPolicy: IfNotPresent
+        name: main
+        resources: {}
+        terminationMessagePath: /dev/termination-log
+        terminationMessagePolicy: File
+      dnsPolicy: ClusterFirst
+      nodeName: node
+      restartPolicy: Never
+      schedulerName: default-scheduler
+      securityContext: {}
+      terminationGracePeriodSeconds: 30
+status:
+  conditions:
+  - lastProbeTime: "2026-01-01T00:00:00Z"
+    lastTransitionTime: "2026-01-01T00:00:00Z"
+    message: Job was active longer than specified deadline
+    reason: DeadlineExceeded
+    status: "True"
+    type: FailureTarget
+  - lastProbeTime: "2026-01-01T00:00:00Z"
+    lastTransitionTime: "2026-01-01T00:00:00Z"
+    message: Job was active longer than specified deadline
+    reason: DeadlineExceeded
+    status: "True"
+    type: Failed
+  failed: 1
+  ready: 0
+  startTime: "2026-01-01T00:00:00Z"
+  terminating: 0
+  uncountedTerminatedPods: {}

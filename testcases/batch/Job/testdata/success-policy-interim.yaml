@@ -1,0 +1,64 @@
+apiVersion: batch/v1
+kind: Job
+metadata:
+  creationTimestamp: "2026-01-01T00:00:00Z"
+  generation: 1
+  labels:
+    batch.kubernetes.io/controller-uid: 3f0c2a9e-6b1d-4c57-8e24-a1b2c3d4e5f6
+    batch.kubernetes.io/job-name: success-policy
+    controller-uid: 3f0c2a9e-6b1d-4c57-8e24-a1b2c3d4e5f6
+    job-name: success-policy
+  name: success-policy
+  namespace: shop
+  uid: 3f0c2a9e-6b1d-4c57-8e24-a1b2c3d4e5f6
+spec:
+  backoffLimit: 6
+  completionMode: Indexed
+  completions: 3
+  manualSelector: false
+  parallelism: 3
+  podReplacementPolicy: TerminatingOrFailed
+  selector:
+    matchLabels:
+      batch.kubernetes.io/controller-uid: 3f0c2a9e-6b1d-4c57-8e24-a1b2c3d4e5f6
+  successPolicy:
+    rules:
+    - succeededIndexes: "0"
+  suspend: false
+  template:
+    metadata:
+      labels:
+        batch.kubernetes.io/controller-uid: 3f0c2a9e-6b1d-4c57-8e24-a1b2c3d4e5f6
+        batch.kubernetes.io/job-name: success-policy
+        controller-uid: 3f0c2a9e-6b1d-4c57-8e24-a1b2c3d4e5f6
+        job-name: success-policy
+    spec:
+      containers:
+      - command:
+        - sleep
+        image: example.com/task:1
+        imagePullPolicy: IfNotPresent
+        name: main
+        resources: {}
+        terminationMessagePath: /dev/termination-log
+        terminationMessagePolicy: File
+      dnsPolicy: ClusterFirst
+      nodeName: node
+      restartPolicy: Never
+      schedulerName: default-scheduler
+      securityContext: {}
+      terminationGracePeriodSeconds: 30
+status:
+  completedIndexes: "0"
+  conditions:
+  - lastProbeTime: "2026-01-01T00:00:00Z"
+    lastTransitionTime: "2026-01-01T00:00:00Z"
+    message: Matched rules at index 0
+    reason: SuccessPolicy
+    status: "True"
+    type: SuccessCriteriaMet
+  ready: 0
+  startTime: "2026-01-01T00:00:00Z"
+  succeeded: 1
+  terminating: 2
+  uncountedTerminatedPods: {}

@@ -1,0 +1,60 @@
+apiVersion: batch/v1
+kind: Job
+metadata:
+  annotations:
+    helm.sh/hook: post-delete
+  creationTimestamp: "2026-01-01T00:00:00Z"
+  generation: 1
+  labels:
+    batch.kubernetes.io/controller-uid: 3f0c2a9e-6b1d-4c57-8e24-a1b2c3d4e5f6
+    batch.kubernetes.io/job-name: helm-hook
+    controller-uid: 3f0c2a9e-6b1d-4c57-8e24-a1b2c3d4e5f6
+    job-name: helm-hook
+  name: helm-hook
+  namespace: shop
+  uid: 3f0c2a9e-6b1d-4c57-8e24-a1b2c3d4e5f6
+spec:
+  backoffLimit: 6
+  completionMode: NonIndexed
+  completions: 1
+  manualSelector: false
+  parallelism: 1
+  podReplacementPolicy: TerminatingOrFailed
+  selector:
+    matchLabels:
+      batch.kubernetes.io/controller-uid: 3f0c2a9e-6b1d-4c57-8e24-a1b2c3d4e5f6
+  suspend: true
+  template:
+    metadata:
+      labels:
+        batch.kubernetes.io/controller-uid: 3f0c2a9e-6b1d-4c57-8e24-a1b2c3d4e5f6
+        batch.kubernetes.io/job-name: helm-hook
+        controller-uid: 3f0c2a9e-6b1d-4c57-8e24-a1b2c3d4e5f6
+        job-name: helm-hook
+    spec:
+      containers:
+      - command:
+        - sleep
+        image: example.com/task:1
+        imagePullPolicy: IfNotPresent
+        name: main
+        resources: {}
+        terminationMessagePath: /dev/termination-log
+        terminationMessagePolicy: File
+      dnsPolicy: ClusterFirst
+      nodeName: node
+      restartPolicy: Never
+      schedulerName: default-scheduler
+      securityContext: {}
+      terminationGracePeriodSeconds: 30
+status:
+  conditions:
+  - lastProbeTime: "2026-01-01T00:00:00Z"
+    lastTransitionTime: "2026-01-01T00:00:00Z"
+    message: Job suspended
+    reason: JobSuspended
+    status: "True"
+    type: Suspended
+  ready: 0
+  terminating: 0
+  uncountedTerminatedPods: {}

@@ -1,0 +1,4 @@
+tests:
+  - inputPath: testdata/post-delete-hook.yaml
+    healthStatus:
+      status: Healthy

@@ -1,0 +1,4 @@
+if obj.status.phase == "Ready" then
+  return {status = "Healthy"}
+end
+return {status = "Progressing"}

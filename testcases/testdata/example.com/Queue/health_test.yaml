@@ -1,0 +1,4 @@
+tests:
+  - inputPath: testdata/ready.yaml
+    healthStatus:
+      status: Healthy
