@@ -1,0 +1,57 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hookhealth/hookhealth/generator"
+	"github.com/hookhealth/hookhealth/health"
+	"github.com/hookhealth/hookhealth/internal/suggest"
+)
+
+// bundleFlags choose the checks, and the Argo CD that they are for.
+type bundleFlags struct {
+	version versionFlag
+	exclude []string
+}
+
+func addBundleFlags(cmd *cobra.Command) *bundleFlags {
+	f := &bundleFlags{}
+	f.version.add(cmd)
+	cmd.Flags().StringSliceVar(&f.exclude, "exclude", nil, "leave out the built-in check for `KIND`, and its ignoreDifferences")
+	return f
+}
+
+func (f *bundleFlags) bundle() (*generator.Bundle, error) {
+	excluded, err := pick("--exclude", f.exclude, health.Builtin())
+	if err != nil {
+		return nil, err
+	}
+	checks := slices.DeleteFunc(health.Builtin(), func(c health.Check) bool {
+		return slices.ContainsFunc(excluded, func(e health.Check) bool { return e.GroupKind == c.GroupKind })
+	})
+	if len(checks) == 0 {
+		return nil, errors.New("--exclude leaves no check; keep at least one")
+	}
+	return generator.NewBundle(checks)
+}
+
+// pick returns the checks that are named, as Kind or as group/Kind.
+func pick(flag string, names []string, from []health.Check) ([]health.Check, error) {
+	kinds := make([]string, len(from))
+	for i, check := range from {
+		_, kinds[i] = check.GroupKind.Split()
+	}
+	var picked []health.Check
+	for _, name := range names {
+		i := max(slices.Index(kinds, name), slices.IndexFunc(from, func(c health.Check) bool { return string(c.GroupKind) == name }))
+		if i < 0 {
+			return nil, fmt.Errorf("%s: unknown kind %q; %s", flag, name, suggest.From(name, kinds))
+		}
+		picked = append(picked, from[i])
+	}
+	return picked, nil
+}
