@@ -1,0 +1,55 @@
+GOLANGCI_LINT_VERSION := v2.14.0
+KUBERNETES_VERSION := 1.34.3
+
+TOOLS := $(CURDIR)/.tools
+GOLANGCI_LINT := $(TOOLS)/golangci-lint-$(GOLANGCI_LINT_VERSION)/golangci-lint
+CONDA ?= $(firstword $(foreach name,micromamba mamba conda,$(shell command -v $(name))))
+CONDA_PACKAGES := kubernetes-server=$(KUBERNETES_VERSION) kubernetes-client=$(KUBERNETES_VERSION) redis-server kustomize
+
+# The end-to-end suite finds its programs through these. Set them to use your own.
+export KUBE_BIN ?= $(TOOLS)/kubernetes-$(KUBERNETES_VERSION)/bin
+export ETCD_BIN ?= $(TOOLS)/etcd
+export ARGOCD_BIN ?= $(TOOLS)/argocd
+
+.PHONY: help test vet lint generate e2e bench fixtures programs
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / {printf "  %-10s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
+
+test: ## Run the tests; needs only Go
+	go test ./...
+
+vet: ## Run go vet on both modules
+	go vet ./...
+	cd e2e && go vet ./...
+
+lint: $(GOLANGCI_LINT) ## Run golangci-lint on both modules
+	$(GOLANGCI_LINT) run ./...
+	cd e2e && $(GOLANGCI_LINT) run ./...
+
+generate: ## Rewrite the generated files that are checked in
+	go test . -run TestGeneratedFilesAreFresh -update
+
+e2e: programs ## Test against Argo CD's own code and a real Kubernetes
+	cd e2e && go test -count=1 -timeout 30m $(E2E_FLAGS) ./...
+
+bench: programs ## Measure hookhealth beside Argo CD's own code
+	cd e2e && go test -run '^$$' -bench . -benchtime 2s -timeout 30m .
+
+fixtures: programs ## Capture the Job fixtures again from a real Job controller
+	cd e2e && go test -count=1 -run TestJobFixtures . -update
+
+programs: $(KUBE_BIN)/kube-apiserver $(ETCD_BIN) $(ARGOCD_BIN)
+
+$(GOLANGCI_LINT):
+	GOBIN=$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)
+
+$(TOOLS)/kubernetes-$(KUBERNETES_VERSION)/bin/kube-apiserver:
+	$(if $(CONDA),,$(error install micromamba, or set KUBE_BIN to a folder with kube-apiserver, kube-controller-manager, kubectl, kustomize and redis-server))
+	$(CONDA) create --yes --quiet --prefix $(abspath $(@D)/..) --override-channels --channel conda-forge $(CONDA_PACKAGES)
+
+$(TOOLS)/etcd: e2e/go.mod
+	cd e2e && go build -o $@ go.etcd.io/etcd/server/v3 && touch $@
+
+$(TOOLS)/argocd: e2e/go.mod
+	cd e2e && go build -o $@ github.com/argoproj/argo-cd/v3/cmd && touch $@

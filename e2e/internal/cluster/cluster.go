@@ -1,0 +1,124 @@
+// Package cluster runs Kubernetes and Argo CD as processes on loopback. Only
+// the kubelet is simulated.
+package cluster
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/go-logr/logr"
+	"github.com/stretchr/testify/require"
+	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/envtest"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+)
+
+// A Cluster is etcd, an API server and a controller manager. It stops when its
+// test ends.
+type Cluster struct {
+	Config    *rest.Config
+	Client    client.Client
+	Clientset *kubernetes.Clientset
+	// Kubeconfig is the path of an administrator's kubeconfig.
+	Kubeconfig string
+	Kubelet    *Kubelet
+
+	env *envtest.Environment
+}
+
+// Env returns a variable that the Makefile sets.
+func Env(t testing.TB, name string) string {
+	t.Helper()
+	value := os.Getenv(name)
+	require.NotEmpty(t, value, "%s is not set; run this through make, which installs the programs", name)
+	return value
+}
+
+// Program returns the path of a program in KUBE_BIN.
+func Program(t testing.TB, name string) string {
+	t.Helper()
+	return filepath.Join(Env(t, "KUBE_BIN"), name)
+}
+
+// Start starts a cluster.
+func Start(t testing.TB) *Cluster {
+	t.Helper()
+	log.SetLogger(logr.Discard())
+	env := &envtest.Environment{UseExistingCluster: new(false), ControlPlaneStartTimeout: 2 * time.Minute, ControlPlaneStopTimeout: time.Minute}
+	for name, path := range map[string]string{
+		"TEST_ASSET_ETCD": Env(t, "ETCD_BIN"), "TEST_ASSET_KUBE_APISERVER": Program(t, "kube-apiserver"), "TEST_ASSET_KUBECTL": Program(t, "kubectl"),
+	} {
+		require.NoError(t, os.Setenv(name, path)) //nolint:usetesting // t.Setenv forbids parallel tests
+	}
+	env.ControlPlane.GetAPIServer().Configure().
+		Set("advertise-address", "127.0.0.1").
+		Set("endpoint-reconciler-type", "none").
+		Set("shutdown-watch-termination-grace-period", "1s").
+		Append("feature-gates", "MutatingAdmissionPolicy=true").
+		Append("runtime-config", "admissionregistration.k8s.io/v1beta1=true")
+
+	config, err := env.Start()
+	require.NoError(t, err)
+	t.Cleanup(func() { require.NoError(t, env.Stop()) })
+
+	c := &Cluster{Config: config, Clientset: kubernetes.NewForConfigOrDie(config), env: env}
+	c.Client, err = client.New(config, client.Options{})
+	require.NoError(t, err)
+	c.Kubeconfig = c.KubeconfigFor(t, "admin", "system:masters")
+	c.Kubelet = startKubelet(t, c.Clientset)
+	Run(t, nil, Program(t, "kube-controller-manager"), "--kubeconfig", c.Kubeconfig,
+		"--controllers=job,ttl-after-finished,garbagecollector,namespace,serviceaccount,cronjob",
+		"--leader-elect=false", "--secure-port=0", "--kube-api-qps=500", "--kube-api-burst=1000")
+	return c
+}
+
+// KubeconfigFor returns the path of a kubeconfig for a user.
+func (c *Cluster) KubeconfigFor(t testing.TB, name string, groups ...string) string {
+	t.Helper()
+	user, err := c.env.AddUser(envtest.User{Name: name, Groups: groups}, nil)
+	require.NoError(t, err)
+	content, err := user.KubeConfig()
+	require.NoError(t, err)
+	path := filepath.Join(t.TempDir(), "kubeconfig")
+	require.NoError(t, os.WriteFile(path, content, 0o600))
+	return path
+}
+
+// Kubectl runs kubectl as an administrator, and returns what it prints.
+func (c *Cluster) Kubectl(t testing.TB, stdin string, args ...string) string {
+	t.Helper()
+	cmd := exec.Command(Program(t, "kubectl"), append([]string{"--kubeconfig", c.Kubeconfig, "--cache-dir", filepath.Dir(c.Kubeconfig)}, args...)...)
+	cmd.Stdin = strings.NewReader(stdin)
+	return Output(t, cmd)
+}
+
+// Output runs a command that must succeed, and returns its standard output.
+func Output(t testing.TB, cmd *exec.Cmd) string {
+	t.Helper()
+	var stderr strings.Builder
+	cmd.Stderr = &stderr
+	out, err := cmd.Output()
+	require.NoError(t, err, "%s\n%s", cmd, &stderr)
+	return string(out)
+}
+
+// Patience is how long anything may take. It is long so that a slow machine
+// passes; no test waits it out unless it fails.
+const Patience = time.Minute
+
+// Await polls until done holds.
+func Await(t testing.TB, done func() bool, what string, args ...any) {
+	t.Helper()
+	for deadline := time.Now().Add(Patience); !done(); time.Sleep(100 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("timed out waiting for %s", fmt.Sprintf(what, args...))
+		}
+	}
+}

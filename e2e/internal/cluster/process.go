@@ -1,0 +1,64 @@
+package cluster
+
+import (
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+)
+
+// A Process is a program that runs until it is killed or its test ends.
+type Process struct {
+	cmd *exec.Cmd
+	log string
+	// Kill ends it with no chance to clean up, as a crash would.
+	Kill func()
+}
+
+// Run starts a program. It gets env and no more, so that no proxy or kubeconfig
+// of the user's can lead it off this machine.
+func Run(t testing.TB, env []string, program string, args ...string) *Process {
+	t.Helper()
+	dir := t.TempDir()
+	p := &Process{cmd: exec.Command(program, args...), log: filepath.Join(dir, "log")}
+	output, err := os.Create(p.log)
+	require.NoError(t, err)
+	defer output.Close()
+	p.cmd.Dir, p.cmd.Stdout, p.cmd.Stderr = dir, output, output
+	p.cmd.Env = append([]string{"HOME=" + dir, "PATH=" + os.Getenv("PATH")}, env...)
+	require.NoError(t, p.cmd.Start())
+
+	p.Kill = sync.OnceFunc(func() {
+		_ = p.cmd.Process.Kill() // it may have ended by itself
+		_ = p.cmd.Wait()
+	})
+	t.Cleanup(func() {
+		if p.Kill(); t.Failed() {
+			lines := strings.Split(p.Log(t), "\n")
+			t.Logf("the end of the log of %s:\n%s", filepath.Base(program), strings.Join(lines[max(0, len(lines)-25):], "\n"))
+		}
+	})
+	return p
+}
+
+// Log returns what the process has written so far.
+func (p *Process) Log(t testing.TB) string {
+	t.Helper()
+	content, err := os.ReadFile(p.log)
+	require.NoError(t, err)
+	return string(content)
+}
+
+// FreeAddress returns a loopback address that nothing listens on.
+func FreeAddress(t testing.TB) string {
+	t.Helper()
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	require.NoError(t, err)
+	require.NoError(t, listener.Close())
+	return listener.Addr().String()
+}

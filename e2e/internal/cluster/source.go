@@ -1,0 +1,18 @@
+package cluster
+
+import (
+	"os"
+	"os/exec"
+	"strings"
+	"testing"
+)
+
+// ArgoCDSource returns the source tree of the Argo CD under test: ARGOCD_SRC,
+// or else the module in go.mod.
+func ArgoCDSource(t testing.TB) string {
+	t.Helper()
+	if dir := os.Getenv("ARGOCD_SRC"); dir != "" {
+		return dir
+	}
+	return strings.TrimSpace(Output(t, exec.Command("go", "list", "-m", "-f", "{{.Dir}}", "github.com/argoproj/argo-cd/v3")))
+}
