@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hookhealth/hookhealth/argocd"
 	"github.com/hookhealth/hookhealth/health"
@@ -26,6 +27,7 @@ type tree struct {
 	read      func(name string) ([]byte, error)
 	testFiles []string
 	scripts   []*scripts.Script
+	covering  sync.Map // of health.GroupKind to []*scripts.Script
 }
 
 func openTree(paths []string, sandbox lua.Options) (*tree, error) {
@@ -105,12 +107,12 @@ func isGroup(folder string) bool {
 // else the first wildcard folder in sorted order. Where several trees have that
 // folder, the one nearest to the test file answers.
 func (t *tree) lookup(gk health.GroupKind, testFile string) *scripts.Script {
-	var found []*scripts.Script
-	for _, s := range t.scripts {
-		if covers(s.GroupKind, gk) {
-			found = append(found, s)
-		}
+	known, ok := t.covering.Load(gk)
+	if !ok {
+		known = slices.DeleteFunc(slices.Clone(t.scripts), func(s *scripts.Script) bool { return !covers(s.GroupKind, gk) })
+		t.covering.Store(gk, known)
 	}
+	found := known.([]*scripts.Script)
 	if len(found) == 0 {
 		return nil
 	}
