@@ -16,6 +16,7 @@ var oddObject = map[string]any{
 	"kind": "Thing", "int": 1, "int32": int32(2), "int64": int64(math.MaxInt64), "float": 1.5, "huge": 1e300,
 	"number": json.Number("7"), "uint": uint(3), "strings": []string{"a"}, "null": nil, "no": false, "text": "é\x00\xff",
 	"list": []any{nil, "a", nil, []any{}, map[string]any{"k": "v"}, false}, "empty": map[string]any{},
+	"date":   map[string]any{"year": 2020, "month": 1, "day": 2},
 	"status": map[string]any{"status": "Degraded", "message": "from the object", "nested": map[string]any{"n": 1.0}},
 }
 
@@ -23,7 +24,8 @@ var oddObject = map[string]any{
 var oddExpressions = []string{
 	// Libraries.
 	"type(string)", "type(math)", "type(io)", "type(debug)", "type(coroutine)", "type(channel)", "type(os)", "type(package)",
-	"type(dofile) .. type(loadfile) .. type(load) .. type(loadstring) .. type(print)", "type(table.time)", "type(actionParams)",
+	"type(dofile) .. type(loadfile) .. type(load) .. type(loadstring) .. type(print)", "type(table.time)", "type(actionParams)", "os.time(obj.date)",
+	"(function() local type, x = function() return type(1) end return type() end)()",
 	"type(os.execute) .. type(os.exit)", "('a'):upper()", "('a').len", "string.format('%5.2f %s', 1, 'x')", "math.floor(1.5)",
 	"(function() local n = 0 for _ in pairs(_G) do n = n + 1 end return n end)()", "_VERSION",
 	"type(require('os').time()) .. type(require('os').execute)", "require('os').date('!%Y-%m-%d %x %w %%', 86400 * 200)",

@@ -3,6 +3,7 @@ package generator
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/hookhealth/hookhealth/argocd"
 	"github.com/hookhealth/hookhealth/health"
@@ -41,8 +42,11 @@ func (b *Bundle) Merge(name string, content []byte) (Merged, error) {
 	if err != nil {
 		return Merged{}, err
 	}
-	if source.Form == config.JSONPatch {
-		return Merged{}, source.Root.Pos().Errorf("cannot merge into a JSON patch; use a ConfigMap as the patch, or `generate --format kustomize`")
+	if source.Form == config.Overlay {
+		return Merged{}, source.Root.Pos().Errorf("cannot merge into a JSON patch or a configMapGenerator; add the Component from `generate --format kustomize`")
+	}
+	if create := source.Root.Get("configs", "cm", "create"); create.Decode() == false {
+		return Merged{}, create.Pos().Errorf("with create: false the chart makes no argocd-cm; merge into the file that does")
 	}
 	theirs, err := source.Load()
 	if err != nil {
@@ -54,7 +58,11 @@ func (b *Bundle) Merge(name string, content []byte) (Merged, error) {
 	inBlob, _ := argocd.Load(map[string]string{argocd.BlobKey: source.Data()[argocd.BlobKey]})
 	for _, gk := range b.kinds() {
 		ours := b.entries[gk]
-		edits := []func(*config.Source) error{func(s *config.Source) error { return s.SetScript(gk, ours.Health) }}
+		var edits []func(*config.Source) error
+		// Kustomize and formatters trim the end of a script, which is no drift.
+		if strings.TrimSpace(theirs[gk].Health) != strings.TrimSpace(ours.Health) {
+			edits = append(edits, func(s *config.Source) error { return s.SetScript(gk, ours.Health) })
+		}
 		if pointers := ours.IgnoreDifferences.JSONPointers; len(pointers) > 0 {
 			want := inBlob[gk].IgnoreDifferences
 			want.JSONPointers = union(want.JSONPointers, pointers)

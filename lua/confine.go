@@ -18,6 +18,7 @@ var forbidden = []string{
 var checks = map[string]func(*glua.LState){
 	"pairs":         completeArgument,
 	"next":          completeArgument,
+	"os.time":       completeArgument,
 	"rawset":        func(l *glua.LState) { limitIndex(l, l.Get(2)) },
 	"table.insert":  checkInsert,
 	"table.concat":  chargeTableConcat,
@@ -105,8 +106,10 @@ func loadChunk(l *glua.LState, source, name string) int {
 	return 1
 }
 
+// chargeOperand passes over short strings, or a message that is built in a loop
+// would be charged for all its garbage. The heap watch sees those in time.
 func chargeOperand(l *glua.LState) int {
-	if s, ok := l.Get(1).(glua.LString); ok {
+	if s, ok := l.Get(1).(glua.LString); ok && len(s) > maxFreeOperand {
 		charge(l, float64(len(s)))
 	}
 	l.Push(l.Get(1))
@@ -173,14 +176,19 @@ func chargeSubstitution(l *glua.LState) {
 		charge(l, float64(len(l.CheckString(1))+1)*float64(len(replacement)))
 	case *glua.LTable:
 		l.Replace(3, l.NewFunction(func(l *glua.LState) int {
-			l.Replace(1, l.GetTable(replacement, l.Get(1)))
-			return chargeOperand(l)
+			l.Push(l.GetTable(replacement, l.Get(1)))
+			return chargeResult(l)
 		}))
 	case *glua.LFunction:
 		l.Replace(3, l.NewFunction(func(l *glua.LState) int {
 			l.Insert(replacement, 1)
 			l.Call(l.GetTop()-1, 1)
-			return chargeOperand(l)
+			return chargeResult(l)
 		}))
 	}
+}
+
+func chargeResult(l *glua.LState) int {
+	charge(l, float64(len(glua.LVAsString(l.Get(-1)))))
+	return 1
 }

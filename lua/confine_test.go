@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -70,6 +71,28 @@ func TestUnrulyScriptsAreContained(t *testing.T) {
 	}
 	assert.NoFileExists(t, target)
 	assert.FileExists(t, secret)
+}
+
+func TestAHogDoesNotFailItsNeighbor(t *testing.T) {
+	hog := compile(t, megabyte+`local t = {} while true do t[#t + 1] = s .. #t end`, lua.Options{OpenLibs: true})
+	holder := compile(t, `local s = ("x"):rep(2e5) local t = {} while true do t[#t + 1] = s .. #t end`, lua.Options{OpenLibs: true})
+	// It builds a long message, and then outlasts the first looks at the heap.
+	neighbor := compile(t, `local m = "" for i = 1, 3000 do m = m .. ("x"):rep(40) end
+		local start = os.clock() while os.clock() - start < 0.3 do end
+		return {status = "Healthy", message = m}`, lua.Options{OpenLibs: true})
+
+	var running sync.WaitGroup
+	for _, script := range []*lua.Script{hog, holder} {
+		running.Go(func() {
+			_, err := script.Eval(nil)
+			assert.Regexp(t, memoryOrTime, err)
+		})
+	}
+	_, err := neighbor.Eval(nil)
+	running.Wait()
+	if err != nil { // only a very slow machine can fail it
+		assert.ErrorContains(t, err, "deadline exceeded")
+	}
 }
 
 func TestTheEnvironmentIsEmpty(t *testing.T) {

@@ -30,7 +30,7 @@ func newError(err error, stackTrace bool) *Error {
 		failure.Message = raised.Object.String()
 	}
 	if syntax, ok := errors.AsType[*parse.Error](err); ok {
-		failure.Line = max(syntax.Pos.Line, 0)
+		failure.Line = syntax.Pos.Line
 	} else if compile, ok := errors.AsType[*glua.CompileError](err); ok {
 		failure.Line = compile.Line
 	} else if m := linePrefix.FindStringSubmatch(failure.Message); m != nil {

@@ -134,4 +134,8 @@ func newIndex(l *glua.LState) int {
 	return 0
 }
 
-func completeArgument(l *glua.LState) { current(l).object.complete(l.CheckTable(1)) }
+func completeArgument(l *glua.LState) {
+	if table, ok := l.Get(1).(*glua.LTable); ok {
+		current(l).object.complete(table)
+	}
+}

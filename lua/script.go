@@ -9,9 +9,14 @@
 package lua
 
 import (
+	"errors"
+	"fmt"
+	"strings"
 	"sync"
+	"sync/atomic"
 
 	glua "github.com/yuin/gopher-lua"
+	"github.com/yuin/gopher-lua/parse"
 
 	"github.com/hookhealth/hookhealth/argocd"
 	"github.com/hookhealth/hookhealth/health"
@@ -27,18 +32,24 @@ type Options struct {
 }
 
 // A Script is a compiled health script. It is safe for concurrent use, and no
-// evaluation can affect another.
+// evaluation can see what another did.
 type Script struct {
 	options Options
 	plain   *program
 	traced  func() (*program, error)
+	// stuck counts the evaluations that were left behind, each using a core.
+	stuck atomic.Int64
 }
 
 // Compile prepares a script. A failure is an [*Error].
 func Compile(source string, options Options) (*Script, error) {
 	plain, err := compile(source, chunkName, false)
 	if err != nil {
-		return nil, newError(err, false)
+		failure := newError(err, false)
+		if failure.Line == parse.EOF {
+			failure.Line = 1 + strings.Count(strings.TrimRight(source, " \t\r\n"), "\n")
+		}
+		return nil, failure
 	}
 	traced := sync.OnceValues(func() (*program, error) { return compile(source, chunkName, true) })
 	return &Script{options: options, plain: plain, traced: traced}, nil
@@ -52,6 +63,9 @@ func (s *Script) Eval(obj map[string]any) (health.Result, error) {
 }
 
 func (s *Script) run(p *program, obj map[string]any, trace *tracer) (health.Result, error) {
+	if s.stuck.Load() >= maxStuck {
+		return s.failure(fmt.Errorf("not run, because %d evaluations of this script are stuck in a pattern match", maxStuck))
+	}
 	result, err := supervise(func(e *evaluation) (health.Result, error) {
 		e.trace = trace
 		l := newState(p, s.options)
@@ -68,9 +82,18 @@ func (s *Script) run(p *program, obj map[string]any, trace *tracer) (health.Resu
 		defer release(l, p)
 		return e.result(l.Get(-1), s.options.Version.Has(argocd.LenientResults))
 	})
+	if errors.Is(err, errStuck) {
+		s.stuck.Add(1)
+	}
 	if err != nil {
-		failure := newError(err, s.options.Version.Has(argocd.StackTraces))
-		return health.Result{Status: health.Unknown, Message: failure.Message}, failure
+		return s.failure(err)
 	}
 	return result, nil
+}
+
+const maxStuck = 3
+
+func (s *Script) failure(err error) (health.Result, error) {
+	failure := newError(err, s.options.Version.Has(argocd.StackTraces))
+	return health.Result{Status: health.Unknown, Message: failure.Message}, failure
 }

@@ -7,6 +7,8 @@ import (
 	"runtime"
 	"runtime/metrics"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	glua "github.com/yuin/gopher-lua"
@@ -17,8 +19,9 @@ import (
 // The deadline is Argo CD's. It has none of the other limits.
 const (
 	deadline       = time.Second
-	maxHeapGrowth  = 256 << 20
+	maxHeapGrowth  = 128 << 20
 	maxStringBytes = 128 << 20 // built in one evaluation
+	maxFreeOperand = 256 << 10
 	maxIndex       = 1 << 20
 	maxSubject     = 1 << 20
 
@@ -72,10 +75,34 @@ func charge(l *glua.LState, bytes float64) {
 	}
 }
 
-// supervise runs a script on a goroutine of its own, and stops it when time or
-// memory runs out. The VM checks between instructions only, so a script that is
-// stuck inside one pattern match is left behind.
+var (
+	// alone is held for writing by an evaluation that must have the heap to itself.
+	alone sync.RWMutex
+	// slow counts the evaluations that have run for long enough to be watched.
+	slow atomic.Int64
+
+	errSharedHeap = errors.New("the heap grew while several scripts ran")
+	errStuck      = fmt.Errorf("%w inside one library call", context.DeadlineExceeded)
+)
+
+// supervise runs a script, and stops it when time or memory runs out. Go measures
+// only the whole heap, so where several scripts may be to blame, each runs again
+// by itself.
 func supervise(run func(*evaluation) (health.Result, error)) (health.Result, error) {
+	alone.RLock()
+	result, err := watch(run)
+	alone.RUnlock()
+	if errors.Is(err, errSharedHeap) {
+		alone.Lock()
+		defer alone.Unlock()
+		return watch(run)
+	}
+	return result, err
+}
+
+// watch runs a script on a goroutine of its own. The VM can be stopped between
+// instructions only, so a script that is stuck in a pattern match is left behind.
+func watch(run func(*evaluation) (health.Result, error)) (health.Result, error) {
 	e := &evaluation{}
 	e.Context, e.stop = context.WithCancelCause(context.Background())
 	defer e.stop(nil)
@@ -93,9 +120,10 @@ func supervise(run func(*evaluation) (health.Result, error)) (health.Result, err
 		result, err = run(e)
 	}()
 
-	start, watch := time.Now(), time.NewTicker(watchInterval)
-	defer watch.Stop()
+	start, ticker := time.Now(), time.NewTicker(watchInterval)
+	defer ticker.Stop()
 	var heap heapWatch
+	defer heap.end()
 	for {
 		select {
 		case err := <-done:
@@ -105,37 +133,57 @@ func supervise(run func(*evaluation) (health.Result, error)) (health.Result, err
 				return health.Result{}, cause
 			}
 			return result, err
-		case <-watch.C:
+		case <-ticker.C:
 			switch elapsed := time.Since(start); {
+			case elapsed > deadline+stopGrace && errors.Is(e.Err(), context.DeadlineExceeded):
+				return health.Result{}, errStuck
 			case elapsed > deadline+stopGrace && e.Err() != nil:
 				return health.Result{}, e.Err()
 			case elapsed >= deadline:
 				e.stop(context.DeadlineExceeded)
-			case heap.exceeded():
-				e.stop(errHeap)
+			case e.Err() == nil:
+				if err := heap.check(); err != nil {
+					e.stop(err)
+				}
 			}
 		}
 	}
 }
 
-// A heapWatch follows the growth of the heap. Go measures only the whole
-// process, but an ordinary script has ended long before the first look.
-type heapWatch struct{ least uint64 }
-
-func (w *heapWatch) exceeded() bool {
-	if !w.grown() {
-		return false
-	}
-	runtime.GC() // garbage does not count
-	return w.grown()
+// A heapWatch follows the growth of the heap during one evaluation. An ordinary
+// script has ended long before the first look.
+type heapWatch struct {
+	least  uint64
+	shared bool
 }
 
-func (w *heapWatch) grown() bool {
+func (w *heapWatch) check() error {
+	if w.least == 0 {
+		slow.Add(1)
+		w.least = heapSize()
+	}
+	w.shared = w.shared || slow.Load() > 1
+	if w.least = min(w.least, heapSize()); heapSize() < w.least+maxHeapGrowth {
+		return nil
+	}
+	runtime.GC() // garbage does not count
+	switch {
+	case heapSize() < w.least+maxHeapGrowth:
+		return nil
+	case w.shared:
+		return errSharedHeap
+	}
+	return errHeap
+}
+
+func (w *heapWatch) end() {
+	if w.least != 0 {
+		slow.Add(-1)
+	}
+}
+
+func heapSize() uint64 {
 	sample := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
 	metrics.Read(sample)
-	size := sample[0].Value.Uint64()
-	if w.least == 0 || size < w.least {
-		w.least = size
-	}
-	return size-w.least > maxHeapGrowth
+	return sample[0].Value.Uint64()
 }

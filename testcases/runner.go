@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/scripts"
@@ -20,11 +21,15 @@ type runner struct {
 // An outcome is a case, with what the rest of the report is made from.
 type outcome struct {
 	Case
-	test    test
-	script  *scripts.Script
-	lines   []int
-	crashes []Crash
+	test       test
+	script     *scripts.Script
+	lines      []int
+	crashes    []Crash
+	unscripted bool
 }
+
+// maxTraced keeps a script that ran out of time or memory from running twice.
+const maxTraced = 100 * time.Millisecond
 
 func (r *runner) run(t test) outcome {
 	o := outcome{test: t, Case: Case{Input: t.input, Test: position(t.pos), Want: t.want}}
@@ -44,14 +49,22 @@ func (r *runner) run(t test) outcome {
 	o.Check = health.GroupKindOf(obj)
 	found := r.lookup(o.Check, t.pos.File)
 	if len(found) == 0 {
+		o.unscripted = true
 		o.Error = fmt.Sprintf("no script for %s, the fixture's own group and kind; %s", o.Check, r.whereToAdd(o.Check))
 		return o
 	}
 	o.script, o.Check = found[0], found[0].GroupKind
 
-	trace := o.script.Trace(obj)
-	o.Got, o.lines = trace.Result, trace.Lines
-	if o.OK = trace.Err == nil && o.Got == o.Want; !o.OK {
+	// Tracing is slower, so it does not decide whether the deadline was met.
+	start := time.Now()
+	o.Got, err = o.script.Eval(obj)
+	o.OK = err == nil && o.Got == o.Want
+	trace := lua.Trace{}
+	if quick := time.Since(start) < maxTraced; err == nil && (r.Cover || r.Mutate) || !o.OK && quick {
+		trace = o.script.Trace(obj)
+	}
+	trace.Result, trace.Err, o.lines = o.Got, err, trace.Lines
+	if !o.OK {
 		o.explain(trace, obj)
 		o.Hint = cmp.Or(o.Hint, scripts.Overlap(found), t.hint())
 	}
@@ -75,6 +88,9 @@ func (r *runner) lookup(gk health.GroupKind, testFile string) []*scripts.Script 
 	if script := r.tree.lookup(gk, testFile); script != nil {
 		return []*scripts.Script{script}
 	}
+	if r.tree.hasScriptBeside(testFile) {
+		return nil // its folder is misnamed, and our check must not pass for it
+	}
 	return r.configured.Lookup(gk)
 }
 
@@ -82,5 +98,5 @@ func (r *runner) whereToAdd(gk health.GroupKind) string {
 	if r.Config != "" {
 		return "add one to " + r.Config
 	}
-	return fmt.Sprintf("add %s/%s, or name a config or rules that have one", gk, scriptFileName)
+	return fmt.Sprintf("put one in %s/%s under the paths that you name, or use --config", gk, scriptFileName)
 }

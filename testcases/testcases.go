@@ -71,7 +71,7 @@ func Run(options Options, paths ...string) (*Report, error) {
 	outcomes := slices.Collect(parallel.Map(slices.Values(tests), r.run))
 	if len(paths) == 0 && options.Config == "" {
 		// The bundle may have left some built-in checks out.
-		outcomes = slices.DeleteFunc(outcomes, func(o outcome) bool { return o.script == nil })
+		outcomes = slices.DeleteFunc(outcomes, func(o outcome) bool { return o.unscripted })
 	}
 	if len(outcomes) == 0 {
 		return nil, fmt.Errorf("no tests in %s; each folder of tests needs a %s with entries under tests", strings.Join(paths, ", "), testFileName)

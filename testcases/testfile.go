@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/atomicfile"
@@ -74,6 +76,12 @@ func (t test) hint() string {
 	case t.want.Status != "" && !t.want.Status.Valid():
 		return fmt.Sprintf("%q is not a status; %s", t.want.Status, suggest.From(t.want.Status, health.Statuses()))
 	}
+	known := []string{"status", "message"}
+	for _, field := range t.expected.Fields() {
+		if !slices.Contains(known, strings.ToLower(field.Key())) {
+			return fmt.Sprintf("healthStatus has no field %q; %s", field.Key(), suggest.From(field.Key(), known))
+		}
+	}
 	return ""
 }
 
@@ -85,13 +93,16 @@ func (t *tree) parse(name string) (*yamlfile.File, error) {
 	return yamlfile.Parse(name, content)
 }
 
-// readFixture takes the first document, as Argo CD does.
 func (t *tree) readFixture(name string) (map[string]any, error) {
 	file, err := t.parse(name)
 	if err != nil {
 		return nil, err
 	}
-	if roots := file.Roots(); len(roots) > 0 {
+	roots := file.Roots()
+	if len(roots) > 1 {
+		return nil, roots[1].Pos().Errorf("a second object, which Argo CD's own tests would pass over; give each fixture a file")
+	}
+	if len(roots) == 1 {
 		if obj, ok := roots[0].Decode().(map[string]any); ok && obj["kind"] != nil {
 			return obj, nil
 		}
@@ -105,6 +116,10 @@ func update(outcomes []outcome) error {
 	for i := range outcomes {
 		o := &outcomes[i]
 		if o.OK || o.Error != "" {
+			continue
+		}
+		if problem := fault(o.Got, nil); problem != "" {
+			o.Hint = "not updated: " + problem
 			continue
 		}
 		if err := o.test.expect(o.Got); err != nil {

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -21,6 +22,8 @@ const (
 	testFileName   = "health_test.yaml"
 	scriptFileName = "health.lua"
 )
+
+func isTestFile(name string) bool { return name == testFileName || name == "health_test.yml" }
 
 // A tree is the test files and scripts under some paths.
 type tree struct {
@@ -41,7 +44,7 @@ func openTree(paths []string, sandbox lua.Options) (*tree, error) {
 		switch {
 		case err != nil:
 			return nil, yamlfile.FileError(root, err)
-		case !info.IsDir() && info.Name() != testFileName && info.Name() != scriptFileName:
+		case !info.IsDir() && !isTestFile(info.Name()) && info.Name() != scriptFileName:
 			return nil, yamlfile.Pos{File: root}.Errorf("not a test; name a folder or a %s, or use `hookhealth eval` on one object", testFileName)
 		case !info.IsDir():
 			root = filepath.Dir(root)
@@ -61,7 +64,7 @@ func (t *tree) walk(files fs.FS, root string, sandbox lua.Options) error {
 			return yamlfile.FileError(name, err)
 		case entry.IsDir() && relative != "." && strings.HasPrefix(entry.Name(), "."):
 			return fs.SkipDir
-		case entry.Name() == testFileName && !slices.Contains(t.testFiles, name):
+		case isTestFile(entry.Name()) && !slices.Contains(t.testFiles, name):
 			t.testFiles = append(t.testFiles, name)
 		case entry.Name() == scriptFileName && !slices.ContainsFunc(t.scripts, func(s *scripts.Script) bool { return s.Origin == name }):
 			return t.addScript(name, sandbox)
@@ -97,10 +100,12 @@ func folderKind(file string) health.GroupKind {
 	return health.NewGroupKind(group, kind)
 }
 
+var groupPattern = regexp.MustCompile(`^[a-z0-9_.-]+\.[a-z_][a-z0-9_-]*$`)
+
 // isGroup tells a group's folder from the root above a core kind's. Only
 // Kubernetes' own groups can have no dot.
 func isGroup(folder string) bool {
-	return strings.Contains(folder, ".") || slices.Contains([]string{"_", "apps", "autoscaling", "batch", "extensions", "policy"}, folder)
+	return groupPattern.MatchString(folder) || slices.Contains([]string{"_", "apps", "autoscaling", "batch", "extensions", "policy"}, folder)
 }
 
 // lookup finds a kind's script as Argo CD finds its own: the exact folder, or
@@ -132,9 +137,12 @@ func covers(folder, gk health.GroupKind) bool {
 		matched, _ := path.Match(string(folder), string(gk))
 		return matched
 	}
-	// The root above a core kind may have a name that passes for a group's.
-	_, kind := folder.Split()
-	return folder == gk || health.GroupKind(kind) == gk
+	return folder == gk
+}
+
+func (t *tree) hasScriptBeside(testFile string) bool {
+	name := filepath.Join(filepath.Dir(testFile), scriptFileName)
+	return slices.ContainsFunc(t.scripts, func(s *scripts.Script) bool { return s.Origin == name })
 }
 
 func commonPrefix(a, b string) int {

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/util/validation"
+
 	"github.com/hookhealth/hookhealth/argocd"
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
@@ -27,8 +29,8 @@ const (
 	ConfigMap Form = iota
 	HelmValues
 	Operator
-	// JSONPatch is a JSON patch, which can only be read.
-	JSONPatch
+	// Overlay is a JSON patch or a configMapGenerator, which can only be read.
+	Overlay
 )
 
 // A Source is one argocd-cm, or part of one.
@@ -38,6 +40,9 @@ type Source struct {
 	Root *yamlfile.Node
 	// Entries may repeat a key. The last wins.
 	Entries []Entry
+
+	// ValueFiles, if it exists, lists more values that cannot be read from here.
+	ValueFiles *yamlfile.Node
 
 	keys *yamlfile.Node // the mapping that takes new keys
 }
@@ -73,6 +78,9 @@ func One(file *yamlfile.File) (*Source, error) {
 		return nil, yamlfile.Pos{File: file.Name, Line: 1}.Errorf("no argocd-cm here; use a file with a ConfigMap named argocd-cm, " +
 			"argo-helm values (add `configs: {cm: {}}` if they have no configs), an Application that installs Argo CD, or an ArgoCD resource")
 	case 1:
+		if s := all[0]; s.ValueFiles != nil && len(s.ValueFiles.Items()) > 0 && !s.hasCustomizations() {
+			return nil, s.ValueFiles.Pos().Errorf("the values are in other files, which anything here would override; name the one that has configs.cm instead")
+		}
 		return all[0], nil
 	}
 	return nil, all[1].Root.Pos().Errorf("a second argocd-cm, after the one on line %d; keep each in a file of its own", all[0].Root.Pos().Line)
@@ -100,11 +108,36 @@ func (s *Source) Data() map[string]string {
 // Load returns the customizations, or the first fault that makes Argo CD reject
 // them.
 func (s *Source) Load() (argocd.Customizations, error) {
+	for _, e := range s.Entries {
+		if problem := IllegalKey(e.Key); problem != "" && strings.HasPrefix(e.Key, argocd.BlobKey) {
+			return nil, e.Node.Pos().Errorf("%s", problem)
+		}
+	}
 	customizations, faults := argocd.Load(s.Data())
 	if len(faults) > 0 {
-		return nil, s.FaultPos(faults[0]).Errorf("Argo CD would reject every customization: %v", faults[0])
+		return nil, s.FaultPos(faults[0]).Errorf("Argo CD would reject every customization: %s", s.Explain(faults[0]))
 	}
 	return customizations, nil
+}
+
+// IllegalKey says why Kubernetes would refuse a ConfigMap with this key, or "".
+func IllegalKey(key string) string {
+	switch {
+	case len(validation.IsConfigMapKey(key)) == 0:
+		return ""
+	case strings.Contains(key, "*"):
+		return fmt.Sprintf("a ConfigMap cannot have the key %q; a wildcard belongs in the map under %s", key, argocd.BlobKey)
+	}
+	return fmt.Sprintf("a ConfigMap cannot have the key %q; use letters, digits, dots and dashes, with _ between the group and the kind", key)
+}
+
+// Explain words a fault for the user, who may have written a map where the
+// installer needs a string.
+func (s *Source) Explain(fault *argocd.LoadError) string {
+	if e, _ := s.Entry(fault.Key); !e.Typed && (e.Node.IsMap() || e.Node.IsList()) {
+		return fault.Key + " must be a string that holds YAML; put | after its colon"
+	}
+	return fault.Error()
 }
 
 // FaultPos returns where a fault is written.

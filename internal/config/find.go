@@ -83,7 +83,11 @@ func applicationSource(source *yamlfile.Node) ([]*Source, error) {
 			return nil, nil
 		}
 	}
-	return helmValues(values, isArgoCD), nil
+	sources := helmValues(values, isArgoCD)
+	for _, s := range sources {
+		s.ValueFiles = source.Get("helm", "valueFiles")
+	}
+	return sources, nil
 }
 
 func mentionsCustomizations(n *yamlfile.Node) bool {

@@ -92,7 +92,7 @@ func (w *walker) stmt(stmt ast.Stmt) {
 		w.exprs(s.Lhs)
 		w.exprs(s.Rhs)
 	case *ast.LocalAssignStmt:
-		if len(s.Exprs) == 1 {
+		if len(s.Names) == 1 && len(s.Exprs) == 1 {
 			if _, recursive := s.Exprs[0].(*ast.FunctionExpr); recursive {
 				w.locals = append(w.locals, s.Names...)
 			}

@@ -5,6 +5,7 @@ package scripts
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 	"sync"
 
@@ -94,8 +95,14 @@ func Line(err error) int {
 	return 0
 }
 
+var syntaxPrefix = regexp.MustCompile(`(?s)^<string> line:\d+\(column:\d+\) near (.*):   (.*?)\s*$`)
+
 // Summary returns a script's failure without its line and traceback.
 func Summary(err error) string {
 	message, _, _ := strings.Cut(err.Error(), "\nstack traceback:")
-	return strings.TrimSpace(strings.TrimPrefix(message, fmt.Sprintf("<string>:%d:", Line(err))))
+	if strings.HasPrefix(message, "<string> at EOF:") {
+		return "syntax error at the end of the script; an end, a bracket or a quote is missing"
+	}
+	message = strings.TrimPrefix(message, fmt.Sprintf("<string>:%d:", Line(err)))
+	return strings.TrimSpace(syntaxPrefix.ReplaceAllString(message, "$2 near $1"))
 }

@@ -108,6 +108,8 @@ func (d *Document) syntaxError(err error) error {
 		hint = "if this is a template, render it first"
 	case strings.Contains(d.text[at:lineEnd(d.text, at)], ": !"):
 		hint = "put a value that starts with ! in quotes"
+	case strings.Contains(d.text[lineStart(d.text, max(at-1, 0)):lineEnd(d.text, nextLine(d.text, at))], "\u00a0"):
+		hint = "there is a no-break space (U+00A0) here, where YAML needs a plain one"
 	case strings.Contains(d.text, "\n\t"):
 		hint = "indent with spaces, not tabs"
 	}

@@ -18,6 +18,7 @@ func TestSet(t *testing.T) {
 		"new mapping":     {"z: 2", "z: 2\na:\n  b: |\n    p\n    q\n"},
 		"null":            {"a: # none\nz: 2\n", "a: # none\n  b: |\n    p\n    q\nz: 2\n"},
 		"empty mapping":   {"a: {} # none\n", "a: # none\n  b: |\n    p\n    q\n"},
+		"commented flow":  {"a: {\n  # old: 1\n  }\n", "a: {\"b\": \"p\\nq\\n\" \n  # old: 1\n  }\n"},
 		"flow":            {"a: {x: 'it''s', }\n", "a: {x: 'it''s', \"b\": \"p\\nq\\n\", }\n"},
 		"JSON":            {"{\n  \"z\": [1]\n}", "{\n  \"z\": [1],\n  \"a\": {\"b\": \"p\\nq\\n\"}\n}"},
 		"plain":           {"a:\n  b: old # why\n", "a:\n  b: | # why\n    p\n    q\n"},

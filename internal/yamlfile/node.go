@@ -16,6 +16,7 @@ type Node struct {
 	step    step
 	key     *yaml.Node // in a mapping
 	written *yaml.Node // may be an alias; nil if vacant
+	part    *[2]int    // of a scalar's text, if the node is a slice
 }
 
 // A step leads from a collection to one of its values.
@@ -64,7 +65,17 @@ func (n *Node) Text() string {
 	if n.IsNull() {
 		return ""
 	}
+	if n.part != nil {
+		return resolve(n.written).Value[n.part[0]:n.part[1]]
+	}
 	return resolve(n.written).Value
+}
+
+// Slice returns a node, for reading only, whose text is part of this one's.
+func (n *Node) Slice(offset, length int) *Node {
+	slice := *n
+	slice.part = &[2]int{offset, offset + length}
+	return &slice
 }
 
 // Key returns the key that the node stands under.
@@ -103,6 +114,21 @@ func (n *Node) Fields() []*Node {
 		}
 	}
 	return fields
+}
+
+// Repeated returns the second place where a mapping has key, or nil. A key that
+// overrides one from a merge key is no repeat.
+func (n *Node) Repeated(key string) *Node {
+	seen := false
+	for _, field := range n.Fields() {
+		if field.Key() == key && slices.Contains(resolve(n.written).Content, field.key) {
+			if seen {
+				return field
+			}
+			seen = true
+		}
+	}
+	return nil
 }
 
 // Items returns a sequence's values.

@@ -9,6 +9,11 @@ func (d *Document) Objects() ([]map[string]any, error) {
 	if err != nil || value == nil {
 		return nil, err
 	}
+	if d.root != nil { // JSON cannot be run together so
+		if again := (&Node{doc: d, written: d.root}).Repeated("kind"); again != nil {
+			return nil, again.Pos().Errorf("a second kind in one document; put --- between objects")
+		}
+	}
 	objects, complete := flatten(value, nil)
 	if !complete {
 		pos := d.Pos()

@@ -62,6 +62,9 @@ func (n *Node) PosAt(offset int) Pos {
 	if !n.is(yaml.ScalarNode) {
 		return n.Pos()
 	}
+	if n.part != nil {
+		offset += n.part[0]
+	}
 	return n.doc.pos(n.doc.align(resolve(n.written), offset))
 }
 

@@ -18,7 +18,7 @@ func (d *Document) rewrites(path []step, v Value) []string {
 		return d.replace(node, holder, v)
 	case node.Kind == yaml.AliasNode:
 		return nil
-	case len(node.Content) == 0:
+	case len(node.Content) == 0 && !strings.Contains(d.text[d.start(node):d.end(node)], "#"):
 		return d.replace(node, holder, v)
 	case node.Style&yaml.FlowStyle != 0:
 		return []string{d.extendFlow(node, v)}
@@ -117,15 +117,20 @@ func (d *Document) extendBlock(node *yaml.Node, v Value) []string {
 	return texts
 }
 
-// extendFlow adds the entries of v to a flow collection that is not empty.
+// extendFlow adds the entries of v to a flow collection.
 func (d *Document) extendFlow(node *yaml.Node, v Value) string {
+	entries := v.flow()
+	entries = entries[1 : len(entries)-1]
+	if len(node.Content) == 0 {
+		at := d.start(node) + 1
+		return d.text[:at] + entries + " " + d.text[at:]
+	}
 	separator := ", "
 	if first := node.Content[0]; first.Line > node.Line {
 		separator = "," + d.newline() + d.text[d.offset(first.Line, 1):d.offset(first.Line, first.Column)]
 	}
-	entries := v.flow()
 	at := d.end(node.Content[len(node.Content)-1])
-	return d.text[:at] + separator + entries[1:len(entries)-1] + d.text[at:]
+	return d.text[:at] + separator + entries + d.text[at:]
 }
 
 // column returns the indentation of a block collection's keys or dashes.

@@ -41,6 +41,10 @@ func (t translator) lacks(v value, name string) code {
 
 func (t translator) isOptional(e ast.Expr) bool { return t.hasType(e, cel.OptionalType(cel.DynType)) }
 
+func (t translator) notOptional(call ast.Expr) value {
+	return t.refuse(call, "%s() needs an optional field; write status.?field with a question mark", call.AsCall().FunctionName())
+}
+
 // optional translates a chain of selections with .? in it. It returns the
 // field, and the condition under which the chain gives no value and no error.
 func (t translator) optional(e ast.Expr) (v value, none code) {

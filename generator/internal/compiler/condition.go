@@ -66,6 +66,9 @@ func (t translator) condition(e ast.Expr, want bool) code {
 	case operators.In:
 		return t.in(args[0], args[1], want)
 	case "hasValue":
+		if !t.isOptional(args[0]) {
+			return t.notOptional(e).ok
+		}
 		return t.has(args[0], want)
 	case "startsWith":
 		// The string library is closed, and no UTF-8 text holds the byte 255.

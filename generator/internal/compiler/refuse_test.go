@@ -34,6 +34,8 @@ func TestWhatCannotBeMatchedIsRefusedByNameAndPlace(t *testing.T) {
 		"status.a == 9007199254740993": "exact only up to 2^53",
 		"status.?a == status.?b":       "this optional value is not supported",
 		"true &&\n      stauts.a":      `6:7: unknown variable "stauts"; did you mean status?`,
+		"status.a.orValue(true)":       "orValue() needs an optional field",
+		"status.a.hasValue()":          "hasValue() needs an optional field",
 		"variables.gone":               `5:7: unknown variable "gone"`,
 		"status.a ==":                  "invalid CEL: Syntax error",
 		"'text'":                       "5:7: the expression gives string, and must give bool",

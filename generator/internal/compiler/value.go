@@ -114,6 +114,9 @@ func (t translator) call(e ast.Expr) value {
 	case operators.Conditional:
 		return t.choose(t.is(args[0], true), t.value(args[1]), t.is(args[0], false), t.value(args[2]), t.nameFor(e, true, "choice"))
 	case "orValue":
+		if !t.isOptional(args[0]) {
+			return t.notOptional(e)
+		}
 		v, none := t.optional(args[0])
 		return t.choose(v.ok, v, none, t.value(args[1]), t.nameFor(e, true, v.hint))
 	case operators.Add:
