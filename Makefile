@@ -31,7 +31,7 @@ generate: ## Rewrite the generated files that are checked in
 	go test . -run TestGeneratedFilesAreFresh -update
 
 e2e: programs ## Test against Argo CD's own code and a real Kubernetes
-	cd e2e && go test -count=1 -timeout 30m $(E2E_FLAGS) ./...
+	cd e2e && go test -count=1 -parallel 6 -timeout 30m $(E2E_FLAGS) ./...
 
 bench: programs ## Measure hookhealth beside Argo CD's own code
 	cd e2e && go test -run '^$$' -bench . -benchtime 2s -timeout 30m .

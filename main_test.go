@@ -20,6 +20,7 @@ var update = flag.Bool("update", false, "rewrite the generated files")
 var generated = map[string]string{
 	"deploy":      "generate",
 	"lua/scripts": "generate --format scripts",
+	"deploy/base": "manifests",
 }
 
 func TestGeneratedFilesAreFresh(t *testing.T) {
@@ -29,7 +30,7 @@ func TestGeneratedFilesAreFresh(t *testing.T) {
 			fresh = dir
 		}
 		var stderr strings.Builder
-		require.Zero(t, cli.Run(append(strings.Fields(command), "--out", fresh), nil, nil, &stderr), stderr.String())
+		require.Zero(t, cli.Run(append(strings.Fields(command), "--out", fresh, "--force"), nil, nil, &stderr), stderr.String())
 		require.NoError(t, fs.WalkDir(os.DirFS(fresh), ".", func(name string, entry fs.DirEntry, err error) error {
 			if err == nil && !entry.IsDir() {
 				assert.Equal(t, read(t, fresh, name), read(t, dir, name), "run make generate")

@@ -27,8 +27,7 @@ import (
 
 // This file is the way in to Argo CD's own code.
 
-// linked is the version of Argo CD in go.mod.
-var linked, _ = argocd.ParseVersion("3.2")
+var linked, _ = argocd.ParseVersion(cluster.LinkedArgoCD)
 
 // binary is the hookhealth under test.
 var binary string

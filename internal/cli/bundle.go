@@ -20,7 +20,7 @@ type bundleFlags struct {
 
 func addBundleFlags(cmd *cobra.Command) *bundleFlags {
 	f := &bundleFlags{}
-	f.version.add(cmd)
+	f.version.add(cmd.Flags())
 	cmd.Flags().StringSliceVar(&f.exclude, "exclude", nil, "leave out the built-in check for `KIND`, and its ignoreDifferences")
 	return f
 }

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"os"
 	"slices"
+	"sync/atomic"
 
 	"github.com/spf13/cobra"
 
@@ -66,7 +67,9 @@ func evaluate(cmd *cobra.Command, evaluator eval.Evaluator, paths []string, form
 		evaluations []eval.Evaluation
 		err         error
 	}
+	var read atomic.Bool
 	outcomes := parallel.Map(documents(cmd, paths), func(d document) (o outcome) {
+		read.Store(true)
 		if o.err = d.err; o.err == nil {
 			o.evaluations, o.err = evaluator.Document(d.Document)
 		}
@@ -82,6 +85,9 @@ func evaluate(cmd *cobra.Command, evaluator eval.Evaluator, paths []string, form
 			notef(cmd, "%v", o.err)
 			unreadable = errReported
 		}
+	}
+	if !read.Load() { // as when the command before a pipe has failed
+		return errors.New("the input is empty")
 	}
 	if unreadable != nil && out.Count() == 0 {
 		return unreadable

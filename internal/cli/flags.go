@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/hookhealth/hookhealth/argocd"
 	"github.com/hookhealth/hookhealth/internal/suggest"
@@ -14,8 +15,8 @@ import (
 // versionFlag is --argocd-version.
 type versionFlag struct{ argocd.Version }
 
-func (f *versionFlag) add(cmd *cobra.Command) {
-	cmd.Flags().Var(f, "argocd-version", "the Argo CD that you run")
+func (f *versionFlag) add(flags *pflag.FlagSet) {
+	flags.Var(f, "argocd-version", "the Argo CD that you run")
 }
 
 func (f *versionFlag) Set(text string) (err error) {

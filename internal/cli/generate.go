@@ -3,13 +3,10 @@ package cli
 import (
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"github.com/hookhealth/hookhealth/generator"
-	"github.com/hookhealth/hookhealth/internal/atomicfile"
 )
 
 func generateCommand() *cobra.Command {
@@ -22,7 +19,7 @@ func generateCommand() *cobra.Command {
 	}
 	checks := addBundleFlags(cmd)
 	format := addChoice(cmd, "format", "", "what to generate", generator.Formats()...)
-	out := cmd.Flags().String("out", "", "write files into `DIR` instead of printing them")
+	out := addOutFlags(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		bundle, err := checks.bundle()
@@ -33,8 +30,8 @@ func generateCommand() *cobra.Command {
 		switch {
 		case err != nil:
 			return err
-		case *out != "":
-			return writeFiles(cmd, *out, files)
+		case out.dir != "":
+			return out.write(cmd, files)
 		case format.value == generator.Scripts:
 			return printScripts(cmd.OutOrStdout(), files)
 		}
@@ -49,20 +46,6 @@ func printScripts(w io.Writer, files []generator.File) error {
 		if _, err := fmt.Fprintf(w, "-- %s\n%s\n", file.Path, file.Content); err != nil {
 			return err
 		}
-	}
-	return nil
-}
-
-func writeFiles(cmd *cobra.Command, dir string, files []generator.File) error {
-	for _, file := range files {
-		name := filepath.Join(dir, filepath.FromSlash(file.Path))
-		if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
-			return err
-		}
-		if err := atomicfile.Write(name, file.Content); err != nil {
-			return err
-		}
-		notef(cmd, "wrote %s", name)
 	}
 	return nil
 }

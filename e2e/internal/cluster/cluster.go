@@ -116,9 +116,28 @@ const Patience = time.Minute
 // Await polls until done holds.
 func Await(t testing.TB, done func() bool, what string, args ...any) {
 	t.Helper()
-	for deadline := time.Now().Add(Patience); !done(); time.Sleep(100 * time.Millisecond) {
+	if !Within(Patience, done) {
+		t.Fatalf("timed out waiting for %s", fmt.Sprintf(what, args...))
+	}
+}
+
+// A Moment is long enough for a controller to have acted, had it been going to.
+const Moment = 3 * time.Second
+
+// Within reports whether done comes to hold in the given time.
+func Within(limit time.Duration, done func() bool) bool {
+	for deadline := time.Now().Add(limit); !done(); time.Sleep(100 * time.Millisecond) {
 		if time.Now().After(deadline) {
-			t.Fatalf("timed out waiting for %s", fmt.Sprintf(what, args...))
+			return false
 		}
+	}
+	return true
+}
+
+// Stays checks that a condition goes on holding for a [Moment].
+func Stays(t testing.TB, holds func() bool, what string) {
+	t.Helper()
+	if Within(Moment, func() bool { return !holds() }) {
+		t.Fatalf("it did not stay so: %s", what)
 	}
 }

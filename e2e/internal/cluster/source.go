@@ -7,6 +7,9 @@ import (
 	"testing"
 )
 
+// LinkedArgoCD is the version of Argo CD in go.mod.
+const LinkedArgoCD = "3.2"
+
 // ArgoCDSource returns the source tree of the Argo CD under test: ARGOCD_SRC,
 // or else the module in go.mod.
 func ArgoCDSource(t testing.TB) string {

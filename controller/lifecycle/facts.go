@@ -1,0 +1,120 @@
+package lifecycle
+
+import (
+	"time"
+
+	"github.com/hookhealth/hookhealth/argocd"
+)
+
+// The annotations that hookhealth reads and writes.
+const (
+	// SkipAnnotation, set to "true", tells hookhealth to leave an object alone.
+	SkipAnnotation = "hookhealth.io/skip"
+	// StaleGuardAnnotation, set to "true", opts one hook in to the stale guard.
+	StaleGuardAnnotation = "hookhealth.io/stale-guard"
+	// HeldAnnotation notes that hookhealth added the hook finalizer.
+	HeldAnnotation = "hookhealth.io/held"
+	// SpentAnnotation holds the UID of a hook that an earlier sync has used.
+	SpentAnnotation = "hookhealth.io/spent"
+)
+
+// An Object is what a decision needs to know of a Job or Workflow.
+type Object struct {
+	// Malformed says what could not be read, if anything.
+	Malformed string
+	IsJob     bool
+	Hook      argocd.Hook
+	// Exempt is set if it has an owner or [SkipAnnotation].
+	Exempt bool
+
+	Created     time.Time
+	Outcome     Outcome
+	Finished    time.Time // zero until it has Succeeded or Failed
+	Terminating bool
+
+	HasFinalizer bool // Argo CD's hook finalizer
+	Held         bool // has HeldAnnotation
+	Spent        bool // SpentAnnotation holds its own UID
+	WantsGuard   bool // has StaleGuardAnnotation
+
+	// TTL is the one that applies to its outcome.
+	TTL TTL
+	// Busy is set for a finished Workflow that its own controller would not
+	// delete yet: it is not labelled completed, or it awaits archiving.
+	Busy bool
+	// Replace and Force are its own sync options.
+	Replace, Force bool
+}
+
+// An Outcome is how far a run has got.
+type Outcome int
+
+// The outcomes.
+const (
+	Running Outcome = iota
+	// Failing is a Job that is bound to fail, once its Pods have stopped.
+	Failing
+	Succeeded
+	Failed
+)
+
+// An Application is what a decision needs to know of an object's Application.
+type Application struct {
+	Presence Presence
+	// Doubt says why the presence is Unknown.
+	Doubt string
+
+	Operation Operation
+	// Deleted is its deletionTimestamp.
+	Deleted time.Time
+	// Which delete hooks it is waiting for now, if any.
+	AwaitsPreDelete, AwaitsPostDelete bool
+
+	// Compared is when it last compared Git with the cluster.
+	Compared time.Time
+	// Lists is set if the object is among its resources, and Differs if it is
+	// OutOfSync there or a ComparisonError names it.
+	Lists, Differs bool
+	// Replace and Force are its sync options.
+	Replace, Force bool
+	// UndoesParking is set if it would see a parked TTL as drift, and heal it.
+	UndoesParking bool
+}
+
+// A Presence says what is known of an object's Application.
+type Presence int
+
+// The presences. The zero value leads to no action.
+const (
+	// Unknown means that it cannot be read, or belongs to another Argo CD.
+	Unknown Presence = iota
+	// Untracked means that the object names no Application.
+	Untracked
+	Found
+	// Gone means that a tracking ID names it, and it does not exist.
+	Gone
+	// Unmatched means that only a label names it, and it does not exist. Others
+	// use that label too, so this is no proof that it is gone.
+	Unmatched
+)
+
+// An Operation is an Application's current or last sync.
+type Operation struct {
+	// InFlight lasts from the request until the last retry has ended.
+	InFlight       bool
+	BetweenRetries bool
+	// Started is zero if it is only requested, and Finished while it runs.
+	Started, Finished time.Time
+}
+
+// A Policy is what the operator has asked for.
+type Policy struct {
+	// Grace is how long Argo CD gets to remove its own finalizer.
+	Grace time.Duration
+	// StaleGuard marks every qualifying hook as spent, and not only those that
+	// ask for it.
+	StaleGuard bool
+	// HoldDeleteHooks adds the hook finalizer to delete hooks. It is safe only
+	// from Argo CD 3.0: before, a terminating object always reads Progressing.
+	HoldDeleteHooks bool
+}

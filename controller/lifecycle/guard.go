@@ -1,0 +1,19 @@
+package lifecycle
+
+// staleGuard marks a hook that a sync has used. Argo CD finds hooks in its cache
+// by name alone, so a lagging cache can offer the last sync's success for this
+// one's. The health checks answer Suspended for a marked hook, and Argo CD waits.
+func (s situation) staleGuard() Decision {
+	// Only a hook that the next sync deletes first may be marked. Argo CD would
+	// wait on any other forever, or take it for a delete hook that is done.
+	qualifies := (s.policy.StaleGuard || s.WantsGuard) && !s.Exempt && s.Outcome == Succeeded &&
+		s.Hook.Sync && s.Hook.BeforeHookCreation && !s.Hook.Delete()
+
+	switch {
+	case s.Spent && !qualifies:
+		return Decision{Action: Unmark, Reason: "NoLongerGuarded", Message: "the stale guard no longer applies, and the mark would block a sync"}
+	case !s.Spent && qualifies && !s.Terminating && s.app.Presence == Found && s.acknowledged():
+		return Decision{Action: Mark, Reason: "SyncHookAcknowledged", Message: "its sync has ended, so it must not pass the next one"}
+	}
+	return nothing
+}

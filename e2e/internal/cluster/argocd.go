@@ -1,0 +1,158 @@
+package cluster
+
+import (
+	"cmp"
+	"fmt"
+	"net"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/hookhealth/hookhealth/argocd"
+)
+
+// ArgoCDUser is who Argo CD's application controller writes as.
+const ArgoCDUser = "system:serviceaccount:argocd:argocd-application-controller"
+
+// ArgoCD is Redis, a repo server and an application controller.
+type ArgoCD struct {
+	*Cluster
+	Version    argocd.Version
+	Proxy      *Proxy
+	Controller *Process
+
+	start func() *Process
+}
+
+const argoCDObjects = `
+apiVersion: v1
+kind: Namespace
+metadata: {name: argocd}
+---
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: argocd-cm, namespace: argocd, labels: {app.kubernetes.io/part-of: argocd}}
+---
+apiVersion: v1
+kind: Secret
+metadata: {name: argocd-secret, namespace: argocd, labels: {app.kubernetes.io/part-of: argocd}}
+stringData: {server.secretkey: test}
+---
+apiVersion: argoproj.io/v1alpha1
+kind: AppProject
+metadata: {name: default, namespace: argocd}
+spec:
+  sourceRepos: ["*"]
+  sourceNamespaces: ["*"]
+  destinations: [{server: "*", namespace: "*"}]
+  clusterResourceWhitelist: [{group: "*", kind: "*"}]
+`
+
+const workflowCRD = `
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: workflows.argoproj.io}
+spec:
+  group: argoproj.io
+  scope: Namespaced
+  names: {kind: Workflow, plural: workflows}
+  versions:
+    - name: v1alpha1
+      served: true
+      storage: true
+      schema:
+        openAPIV3Schema:
+          type: object
+          properties:
+            spec: {type: object, x-kubernetes-preserve-unknown-fields: true}
+            status: {type: object, x-kubernetes-preserve-unknown-fields: true}
+`
+
+// InstallWorkflowCRD installs a CRD with no controller. Tests write the status.
+func (c *Cluster) InstallWorkflowCRD(t testing.TB) {
+	t.Helper()
+	c.Apply(t, workflowCRD)
+	c.awaitCRDs(t)
+}
+
+// InstallArgoCDObjects installs Argo CD's CRDs and settings, and starts nothing.
+func (c *Cluster) InstallArgoCDObjects(t testing.TB) {
+	t.Helper()
+	crds := filepath.Join(ArgoCDSource(t), "manifests", "crds")
+	c.Kubectl(t, "", "create", "-f", filepath.Join(crds, "application-crd.yaml"), "-f", filepath.Join(crds, "appproject-crd.yaml"))
+	c.awaitCRDs(t)
+	c.Apply(t, argoCDObjects)
+}
+
+func (c *Cluster) awaitCRDs(t testing.TB) {
+	c.Kubectl(t, "", "wait", "--for=condition=Established", "crd", "--all")
+}
+
+// Apply applies YAML.
+func (c *Cluster) Apply(t testing.TB, yaml string) {
+	t.Helper()
+	c.Kubectl(t, yaml, "apply", "-f", "-")
+}
+
+// StartArgoCD starts the Argo CD in ARGOCD_BIN, after [Cluster.InstallArgoCDObjects].
+func (c *Cluster) StartArgoCD(t testing.TB) *ArgoCD {
+	t.Helper()
+	version, err := argocd.ParseVersion(cmp.Or(os.Getenv("ARGOCD_VERSION"), LinkedArgoCD))
+	require.NoError(t, err)
+	a := &ArgoCD{Cluster: c, Version: version, Proxy: NewProxy(t, c.KubeconfigFor(t, ArgoCDUser, "system:masters"))}
+
+	redis, repoServer := FreeAddress(t), FreeAddress(t)
+	Run(t, nil, Program(t, "redis-server"), "--bind", "127.0.0.1", "--port", Port(redis), "--save", "")
+	env := argoCDEnv(t, a.Proxy.Kubeconfig)
+	Run(t, append(env, "ARGOCD_BINARY_NAME=argocd-repo-server"), Env(t, "ARGOCD_BIN"),
+		"--address=127.0.0.1", "--port="+Port(repoServer), "--metrics-address=127.0.0.1", "--metrics-port="+Port(FreeAddress(t)),
+		"--redis="+redis, "--tlsciphers=TLS_ECDHE_RSA_WITH_AES_256_GCM_SHA384", "--loglevel=warn")
+	Await(t, func() bool { return listens(redis) && listens(repoServer) }, "the repo server")
+
+	a.start = func() *Process {
+		return Run(t, append(env, "ARGOCD_BINARY_NAME=argocd-application-controller"), Env(t, "ARGOCD_BIN"),
+			"--namespace=argocd", "--application-namespaces=*", "--redis="+redis, "--repo-server="+repoServer,
+			"--metrics-port="+Port(FreeAddress(t)), "--self-heal-timeout-seconds=1", "--loglevel=warn")
+	}
+	a.Controller = a.start()
+	return a
+}
+
+// WhileStopped runs f with the application controller down.
+func (a *ArgoCD) WhileStopped(f func()) {
+	a.Controller.Kill()
+	defer func() { a.Controller = a.start() }()
+	f()
+}
+
+func argoCDEnv(t testing.TB, kubeconfig string) []string {
+	// The scripts are not executable in the module cache.
+	scripts := t.TempDir()
+	for _, name := range []string{"gpg-wrapper.sh", "git-verify-wrapper.sh"} {
+		if content, err := os.ReadFile(filepath.Join(ArgoCDSource(t), "hack", name)); err == nil {
+			require.NoError(t, os.WriteFile(filepath.Join(scripts, name), content, 0o700))
+		}
+	}
+	env := []string{
+		"KUBECONFIG=" + kubeconfig, "ARGOCD_FAKE_IN_CLUSTER=true", "ARGOCD_GPG_ENABLED=false",
+		"ARGOCD_K8S_CLIENT_QPS=500", "ARGOCD_K8S_CLIENT_BURST=1000",
+		fmt.Sprintf("PATH=%s%c%s", scripts, os.PathListSeparator, os.Getenv("PATH")),
+	}
+	for _, name := range []string{"ARGOCD_TLS_DATA_PATH", "ARGOCD_SSH_DATA_PATH", "ARGOCD_GNUPGHOME", "ARGOCD_PLUGINSOCKFILEPATH", "TMPDIR"} {
+		env = append(env, name+"="+t.TempDir())
+	}
+	return env[:len(env):len(env)]
+}
+
+// Port returns the port of an address.
+func Port(address string) string {
+	_, port, _ := net.SplitHostPort(address)
+	return port
+}
+
+func listens(address string) bool {
+	connection, err := net.Dial("tcp", address)
+	return err == nil && connection.Close() == nil
+}

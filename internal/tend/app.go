@@ -1,0 +1,105 @@
+package tend
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/hookhealth/hookhealth/controller/lifecycle"
+)
+
+// An App is all that is kept of an Application.
+type App struct {
+	Namespace, Name string
+	// ControllerNamespace is that of the Argo CD that reconciles it.
+	ControllerNamespace string
+
+	facts     lifecycle.Application
+	selfHeals bool
+	jobs      []listedJob
+	// uncomparable has the names of the Jobs that a ComparisonError mentions.
+	uncomparable []string
+}
+
+type listedJob struct {
+	types.NamespacedName
+	outOfSync bool
+}
+
+// As in `resource Job/seed` and `Job.batch "seed" is invalid`.
+var jobMention = regexp.MustCompile(`\bJob(?:/|\.batch \\?")([a-z0-9](?:[a-z0-9.-]*[a-z0-9])?)`)
+
+// ReadApp reads an Application.
+func ReadApp(u *unstructured.Unstructured) *App {
+	f := fields(u.Object)
+	options := f.texts("spec", "syncPolicy", "syncOptions")
+	a := &App{
+		Namespace: u.GetNamespace(), Name: u.GetName(), ControllerNamespace: f.text("status", "controllerNamespace"),
+		selfHeals: f.get("spec", "syncPolicy", "automated", "selfHeal") == true,
+		facts: lifecycle.Application{
+			Presence:  lifecycle.Found,
+			Operation: readOperation(f),
+			Deleted:   f.time("metadata", "deletionTimestamp"),
+			Compared:  f.time("status", "reconciledAt"),
+			Replace:   slices.Contains(options, "Replace=true"),
+			Force:     slices.Contains(options, "Force=true"),
+		},
+	}
+
+	// Argo CD deletes in stages, and drops a finalizer after each. The cascade
+	// between the two kinds of hook waits on any terminating object, so no hook
+	// may be held through it.
+	switch finalizers := u.GetFinalizers(); {
+	case slices.Contains(finalizers, "pre-delete-finalizer.argocd.argoproj.io"):
+		a.facts.AwaitsPreDelete = true
+	case slices.ContainsFunc(finalizers, func(f string) bool { return strings.HasPrefix(f, "resources-finalizer.argocd.argoproj.io") }):
+	case slices.Contains(finalizers, "post-delete-finalizer.argocd.argoproj.io"):
+		a.facts.AwaitsPostDelete = true
+	}
+
+	for _, r := range f.list("status", "resources") {
+		if r.text("kind") == Job.Name && r.text("group") == Job.Resource.Group {
+			name := types.NamespacedName{Namespace: r.text("namespace"), Name: r.text("name")}
+			a.jobs = append(a.jobs, listedJob{name, r.text("status") == "OutOfSync"})
+		}
+	}
+	for _, condition := range f.list("status", "conditions") {
+		if condition.text("type") == "ComparisonError" {
+			for _, m := range jobMention.FindAllStringSubmatch(condition.text("message"), -1) {
+				a.uncomparable = append(a.uncomparable, strings.Clone(m[1]))
+			}
+		}
+	}
+	return a
+}
+
+func readOperation(app fields) lifecycle.Operation {
+	requested, phase := app.get("operation") != nil, app.text("status", "operationState", "phase")
+	running := phase == "Running" || phase == "Terminating"
+	if requested && !running { // the state is still the last sync's
+		return lifecycle.Operation{InFlight: true}
+	}
+	op := lifecycle.Operation{
+		InFlight: running,
+		Started:  app.time("status", "operationState", "startedAt"),
+		Finished: app.time("status", "operationState", "finishedAt"),
+	}
+	op.BetweenRetries = phase == "Running" && !op.Finished.IsZero()
+	return op
+}
+
+// about returns what the Application says of one object.
+func (a *App) about(w *Workload, argo *ArgoCD) lifecycle.Application {
+	facts := a.facts
+	facts.UndoesParking = a.selfHeals && !argo.IgnoresTTL
+	for _, job := range a.jobs {
+		if w.IsJob && job.Namespace == w.Namespace && job.Name == w.Name {
+			facts.Lists, facts.Differs = true, job.outOfSync
+		}
+	}
+	facts.Differs = facts.Differs || w.IsJob && slices.Contains(a.uncomparable, w.Name)
+	return facts
+}
