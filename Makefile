@@ -28,12 +28,13 @@ lint: $(GOLANGCI_LINT) ## Run golangci-lint on both modules
 	cd e2e && $(GOLANGCI_LINT) run ./...
 
 generate: ## Rewrite the generated files that are checked in
-	go test . -run TestGeneratedFilesAreFresh -update
+	go test . ./internal/lint -run TestGeneratedFilesAreFresh -update
 
 e2e: programs ## Test against Argo CD's own code and a real Kubernetes
 	cd e2e && go test -count=1 -parallel 6 -timeout 30m $(E2E_FLAGS) ./...
 
 bench: programs ## Measure hookhealth beside Argo CD's own code
+	go test -run '^$$' -bench . -cpu 1,2 ./internal/lint
 	cd e2e && go test -run '^$$' -bench . -benchtime 2s -timeout 30m .
 
 fixtures: programs ## Capture the Job fixtures again from a real Job controller

@@ -55,6 +55,8 @@ const (
 	DeleteHookLists
 	// ForceOption honours the sync option Force=true.
 	ForceOption
+	// UpdatesIgnored honours ignoreResourceUpdates without being asked to.
+	UpdatesIgnored
 )
 
 // The first and last version with each behavior; zero leaves that end open.
@@ -64,6 +66,7 @@ var behaviors = map[Behavior]struct{ from, through Version }{
 	NilHealthPanic:    {from: Version{2, 10}, through: Version{2, 11}},
 	LenientResults:    {from: Version{2, 12}},
 	ForceOption:       {from: Version{2, 12}},
+	UpdatesIgnored:    {from: Version{2, 14}},
 	HookFinalizers:    {from: Version{3, 0}},
 	StackTraces:       {through: Version{3, 0}},
 	ActionParams:      {from: Version{3, 1}},

@@ -3,6 +3,7 @@ package e2e
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"strings"
 	"testing"
 
@@ -48,6 +49,7 @@ func requests() map[string]request {
 		"Argo CD's own ID":     {object: with("30", own+", argocd.argoproj.io/installation-id: x", ""), byArgoCD: true, parked: 1},
 		"Workflow hook":        {object: workflow(preSync, all), byArgoCD: true, parked: 3},
 		"Workflow, one field":  {object: workflow("helm.sh/hook: post-delete", "{secondsAfterFailure: 5}"), byArgoCD: true, parked: 1},
+		"Workflow, a null":     {object: workflow(preSync, "{secondsAfterSuccess: null, secondsAfterFailure: 5}"), byArgoCD: true, parked: 1},
 		"no TTL":               {object: with("", own, "")},
 		"too long":             {object: with("100000000", own, "")},
 		"parked already":       {object: with("1900000030", own, "")},
@@ -144,5 +146,6 @@ func ttls(u *unstructured.Unstructured) map[string]any {
 		return map[string]any{"ttlSecondsAfterFinished": seconds}
 	}
 	strategy, _, _ := unstructured.NestedMap(u.Object, "spec", "ttlStrategy")
+	maps.DeleteFunc(strategy, func(_ string, value any) bool { return value == nil })
 	return strategy
 }

@@ -50,8 +50,8 @@ func TestWithHookhealth(t *testing.T) {
 	c.InstallArgoCDObjects(t)
 	c.InstallWorkflowCRD(t)
 	installBundle(t, c)
-	install(t, c, "--stale-guard", "--protect-workflows", "--grace=2s")
 	argo := c.StartArgoCD(t)
+	install(t, c, "--stale-guard", "--protect-workflows", "--grace=2s", "--argocd-version="+argo.Version.String())
 	awaitAdmission(t, c, true)
 
 	provoke(t, argo, func(failure) bool { return false })
@@ -89,6 +89,18 @@ func deleteApp(t *testing.T, argo *cluster.ArgoCD, hook string) *cluster.App {
 		return strings.Contains(strings.Join(app.Get().GetFinalizers(), " "), "post-delete")
 	}, "Argo CD to notice the delete hook")
 	app.Delete()
+	return app
+}
+
+// awaitDeleteHook is deleteApp for a hook that Argo CD must be waiting for. From
+// 3.4, Argo CD can create one twice and then take it for done as it starts.
+// Nothing outside it can prevent that, so this tries again.
+func awaitDeleteHook(t *testing.T, argo *cluster.ArgoCD, hook string) (app *cluster.App) {
+	cluster.Await(t, func() bool {
+		app = deleteApp(t, argo, hook)
+		cluster.Within(cluster.Moment/2, app.Gone)
+		return !strings.Contains(argo.Controller.Log(t), app.Destination+" "+cluster.Parse(t, hook).GetName()+"} already exists")
+	}, "Argo CD to wait for a delete hook")
 	return app
 }
 
@@ -131,7 +143,7 @@ func syncHookVanishes(t *testing.T, argo *cluster.ArgoCD) bool {
 }
 
 func deleteHookRunsAgain(t *testing.T, argo *cluster.ArgoCD) bool {
-	app := deleteApp(t, argo, job{name: "deregister", command: "sleep", ttl: "0", annotations: postDelete}.String())
+	app := awaitDeleteHook(t, argo, job{name: "deregister", command: "sleep", ttl: "0", annotations: postDelete}.String())
 	app.AwaitRunning("deregister")
 	finishUnseen(t, argo, app, "deregister")
 
@@ -251,7 +263,7 @@ func TestHoldingDeleteHooksAlone(t *testing.T) {
 		}, "the hold")
 	}
 
-	app := deleteApp(t, argo, hook)
+	app := awaitDeleteHook(t, argo, hook)
 	held(app)
 	finishUnseen(t, argo, app, "deregister")
 	cluster.Await(t, app.Gone, "the Application to go")
@@ -259,7 +271,7 @@ func TestHoldingDeleteHooksAlone(t *testing.T) {
 	require.Equal(t, 1, app.Runs("deregister"))
 
 	// Argo CD counts a failed hook as done, or runs it again if it can.
-	app = deleteApp(t, argo, strings.Replace(hook, "ttlSecondsAfterFinished: 0", "ttlSecondsAfterFinished: 2", 1))
+	app = awaitDeleteHook(t, argo, strings.Replace(hook, "ttlSecondsAfterFinished: 0", "ttlSecondsAfterFinished: 2", 1))
 	held(app)
 	app.Finish("deregister", 1)
 	if either(t, func() bool { return app.Runs("deregister") > 1 }, app.Gone) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/hookhealth/hookhealth/argocd"
 	"github.com/hookhealth/hookhealth/e2e/internal/cluster"
 )
 
@@ -33,6 +34,9 @@ func neverWorse() map[string]scenario {
 		for apply, options := range map[string]string{"client-side": "[]", "server-side": "[ServerSideApply=true]"} {
 			fields := fmt.Sprintf("spec: {syncPolicy: {automated: %s, syncOptions: %s}}", automated, options)
 			all[fmt.Sprintf("a kept Job changes and is renamed, %s, %s", sync, apply)] = func(t *testing.T, argo *cluster.ArgoCD) {
+				if apply == "server-side" && !argo.Version.Has(argocd.ForceOption) {
+					t.Skip("before 2.12, Argo CD cannot diff a Job under server-side apply on this Kubernetes, with or without hookhealth")
+				}
 				keptJobChanges(t, argo, fields, sync == "manual")
 			}
 		}
@@ -100,7 +104,13 @@ func replacedJobGoes(t *testing.T, argo *cluster.ArgoCD) {
 		job{name: "forced", ttl: "1", annotations: options + `"Replace=true,Force=true"`}.String())
 	app.Sync()
 	cluster.Await(t, app.Job("replaced").Gone, "the Job to go")
-	awaitKept(t, app, "forced")
+	if argo.Version.Has(argocd.ForceOption) {
+		awaitKept(t, app, "forced")
+	} else {
+		cluster.Await(t, app.Job("forced").Gone, "the Job to go, since Force=true is unknown")
+	}
+	app.Refresh()
+	app.Sync()
 }
 
 func hookGoesBetweenRetries(t *testing.T, argo *cluster.ArgoCD) {
@@ -202,7 +212,7 @@ func appInAnotherNamespace(t *testing.T, argo *cluster.ArgoCD) {
 }
 
 func workflowHookIsTended(t *testing.T, argo *cluster.ArgoCD) {
-	app := deleteApp(t, argo, "apiVersion: argoproj.io/v1alpha1\nkind: Workflow\nmetadata: {name: cleanup, annotations: {"+postDelete+"}}\n"+
+	app := awaitDeleteHook(t, argo, "apiVersion: argoproj.io/v1alpha1\nkind: Workflow\nmetadata: {name: cleanup, annotations: {"+postDelete+"}}\n"+
 		"spec: {ttlStrategy: {secondsAfterSuccess: 0, secondsAfterCompletion: 600}}")
 	workflow := argo.Object(t, "argoproj.io/v1alpha1", "Workflow", app.Destination, "cleanup")
 	cluster.Await(t, workflow.Has(int64(parked), "spec", "ttlStrategy", "secondsAfterSuccess"), "the parked hook")

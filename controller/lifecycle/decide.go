@@ -92,6 +92,12 @@ func (s situation) awaitedBySync() bool {
 	return s.app.Operation.InFlight && (s.Hook.Sync || !s.Hook.Delete())
 }
 
+// isFromEarlierSync reports whether it had ended before the sync in flight began.
+func (s situation) isFromEarlierSync() bool {
+	op := s.app.Operation
+	return op.InFlight && !s.Finished.IsZero() && s.Finished.Before(op.Started)
+}
+
 // acknowledged reports whether Argo CD has no more use for the result.
 func (s situation) acknowledged() bool {
 	return s.app.Presence == Gone || s.app.Presence == Found && !s.awaitedBySync() && !s.awaitedByDeletion()

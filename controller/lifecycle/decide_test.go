@@ -11,9 +11,10 @@ import (
 )
 
 var (
-	now        = time.Date(2026, 1, 1, 12, 0, 0, 0, time.UTC)
-	syncHook   = argocd.HookOf(map[string]string{argocd.HookAnnotation: "PreSync"})
-	deleteHook = argocd.HookOf(map[string]string{argocd.HelmHookAnnotation: "post-delete"})
+	now          = time.Date(2026, 1, 1, 12, 0, 0, 0, time.UTC)
+	before212, _ = argocd.ParseVersion("2.11")
+	syncHook     = argocd.HookOf(map[string]string{argocd.HookAnnotation: "PreSync"})
+	deleteHook   = argocd.HookOf(map[string]string{argocd.HelmHookAnnotation: "post-delete"})
 )
 
 func ago(seconds int) time.Time { return now.Add(-time.Duration(seconds) * time.Second) }
@@ -51,24 +52,33 @@ func TestDecide(t *testing.T) {
 		want    string
 		after   time.Duration
 	}{
-		"no TTL":               {nil, "None ", 0},
-		"malformed":            {[]change{leaked, func(w *world) { w.Malformed = "bad" }}, "Warn Malformed", 0},
-		"not Argo CD's":        {[]change{leaked, parked, presence(Untracked)}, "None ", 0},
-		"unreadable":           {[]change{leaked, parked, presence(Unknown)}, "Wait ApplicationUnknown", 0},
-		"missed":               {[]change{short}, "Park AdmissionMissed", 0},
-		"missed, unlisted":     {[]change{short, func(w *world) { w.app.Lists = false }}, "None ", 0},
-		"missed, healed":       {[]change{short, func(w *world) { w.app.UndoesParking = true }}, "None ", 0},
-		"missed, skipped":      {[]change{short, exempt}, "None ", 0},
-		"TTL running":          {[]change{func(w *world) { w.TTL = ReadTTL(ParkOffset + 130) }}, "Wait TTLRunning", 30 * time.Second},
-		"kept":                 {[]change{parked}, "DeletePods JobKept", 0},
-		"changed":              {[]change{parked, differs}, "Delete JobChanged", 0},
-		"compared as it ended": {[]change{parked, differs, func(w *world) { w.app.Compared = w.Finished }}, "DeletePods JobKept", 0},
-		"replaced":             {[]change{parked, func(w *world) { w.app.Replace = true }}, "Delete ReplaceWithoutForce", 0},
-		"forced":               {[]change{parked, func(w *world) { w.app.Replace, w.Force = true, true }}, "DeletePods JobKept", 0},
-		"failed":               {[]change{parked, failed}, "Delete JobFailed", 0},
-		"skipped later":        {[]change{parked, exempt}, "Delete Exempt", 0},
-		"only a label":         {[]change{parked, presence(Unmatched)}, "Delete NoApplication", 0},
-		"awaiting archiving":   {[]change{parked, sync, func(w *world) { w.IsJob, w.Busy = false, true }}, "None ", 0},
+		"no TTL":                    {nil, "None ", 0},
+		"malformed":                 {[]change{leaked, func(w *world) { w.Malformed = "bad" }}, "Warn Malformed", 0},
+		"not Argo CD's":             {[]change{leaked, parked, presence(Untracked)}, "None ", 0},
+		"unreadable":                {[]change{leaked, parked, presence(Unknown)}, "Wait ApplicationUnknown", 0},
+		"missed":                    {[]change{short}, "Park AdmissionMissed", 0},
+		"missed, unlisted":          {[]change{short, func(w *world) { w.app.Lists = false }}, "None ", 0},
+		"missed, healed":            {[]change{short, func(w *world) { w.app.UndoesParking = true }}, "None ", 0},
+		"missed, skipped":           {[]change{short, exempt}, "None ", 0},
+		"TTL running":               {[]change{func(w *world) { w.TTL = ReadTTL(ParkOffset + 130) }}, "Wait TTLRunning", 30 * time.Second},
+		"kept":                      {[]change{parked}, "DeletePods JobKept", 0},
+		"changed":                   {[]change{parked, differs}, "Delete JobChanged", 0},
+		"compared as it ended":      {[]change{parked, differs, func(w *world) { w.app.Compared = w.Finished }}, "DeletePods JobKept", 0},
+		"renamed, just now":         {[]change{parked, differs, func(w *world) { w.app.Prunable, w.app.Compared = true, ago(1) }}, "Wait Grace", 4 * time.Second},
+		"renamed, being pruned":     {[]change{parked, differs, syncing, func(w *world) { w.app.Prunable = true }}, "Wait SyncInFlight", 0},
+		"renamed, not pruned":       {[]change{parked, differs, func(w *world) { w.app.Prunable = true }}, "Delete JobChanged", 0},
+		"Git is down":               {[]change{parked, func(w *world) { w.app.Prunable = true }}, "DeletePods JobKept", 0},
+		"changed, not applied yet":  {[]change{parked, differs, syncing}, "Delete JobChanged", 0},
+		"changed, updated in place": {[]change{parked, differs, syncing, func(w *world) { w.app.Applied = true }}, "Wait SyncInFlight", 0},
+		"forced, on 2.11":           {[]change{parked, func(w *world) { w.Replace, w.Force, w.policy.Version = true, true, before212 }}, "Delete ReplaceWithoutForce", 0},
+		"leak, blocking a sync":     {[]change{leaked, syncing, func(w *world) { w.Terminating, w.app.Operation.Started = true, ago(5) }}, "Release EarlierSync", 0},
+		"held, only a label":        {[]change{deleting, held, presence(Unmatched)}, "Release ApplicationGone", 0},
+		"replaced":                  {[]change{parked, func(w *world) { w.app.Replace = true }}, "Delete ReplaceWithoutForce", 0},
+		"forced":                    {[]change{parked, func(w *world) { w.app.Replace, w.Force = true, true }}, "DeletePods JobKept", 0},
+		"failed":                    {[]change{parked, failed}, "Delete JobFailed", 0},
+		"skipped later":             {[]change{parked, exempt}, "Delete Exempt", 0},
+		"only a label":              {[]change{parked, presence(Unmatched)}, "Delete NoApplication", 0},
+		"awaiting archiving":        {[]change{parked, sync, func(w *world) { w.IsJob, w.Busy = false, true }}, "None ", 0},
 
 		"hook, acknowledged":    {[]change{parked, sync}, "Delete HookAcknowledged", 0},
 		"hook, needed":          {[]change{parked, sync, syncing}, "Wait SyncInFlight", 0},

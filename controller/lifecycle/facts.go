@@ -75,8 +75,13 @@ type Application struct {
 	// Lists is set if the object is among its resources, and Differs if it is
 	// OutOfSync there or a ComparisonError names it.
 	Lists, Differs bool
-	// Replace and Force are its sync options.
-	Replace, Force bool
+	// Prunable is set if it is listed as requiring pruning. That is no ground for
+	// an action, since a Git outage sets it too.
+	Prunable bool
+	// Applied is set if the last attempt to sync has updated the object.
+	Applied bool
+	// Replace is its sync option. Argo CD reads Force on the object alone.
+	Replace bool
 	// UndoesParking is set if it would see a parked TTL as drift, and heal it.
 	UndoesParking bool
 }
@@ -109,6 +114,8 @@ type Operation struct {
 
 // A Policy is what the operator has asked for.
 type Policy struct {
+	// Version is the Argo CD that runs the objects.
+	Version argocd.Version
 	// Grace is how long Argo CD gets to remove its own finalizer.
 	Grace time.Duration
 	// StaleGuard marks every qualifying hook as spent, and not only those that

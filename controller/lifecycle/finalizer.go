@@ -12,12 +12,18 @@ func (s situation) finalizer() Decision {
 		return Decision{Action: Release, Reason: "DeleteHookFailed", Message: "the delete hook cannot succeed, and Argo CD must be able to replace it"}
 	case s.Held && s.Exempt:
 		return Decision{Action: Release, Reason: "Exempt", Message: "it is exempt from hookhealth"}
+	case s.Held && s.app.Presence == Unmatched:
+		// The hold is the proof that a label lacks: there was an Application.
+		return Decision{Action: Release, Reason: "ApplicationGone", Message: "the Application that was being deleted is gone"}
 	case s.Exempt:
 		return nothing
 	case !s.HasFinalizer && s.policy.HoldDeleteHooks && s.awaitedByDeletion() && !doomed && !s.Terminating:
 		return Decision{Action: Hold, Reason: "DeleteHookRunning", Message: "its Application has yet to read the result of this delete hook"}
 	case !s.HasFinalizer && !s.Held:
 		return nothing
+	case s.Terminating && s.isFromEarlierSync() && s.Created.Before(s.app.Operation.Started) && !s.awaitedByDeletion():
+		// Before 3.0.16 and 3.1.4, the sync that is replacing it would wait forever.
+		return Decision{Action: Release, Reason: "EarlierSync", Message: "it is left from an earlier sync, and is being deleted"}
 	case !s.acknowledged():
 		return s.unacknowledged()
 	case s.Held || s.isDeleteRun():

@@ -86,6 +86,10 @@ func (m *model) events() map[string]func() {
 	})
 	when(alive && (m.app.Deleted.IsZero() && m.needed || !m.app.Deleted.IsZero() && !m.app.AwaitsPostDelete), "the Application goes", func() {
 		m.app, m.needed = lifecycle.Application{Presence: lifecycle.Gone}, false
+		// Under label tracking, which comes without Argo CD's own finalizer.
+		if m.hook != nil && (m.hook.Held || !m.hook.HasFinalizer) && m.chance("label") {
+			m.app.Presence = lifecycle.Unmatched
+		}
 	})
 	when(m.hook != nil && m.hook.Finished.IsZero() && !m.hook.Terminating, "the hook ends", func() {
 		m.hook.Outcome = rapid.SampledFrom([]lifecycle.Outcome{lifecycle.Succeeded, lifecycle.Failed}).Draw(m.T, "outcome")

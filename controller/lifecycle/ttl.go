@@ -1,5 +1,11 @@
 package lifecycle
 
+import (
+	"time"
+
+	"github.com/hookhealth/hookhealth/argocd"
+)
+
 // ttl parks what admission missed, and honours what is parked. An object
 // outlives its TTL only while that helps; otherwise it goes as it would have
 // without hookhealth.
@@ -29,26 +35,34 @@ func (s situation) ttl() Decision {
 }
 
 func (s situation) expiredHook() Decision {
-	switch op := s.app.Operation; {
+	switch {
 	case s.acknowledged():
 		return expired("HookAcknowledged", "Argo CD has finished with this hook")
 	case s.awaitedByDeletion():
-	case s.Finished.Before(op.Started):
+	case s.isFromEarlierSync():
 		return expired("EarlierSync", "it finished before the current sync began")
-	case op.BetweenRetries:
+	case s.app.Operation.BetweenRetries:
 		return expired("BetweenRetries", "the sync is between retries, and must run it afresh")
 	}
 	return s.unacknowledged()
 }
 
-// expiredJob never looks at requiresPruning, which a Git outage sets too.
+// pruneGrace lets a sync start from the comparison that found a Job gone from
+// Git. That sync prunes the Job, and fails if it has been deleted meanwhile.
+const pruneGrace = 5 * time.Second
+
 func (s situation) expiredJob() Decision {
-	switch {
+	changed := s.app.Differs && s.app.Compared.After(s.Finished)
+	switch left := s.app.Compared.Add(pruneGrace).Sub(s.now); {
 	case s.Outcome == Failed:
 		return expired("JobFailed", "it failed, so a sync must be able to try again")
-	case s.app.Differs && s.app.Compared.After(s.Finished):
+	case changed && s.app.Operation.InFlight && (s.app.Prunable || s.app.Applied):
+		return s.unacknowledged() // the sync would miss a Job that it is pruning, or has updated
+	case changed && s.app.Prunable && left > 0:
+		return Decision{Action: Wait, Reason: "Grace", Message: "Argo CD may be about to prune it", After: left}
+	case changed:
 		return expired("JobChanged", "it has changed in Git, and a Job's template cannot be updated")
-	case (s.Replace || s.app.Replace) && !s.Force && !s.app.Force:
+	case (s.Replace || s.app.Replace) && (!s.Force || !s.policy.Version.Has(argocd.ForceOption)):
 		return expired("ReplaceWithoutForce", "Replace=true without Force=true would fail on a kept Job")
 	}
 	return Decision{Action: DeletePods, Reason: "JobKept", Message: "its TTL has passed, and the Job stays as the record that this spec ran"}

@@ -153,7 +153,8 @@ spec:
   mutations:
   - jsonPatch:
       expression: |-
-        variables.parks && object.?spec.?ttlSecondsAfterFinished.orValue(-1) >= 0 && object.spec.ttlSecondsAfterFinished < 100000000
+        variables.parks && type(object.?spec.?ttlSecondsAfterFinished.orValue(null)) == int &&
+        object.spec.ttlSecondsAfterFinished >= 0 && object.spec.ttlSecondsAfterFinished < 100000000
         ? [JSONPatch{op: "replace", path: "/spec/ttlSecondsAfterFinished", value: object.spec.ttlSecondsAfterFinished + 1900000000}]
         : []
     patchType: JSONPatch
@@ -171,7 +172,7 @@ spec:
   - expression: |-
       size(object.metadata.?ownerReferences.orValue([])) == 0 &&
       variables.annotations[?"hookhealth.io/skip"].orValue("") != "true" &&
-      type(object.?spec.?ttlSecondsAfterFinished.orValue(0)) == int &&
+      type(object.?spec.?ttlSecondsAfterFinished.orValue(0)) in [int, null_type] &&
       (variables.tracked || !variables.annotations[?"argocd.argoproj.io/tracking-id"].hasValue()) &&
       (variables.tracked && variables.annotations[?"argocd.argoproj.io/installation-id"].orValue("") == "" ||
        request.userInfo.username in ["system:serviceaccount:argocd:argocd-application-controller"])
@@ -217,19 +218,22 @@ spec:
   mutations:
   - jsonPatch:
       expression: |-
-        variables.parks && object.?spec.?ttlStrategy.?secondsAfterCompletion.orValue(-1) >= 0 && object.spec.ttlStrategy.secondsAfterCompletion < 100000000
+        variables.parks && type(object.?spec.?ttlStrategy.?secondsAfterCompletion.orValue(null)) == int &&
+        object.spec.ttlStrategy.secondsAfterCompletion >= 0 && object.spec.ttlStrategy.secondsAfterCompletion < 100000000
         ? [JSONPatch{op: "replace", path: "/spec/ttlStrategy/secondsAfterCompletion", value: object.spec.ttlStrategy.secondsAfterCompletion + 1900000000}]
         : []
     patchType: JSONPatch
   - jsonPatch:
       expression: |-
-        variables.parks && object.?spec.?ttlStrategy.?secondsAfterSuccess.orValue(-1) >= 0 && object.spec.ttlStrategy.secondsAfterSuccess < 100000000
+        variables.parks && type(object.?spec.?ttlStrategy.?secondsAfterSuccess.orValue(null)) == int &&
+        object.spec.ttlStrategy.secondsAfterSuccess >= 0 && object.spec.ttlStrategy.secondsAfterSuccess < 100000000
         ? [JSONPatch{op: "replace", path: "/spec/ttlStrategy/secondsAfterSuccess", value: object.spec.ttlStrategy.secondsAfterSuccess + 1900000000}]
         : []
     patchType: JSONPatch
   - jsonPatch:
       expression: |-
-        variables.parks && object.?spec.?ttlStrategy.?secondsAfterFailure.orValue(-1) >= 0 && object.spec.ttlStrategy.secondsAfterFailure < 100000000
+        variables.parks && type(object.?spec.?ttlStrategy.?secondsAfterFailure.orValue(null)) == int &&
+        object.spec.ttlStrategy.secondsAfterFailure >= 0 && object.spec.ttlStrategy.secondsAfterFailure < 100000000
         ? [JSONPatch{op: "replace", path: "/spec/ttlStrategy/secondsAfterFailure", value: object.spec.ttlStrategy.secondsAfterFailure + 1900000000}]
         : []
     patchType: JSONPatch
@@ -247,9 +251,9 @@ spec:
   - expression: |-
       size(object.metadata.?ownerReferences.orValue([])) == 0 &&
       variables.annotations[?"hookhealth.io/skip"].orValue("") != "true" &&
-      type(object.?spec.?ttlStrategy.?secondsAfterCompletion.orValue(0)) == int &&
-      type(object.?spec.?ttlStrategy.?secondsAfterSuccess.orValue(0)) == int &&
-      type(object.?spec.?ttlStrategy.?secondsAfterFailure.orValue(0)) == int &&
+      type(object.?spec.?ttlStrategy.?secondsAfterCompletion.orValue(0)) in [int, null_type] &&
+      type(object.?spec.?ttlStrategy.?secondsAfterSuccess.orValue(0)) in [int, null_type] &&
+      type(object.?spec.?ttlStrategy.?secondsAfterFailure.orValue(0)) in [int, null_type] &&
       (variables.tracked || !variables.annotations[?"argocd.argoproj.io/tracking-id"].hasValue()) &&
       (variables.tracked && variables.annotations[?"argocd.argoproj.io/installation-id"].orValue("") == "" ||
        request.userInfo.username in ["system:serviceaccount:argocd:argocd-application-controller"])

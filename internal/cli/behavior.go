@@ -39,7 +39,7 @@ func addBehaviorFlags(cmd *cobra.Command) *behaviorFlags {
 	f.set.StringVar(&f.namespace, "namespace", "hookhealth", "hookhealth's own namespace")
 	f.set.StringVar(&f.argoCDNamespace, "argocd-namespace", "argocd", "the namespace of argocd-cm")
 	f.set.StringArrayVar(&f.scope.Users, "argocd-user", nil, "a `NAME` that Argo CD writes as, for admission; repeatable (default its application controller)")
-	f.set.StringVar(&f.scope.InstallationID, "installation-id", "", "Argo CD's installationID, for admission, if it writes as no --argocd-user")
+	f.set.StringVar(&f.scope.InstallationID, "installation-id", "", "the installationID in argocd-cm, if any; admission parks only the tracking IDs that come with it")
 	f.set.StringVar(&f.selector, "namespace-selector", "", "tend only the namespaces that match this label `SELECTOR`")
 	f.set.DurationVar(&f.policy.Grace, "grace", defaultGrace, "how long Argo CD gets to remove its own finalizer")
 	f.set.BoolVar(&f.policy.StaleGuard, "stale-guard", false, "mark used sync hooks as spent, so that none can pass the next sync")
@@ -64,6 +64,7 @@ func (f *behaviorFlags) complete() error {
 	case f.policy.HoldDeleteHooks && (!f.set.Changed("argocd-version") || !f.version.Has(argocd.HookFinalizers)):
 		return errors.New("--hold-delete-hooks needs an explicit --argocd-version of 3.0 or later: an earlier Argo CD would wait on a held hook forever")
 	}
+	f.policy.Version = f.version.Version
 	if len(f.scope.Users) == 0 {
 		f.scope.Users = []string{"system:serviceaccount:" + f.argoCDNamespace + ":argocd-application-controller"}
 	}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/hookhealth/hookhealth/argocd"
 	"github.com/hookhealth/hookhealth/health"
+	"github.com/hookhealth/hookhealth/internal/suggest"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
@@ -41,6 +42,8 @@ type Source struct {
 	// Entries may repeat a key. The last wins.
 	Entries []Entry
 
+	// IsPatch is set if it is known to be laid over another argocd-cm.
+	IsPatch bool
 	// ValueFiles, if it exists, lists more values that cannot be read from here.
 	ValueFiles *yamlfile.Node
 
@@ -100,7 +103,9 @@ func (s *Source) Entry(key string) (Entry, bool) {
 func (s *Source) Data() map[string]string {
 	data := map[string]string{}
 	for _, e := range s.Entries {
-		data[e.Key] = e.Value
+		if e.Value != "" || s.Form != HelmValues { // the chart leaves those out
+			data[e.Key] = e.Value
+		}
 	}
 	return data
 }
@@ -188,9 +193,16 @@ func (s *Source) addKeys(mapping *yamlfile.Node) {
 	}
 }
 
+// Resembles reports whether a key is a customization's, or is meant as one.
+func Resembles(key string) bool {
+	parts := strings.SplitN(key, ".", 3)
+	_, near := suggest.Closest(strings.Join(parts[:min(2, len(parts))], "."), []string{argocd.BlobKey})
+	return near || strings.HasPrefix(key, argocd.BlobKey)
+}
+
 func (s *Source) hasCustomizations() bool {
 	for _, e := range s.Entries {
-		if strings.HasPrefix(e.Key, argocd.BlobKey) {
+		if Resembles(e.Key) {
 			return true
 		}
 	}

@@ -23,6 +23,9 @@ func kustomization(root *yamlfile.Node) ([]*Source, error) {
 		}
 		return Find(inline)
 	})
+	for _, s := range sources {
+		s.IsPatch = true
+	}
 	for _, chart := range root.Get("helmCharts").Items() {
 		if values := chart.Get("valuesInline"); values.IsMap() {
 			sources = append(sources, helmValues(values, chart.Get("name").Text() == chartName)...)

@@ -13,7 +13,7 @@ func Closest[S ~string](word S, choices []S) (S, bool) {
 	var best S
 	limit := min(2, (len(word)+1)/3)
 	for _, choice := range choices {
-		if len(word) > len(choice)+limit {
+		if len(word) > len(choice)+limit || len(choice) > len(word)+limit {
 			continue
 		}
 		if d := levenshtein.ComputeDistance(strings.ToLower(string(word)), strings.ToLower(string(choice))); d <= limit {

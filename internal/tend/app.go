@@ -1,6 +1,7 @@
 package tend
 
 import (
+	"iter"
 	"regexp"
 	"slices"
 	"strings"
@@ -26,7 +27,7 @@ type App struct {
 
 type listedJob struct {
 	types.NamespacedName
-	outOfSync bool
+	outOfSync, prunable, applied bool
 }
 
 // As in `resource Job/seed` and `Job.batch "seed" is invalid`.
@@ -45,7 +46,6 @@ func ReadApp(u *unstructured.Unstructured) *App {
 			Deleted:   f.time("metadata", "deletionTimestamp"),
 			Compared:  f.time("status", "reconciledAt"),
 			Replace:   slices.Contains(options, "Replace=true"),
-			Force:     slices.Contains(options, "Force=true"),
 		},
 	}
 
@@ -60,11 +60,12 @@ func ReadApp(u *unstructured.Unstructured) *App {
 		a.facts.AwaitsPostDelete = true
 	}
 
-	for _, r := range f.list("status", "resources") {
-		if r.text("kind") == Job.Name && r.text("group") == Job.Resource.Group {
-			name := types.NamespacedName{Namespace: r.text("namespace"), Name: r.text("name")}
-			a.jobs = append(a.jobs, listedJob{name, r.text("status") == "OutOfSync"})
-		}
+	applied := map[types.NamespacedName]bool{}
+	for name, r := range jobsIn(f.list("status", "operationState", "syncResult", "resources")) {
+		applied[name] = r.text("status") == "Synced"
+	}
+	for name, r := range jobsIn(f.list("status", "resources")) {
+		a.jobs = append(a.jobs, listedJob{name, r.text("status") == "OutOfSync", r.get("requiresPruning") == true, applied[name]})
 	}
 	for _, condition := range f.list("status", "conditions") {
 		if condition.text("type") == "ComparisonError" {
@@ -74,6 +75,17 @@ func ReadApp(u *unstructured.Unstructured) *App {
 		}
 	}
 	return a
+}
+
+func jobsIn(resources []fields) iter.Seq2[types.NamespacedName, fields] {
+	return func(yield func(types.NamespacedName, fields) bool) {
+		for _, r := range resources {
+			isJob := r.text("kind") == Job.Name && r.text("group") == Job.Resource.Group
+			if isJob && !yield(types.NamespacedName{Namespace: r.text("namespace"), Name: r.text("name")}, r) {
+				return
+			}
+		}
+	}
 }
 
 func readOperation(app fields) lifecycle.Operation {
@@ -97,7 +109,8 @@ func (a *App) about(w *Workload, argo *ArgoCD) lifecycle.Application {
 	facts.UndoesParking = a.selfHeals && !argo.IgnoresTTL
 	for _, job := range a.jobs {
 		if w.IsJob && job.Namespace == w.Namespace && job.Name == w.Name {
-			facts.Lists, facts.Differs = true, job.outOfSync
+			facts.Lists, facts.Differs, facts.Prunable = true, job.outOfSync, job.prunable
+			facts.Applied = job.applied && !facts.Operation.Started.IsZero()
 		}
 	}
 	facts.Differs = facts.Differs || w.IsJob && slices.Contains(a.uncomparable, w.Name)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"regexp"
+	"sort"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -19,15 +20,25 @@ type Document struct {
 	host *Node // the string that holds an embedded document
 	text string
 
-	root  *yaml.Node
-	lines []int // where each line starts; filled on first use
+	root       *yaml.Node
+	separators []int // the lines that start after a break that editors do not show
+	lines      []int // where each line starts; filled on first use
 }
 
 // Pos returns the place where the document starts.
 func (d *Document) Pos() Pos { return d.pos(0) }
 
-// Text returns the document as it is written.
-func (d *Document) Text() string { return d.text }
+// Line returns a line of the file as it is written, or "" if it is not in this
+// document.
+func (d *Document) Line(number int) string {
+	lines := d.lineStarts()
+	// Those are the parser's lines, of which there can be more than an editor's.
+	i := sort.Search(len(lines), func(i int) bool { return d.pos(lines[i]).Line >= number })
+	if number < d.line || i == len(lines) {
+		return ""
+	}
+	return d.text[lines[i]:lineEnd(d.text, lines[i])]
+}
 
 // Root parses the document. An empty one gives a null node.
 func (d *Document) Root() (*Node, error) {

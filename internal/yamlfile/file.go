@@ -58,23 +58,36 @@ func ReadBytes(name string) ([]byte, error) {
 
 // ReadAll returns what r holds, within the size limit.
 func ReadAll(name string, r io.Reader) ([]byte, error) {
-	tooLarge := Pos{File: name}.Errorf("the file is larger than the limit of %d MiB; split it", maxFileSize>>20)
-	var data bytes.Buffer
-	if f, ok := r.(fs.File); ok {
-		if info, err := f.Stat(); err == nil {
-			if info.Size() > maxFileSize {
-				return nil, tooLarge
-			}
-			data.Grow(int(info.Size()) + bytes.MinRead)
-		}
-	}
-	if _, err := data.ReadFrom(io.LimitReader(r, maxFileSize+1)); err != nil {
+	data, err := io.ReadAll(Limit(r))
+	if err != nil {
 		return nil, FileError(name, err)
 	}
-	if data.Len() > maxFileSize {
-		return nil, tooLarge
+	return data, nil
+}
+
+// Limit returns a reader that fails past the size limit, and at once if r is a
+// file that is known to be too large.
+func Limit(r io.Reader) io.Reader {
+	if f, ok := r.(fs.File); ok {
+		if info, err := f.Stat(); err == nil && info.Size() > maxFileSize {
+			return &limited{r, -1}
+		}
 	}
-	return data.Bytes(), nil
+	return &limited{r, maxFileSize}
+}
+
+type limited struct {
+	io.Reader
+	left int
+}
+
+func (l *limited) Read(buffer []byte) (int, error) {
+	if l.left < 0 {
+		return 0, fmt.Errorf("the file is larger than the limit of %d MiB; split it", maxFileSize>>20)
+	}
+	n, err := l.Reader.Read(buffer)
+	l.left -= n
+	return n, err
 }
 
 // FileError words an I/O error as "name: cause".

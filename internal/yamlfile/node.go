@@ -116,20 +116,26 @@ func (n *Node) Fields() []*Node {
 	return fields
 }
 
-// Repeated returns the second place where a mapping has key, or nil. A key that
-// overrides one from a merge key is no repeat.
-func (n *Node) Repeated(key string) *Node {
-	seen := false
-	for _, field := range n.Fields() {
-		if field.Key() == key && slices.Contains(resolve(n.written).Content, field.key) {
-			if seen {
-				return field
-			}
-			seen = true
-		}
+// Repeats returns each value of a mapping whose key, as normalize gives it, came
+// before. A key that overrides one from a merge key is no repeat.
+func (n *Node) Repeats(normalize func(string) string) []*Node {
+	if !n.IsMap() {
+		return nil
 	}
-	return nil
+	var repeats []*Node
+	seen := map[string]bool{}
+	for pair := range slices.Chunk(resolve(n.written).Content, 2) {
+		key := decodeKey(pair[0])
+		if seen[normalize(key)] && pair[0].Tag != "!!merge" {
+			repeats = append(repeats, &Node{doc: n.doc, parent: n, step: step{key: key}, key: pair[0], written: pair[1]})
+		}
+		seen[normalize(key)] = true
+	}
+	return repeats
 }
+
+// Parent returns the mapping or list that holds the node.
+func (n *Node) Parent() *Node { return n.parent }
 
 // Items returns a sequence's values.
 func (n *Node) Items() []*Node {

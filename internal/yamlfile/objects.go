@@ -10,8 +10,10 @@ func (d *Document) Objects() ([]map[string]any, error) {
 		return nil, err
 	}
 	if d.root != nil { // JSON cannot be run together so
-		if again := (&Node{doc: d, written: d.root}).Repeated("kind"); again != nil {
-			return nil, again.Pos().Errorf("a second kind in one document; put --- between objects")
+		for _, again := range (&Node{doc: d, written: d.root}).Repeats(strings.Clone) {
+			if again.Key() == "kind" {
+				return nil, again.Pos().Errorf("a second kind in one document; put --- between objects")
+			}
 		}
 	}
 	objects, complete := flatten(value, nil)

@@ -86,15 +86,9 @@ func (d *Document) pos(offset int) Pos {
 	}
 	lines := d.lineStarts()
 	index := sort.SearchInts(lines, offset+1) - 1
-	pos := Pos{File: d.file, Line: d.line + index, Column: 1 + utf8.RuneCountInString(d.text[lines[index]:offset])}
-	// Editors do not start a line at the separators that YAML 1.1 adds.
-	for _, separator := range unicodeBreaks {
-		pos.Line -= strings.Count(d.text[:offset], separator)
-	}
-	return pos
+	line := d.line + index - sort.SearchInts(d.separators, index+1)
+	return Pos{File: d.file, Line: line, Column: 1 + utf8.RuneCountInString(d.text[lines[index]:offset])}
 }
-
-var unicodeBreaks = []string{"\u0085", "\u2028", "\u2029"}
 
 // offset turns the parser's line and column into an offset in the text.
 func (d *Document) offset(line, column int) int {
@@ -115,6 +109,9 @@ func (d *Document) lineStarts() []int {
 		d.lines = []int{0}
 		for i, r := range d.text {
 			if isBreak(r) && !strings.HasPrefix(d.text[i:], "\r\n") {
+				if r >= utf8.RuneSelf {
+					d.separators = append(d.separators, len(d.lines))
+				}
 				d.lines = append(d.lines, i+utf8.RuneLen(r))
 			}
 		}

@@ -61,7 +61,7 @@ spec:
 	app.Object = a.Object(t, u.GetAPIVersion(), u.GetKind(), u.GetNamespace(), u.GetName())
 	t.Cleanup(func() {
 		if t.Failed() {
-			t.Log(a.Kubectl(t, "", "get", "-o", "yaml", "-n", app.Namespace, "application", app.Name),
+			t.Log(a.Kubectl(t, "", "get", "--ignore-not-found", "-o", "yaml", "-n", app.Namespace, "application", app.Name),
 				a.Kubectl(t, "", "get", "-o", "yaml", "-n", app.Destination, "jobs"), a.Kubectl(t, "", "get", "-n", app.Destination, "events"))
 		}
 		// So that a loop of self-healing does not slow the tests after this one.

@@ -6,6 +6,7 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -87,7 +88,10 @@ func (c *Cluster) InstallArgoCDObjects(t testing.TB) {
 }
 
 func (c *Cluster) awaitCRDs(t testing.TB) {
-	c.Kubectl(t, "", "wait", "--for=condition=Established", "crd", "--all")
+	Await(t, func() bool {
+		states := c.Kubectl(t, "", "get", "crd", "-o", `go-template={{range .items}}[{{range .status.conditions}}{{.type}}={{.status}} {{end}}]{{end}}`)
+		return strings.Count(states, "Established=True") == strings.Count(states, "[")
+	}, "the CRDs")
 }
 
 // Apply applies YAML.
@@ -117,6 +121,10 @@ func (c *Cluster) StartArgoCD(t testing.TB) *ArgoCD {
 			"--metrics-port="+Port(FreeAddress(t)), "--self-heal-timeout-seconds=1", "--loglevel=warn")
 	}
 	a.Controller = a.start()
+
+	// Just after it starts, Argo CD can miss its own project.
+	first := a.NewApp(t, "")
+	Await(t, func() bool { first.Refresh(); return first.Synced() }, "Argo CD to be ready")
 	return a
 }
 

@@ -1,0 +1,43 @@
+package e2e
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/argoproj/argo-cd/v3/util/argo/normalizers"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/hookhealth/hookhealth/internal/config"
+	"github.com/hookhealth/hookhealth/internal/lint"
+	"github.com/hookhealth/hookhealth/internal/lint/linttest"
+	"github.com/hookhealth/hookhealth/internal/yamlfile"
+)
+
+func TestArgoCDRejectsWhatLintSaysItWill(t *testing.T) {
+	var fatal []string
+	for _, family := range lint.Families() {
+		for _, rule := range family.Rules {
+			if rule.BreaksLoad {
+				fatal = append(fatal, rule.ID)
+			}
+		}
+	}
+	tried := map[bool]int{}
+	for _, e := range linttest.Examples(t, "../internal/lint/testdata") {
+		file, err := yamlfile.Parse(e.Name, []byte(e.Text))
+		require.NoError(t, err)
+		source, err := config.One(file)
+		if err != nil || e.Rule == "not-a-string" { // manifests alone, or no ConfigMap that can exist
+			continue
+		}
+		overrides, err := argoLoad(t, source.Data())
+		tried[err != nil]++
+		assert.Equal(t, slices.Contains(fatal, e.Rule), err != nil, "%s: %v", e.Name, err)
+
+		_, err = normalizers.NewIgnoreNormalizer(nil, overrides, normalizers.IgnoreNormalizerOpts{})
+		assert.Equal(t, e.Rule == "bad-jq", err != nil, "%s: %v", e.Name, err)
+	}
+	require.GreaterOrEqual(t, tried[true], len(fatal))
+	t.Logf("%d rejected, %d accepted", tried[true], tried[false])
+}
