@@ -11,7 +11,7 @@ export KUBE_BIN ?= $(TOOLS)/kubernetes-$(KUBERNETES_VERSION)/bin
 export ETCD_BIN ?= $(TOOLS)/etcd
 export ARGOCD_BIN ?= $(TOOLS)/argocd
 
-.PHONY: help test vet lint generate e2e bench fixtures programs
+.PHONY: help test vet lint generate e2e soak bench fixtures programs
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / {printf "  %-10s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
@@ -32,6 +32,9 @@ generate: ## Rewrite the generated files that are checked in
 
 e2e: programs ## Test against Argo CD's own code and a real Kubernetes
 	cd e2e && go test -count=1 -parallel 6 -timeout 30m $(E2E_FLAGS) ./...
+
+soak: programs ## Run the controller through hundreds of hooks and faults; SEED=N varies them
+	cd e2e && go test -count=1 -timeout 30m -v -run TestFaults . -lifecycles 240 -seed $(or $(SEED),1)
 
 bench: programs ## Measure hookhealth beside Argo CD's own code
 	go test -run '^$$' -bench . -cpu 1,2 ./internal/lint

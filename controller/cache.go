@@ -5,7 +5,9 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"sync/atomic"
 
+	"github.com/go-logr/logr"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/client-go/util/workqueue"
@@ -23,7 +25,10 @@ type cache struct {
 	// namespaces is watched only if there is a selector.
 	namespaces *informer[namespace]
 
+	others          others
 	argoCDNamespace string
+	started         atomic.Bool
+	log             logr.Logger
 }
 
 type namespace struct {
@@ -31,8 +36,8 @@ type namespace struct {
 	selected bool
 }
 
-func newCache(live tend.Live, o Options) (*cache, error) {
-	c := &cache{workloads: map[*tend.Kind]informer[*tend.Workload]{}, argoCDNamespace: o.ArgoCDNamespace}
+func newCache(live tend.Live, others others, o Options) (*cache, error) {
+	c := &cache{workloads: map[*tend.Kind]informer[*tend.Workload]{}, others: others, argoCDNamespace: o.ArgoCDNamespace, log: o.Log}
 	var err error
 	for _, kind := range tend.Kinds {
 		c.workloads[kind], err = newInformer(watched[*tend.Workload]{
@@ -45,7 +50,7 @@ func newCache(live tend.Live, o Options) (*cache, error) {
 	}
 	c.apps, err = newInformer(watched[*tend.App]{
 		client: live.Hub.Resource(tend.Applications), name: tend.Applications.Resource,
-		summarize: tend.ReadApp, index: func(a *tend.App) []string { return []string{a.Name} },
+		errors: readErrorsTotal, summarize: tend.ReadApp, index: func(a *tend.App) []string { return []string{a.Name} },
 	}, o.Log)
 	if err != nil {
 		return nil, err
@@ -89,8 +94,19 @@ func (c *cache) start(ctx context.Context, queue workqueue.TypedRateLimitingInte
 			}
 		}
 	}
-	wakeAll := func() { wakeIf(func(*tend.Workload) bool { return true }) }
+	wakeOthers := func(app *tend.App) {
+		for _, key := range c.others.hooksOf(app) {
+			queue.Add(key)
+		}
+	}
+	wakeAll := func() {
+		wakeIf(func(*tend.Workload) bool { return true })
+		for _, app := range c.apps.all() {
+			wakeOthers(app)
+		}
+	}
 	wakeApp := func(app *tend.App) {
+		wakeOthers(app)
 		for _, workloads := range c.workloads {
 			owned, _ := workloads.indexed(app.Name) // if they are not listed yet, wakeAll follows
 			for _, w := range owned {
@@ -98,10 +114,16 @@ func (c *cache) start(ctx context.Context, queue workqueue.TypedRateLimitingInte
 			}
 		}
 	}
+	settingsChanged := func() {
+		if wakeAll(); c.argoCD() == nil {
+			c.log.Info("doing nothing, since there is no "+tend.ConfigMapName, "namespace", c.argoCDNamespace)
+		}
+	}
 
+	c.started.Store(true)
 	errs := []error{
 		c.apps.run(ctx, wakeApp, wakeAll),
-		c.settings.run(ctx, func(*tend.ArgoCD) { wakeAll() }, wakeAll),
+		c.settings.run(ctx, func(*tend.ArgoCD) { settingsChanged() }, settingsChanged),
 	}
 	for _, workloads := range c.workloads {
 		errs = append(errs, workloads.run(ctx, func(w *tend.Workload) { queue.Add(w.Key) }, wakeAll))
@@ -114,20 +136,25 @@ func (c *cache) start(ctx context.Context, queue workqueue.TypedRateLimitingInte
 	return errors.Join(errs...)
 }
 
-// workload returns nil for an object that is gone, or is not to be tended.
+func (c *cache) selects(key tend.Key) bool {
+	return c.namespaces == nil || c.namespaces.get("", key.Namespace).selected
+}
+
+// workload returns nil for an object that is gone, not selected or not watched.
 func (c *cache) workload(key tend.Key) *tend.Workload {
-	if c.namespaces != nil && !c.namespaces.get("", key.Namespace).selected {
+	if key.Kind.IsOther() || !c.selects(key) {
 		return nil
 	}
 	return c.workloads[key.Kind].get(key.Namespace, key.Name)
 }
 
-// applicationOf returns no Argo CD only with an unknown Application.
-func (c *cache) applicationOf(w *tend.Workload) (*tend.ArgoCD, lifecycle.Application) {
-	argo := c.settings.get(c.argoCDNamespace, tend.ConfigMapName)
+// argoCD returns nil until argocd-cm is found.
+func (c *cache) argoCD() *tend.ArgoCD { return c.settings.get(c.argoCDNamespace, tend.ConfigMapName) }
+
+func (c *cache) applicationOf(argo *tend.ArgoCD, w *tend.Workload) lifecycle.Application {
 	if argo == nil {
-		return nil, tend.Doubt("%s has not been found in the namespace %s", tend.ConfigMapName, c.argoCDNamespace)
+		return tend.Doubt("%s has not been found in the namespace %s", tend.ConfigMapName, c.argoCDNamespace)
 	}
 	app, _ := argo.ApplicationOf(w, c.apps.indexed) // the error is in the doubt
-	return argo, app
+	return app
 }

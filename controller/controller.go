@@ -14,6 +14,7 @@
 package controller
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -30,6 +31,7 @@ import (
 
 	"github.com/hookhealth/hookhealth/controller/admission"
 	"github.com/hookhealth/hookhealth/controller/lifecycle"
+	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/tend"
 )
 
@@ -37,6 +39,8 @@ import (
 type Options struct {
 	// Cluster is where the Jobs and Workflows are.
 	Cluster *rest.Config
+	// Hub is where Argo CD is. Nil means the same cluster.
+	Hub *rest.Config
 	// ArgoCDNamespace is the namespace of argocd-cm.
 	ArgoCDNamespace string
 	// Namespace is the controller's own, for its lease and its certificate.
@@ -45,6 +49,9 @@ type Options struct {
 	Policy lifecycle.Policy
 	// NamespaceSelector limits the namespaces that are tended. Nil means all.
 	NamespaceSelector labels.Selector
+	// ReleaseKinds are other kinds whose leaked finalizers are released. They are
+	// found through the Applications' status, and not watched.
+	ReleaseKinds []health.GroupKind
 	// DryRun logs each action instead of taking it.
 	DryRun bool
 	// Webhook, if it is not nil, is served too.
@@ -76,15 +83,28 @@ func Run(ctx context.Context, o Options) error {
 	if err != nil {
 		return err
 	}
+	hub, err := dynamic.NewForConfig(cmp.Or(o.Hub, o.Cluster))
+	if err != nil {
+		return err
+	}
+	others, err := otherKinds(mgr.GetRESTMapper(), o.ReleaseKinds)
+	if err != nil {
+		return err
+	}
 	r := &reconciler{
-		live:   tend.Live{Cluster: client, Hub: client, Policy: o.Policy},
+		live:   tend.Live{Cluster: client, Hub: hub, Policy: o.Policy},
 		events: mgr.GetEventRecorder(admission.Name),
 		dryRun: o.DryRun,
 		log:    o.Log,
 	}
-	if r.cache, err = newCache(r.live, o); err != nil {
+	if r.cache, err = newCache(r.live, others, o); err != nil {
 		return err
 	}
+	unregister, err := registerMetrics(r)
+	if err != nil {
+		return err
+	}
+	defer unregister()
 	c, err := controller.NewTyped(admission.Name, mgr, controller.TypedOptions[tend.Key]{
 		Reconciler: r, MaxConcurrentReconciles: workers, RateLimiter: retries(), SkipNameValidation: new(true),
 		LogConstructor: func(key *tend.Key) logr.Logger {

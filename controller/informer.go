@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/go-logr/logr"
+	"github.com/prometheus/client_golang/prometheus"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -39,6 +40,7 @@ type watched[T any] struct {
 	fieldSelector string
 	summarize     func(*unstructured.Unstructured) T
 	index         func(T) []string
+	errors        prometheus.Counter // may be nil
 }
 
 const (
@@ -49,12 +51,24 @@ const (
 )
 
 func newInformer[T any](w watched[T], log logr.Logger) (informer[T], error) {
+	// Client-go retries a refused connection without a word.
+	note := func(ctx context.Context, err error) {
+		if err == nil || ctx.Err() != nil {
+			return
+		}
+		if w.errors != nil {
+			w.errors.Inc()
+		}
+		if !apierrors.IsNotFound(err) {
+			log.Error(err, "cannot read", "resource", w.name)
+		}
+	}
 	source := &toolscache.ListWatch{
 		ListWithContextFunc: func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
 			options.FieldSelector = w.fieldSelector
 			for first := true; ; first = false {
 				list, err := w.client.List(ctx, options)
-				if !apierrors.IsNotFound(err) {
+				if note(ctx, err); !apierrors.IsNotFound(err) {
 					return list, err
 				}
 				if first {
@@ -69,7 +83,9 @@ func newInformer[T any](w watched[T], log logr.Logger) (informer[T], error) {
 		},
 		WatchFuncWithContext: func(ctx context.Context, options metav1.ListOptions) (watch.Interface, error) {
 			options.FieldSelector = w.fieldSelector
-			return w.client.Watch(ctx, options)
+			events, err := w.client.Watch(ctx, options)
+			note(ctx, err)
+			return events, err
 		},
 	}
 	options := toolscache.SharedIndexInformerOptions{ObjectDescription: w.name}

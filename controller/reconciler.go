@@ -2,6 +2,7 @@ package controller
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"sync"
 	"time"
@@ -34,10 +35,12 @@ type resting struct {
 	uid    types.UID
 	action lifecycle.Action
 	reason string
+	since  time.Time
 }
 
-// requestTimeout keeps a server that does not answer from holding a worker.
-const requestTimeout = 20 * time.Second
+// requestTimeout keeps a server that does not answer from holding a worker, and
+// keeps a live read from going stale before its write.
+const requestTimeout = 10 * time.Second
 
 // retries backs off less far than the default: a hook may be waiting.
 func retries() workqueue.TypedRateLimiter[tend.Key] {
@@ -46,22 +49,25 @@ func retries() workqueue.TypedRateLimiter[tend.Key] {
 
 // Reconcile takes one step. The write brings the object back for the next.
 func (r *reconciler) Reconcile(ctx context.Context, key tend.Key) (reconcile.Result, error) {
-	w := r.cache.workload(key)
-	if w == nil {
+	argo, w := r.cache.argoCD(), r.cache.workload(key)
+	switch {
+	case w != nil:
+		d := lifecycle.Decide(w.Object, r.cache.applicationOf(argo, w), r.live.Policy, time.Now())
+		if !d.Action.Writes() || r.dryRun || r.restsOn(w, d) {
+			return r.rest(w, d), nil
+		}
+	case !key.Kind.IsOther() || !r.cache.selects(key) || argo == nil: // other kinds have no cache
 		r.settled.Delete(key)
 		return reconcile.Result{}, nil
 	}
-	argo, app := r.cache.applicationOf(w)
-	d := lifecycle.Decide(w.Object, app, r.live.Policy, time.Now())
-	if !d.Action.Writes() || r.dryRun || r.restsOn(w, d) {
-		return r.rest(w, d), nil
-	}
 
-	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	// A step that has begun is finished, even in a shutdown.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), requestTimeout)
 	defer cancel()
 	result, err := r.act(ctx, argo, key)
 	switch {
 	case apierrors.IsNotFound(err):
+		r.settled.Delete(key)
 		return reconcile.Result{}, nil
 	case apierrors.IsConflict(err):
 		return reconcile.Result{RequeueAfter: 10 * time.Millisecond}, nil
@@ -72,8 +78,15 @@ func (r *reconciler) Reconcile(ctx context.Context, key tend.Key) (reconcile.Res
 // act decides again on what the API server says, since the cache may lag.
 func (r *reconciler) act(ctx context.Context, argo *tend.ArgoCD, key tend.Key) (reconcile.Result, error) {
 	step, err := r.live.Decide(ctx, argo, key)
+	if _, ok := errors.AsType[*tend.HubError](err); ok {
+		readErrorsTotal.Inc()
+		r.rest(step.Workload, step.Decision)
+	}
 	if err != nil {
 		return reconcile.Result{}, err
+	}
+	if r.dryRun {
+		return r.rest(step.Workload, step.Decision), nil
 	}
 	changed, err := r.live.Apply(ctx, step)
 	if err != nil {
@@ -90,8 +103,9 @@ func (r *reconciler) act(ctx context.Context, argo *tend.ArgoCD, key tend.Key) (
 }
 
 func (r *reconciler) restsOn(w *tend.Workload, d lifecycle.Decision) bool {
-	last, _ := r.settled.Load(w.Key)
-	return last == resting{w.UID, d.Action, d.Reason}
+	value, _ := r.settled.Load(w.Key)
+	last, _ := value.(resting)
+	return last.uid == w.UID && last.action == d.Action && last.reason == d.Reason
 }
 
 // rest leaves an object as it is, and says why if that is news.
@@ -101,6 +115,7 @@ func (r *reconciler) rest(w *tend.Workload, d lifecycle.Decision) reconcile.Resu
 		r.settled.Delete(w.Key)
 		return reconcile.Result{}
 	case r.restsOn(w, d):
+		return reconcile.Result{RequeueAfter: d.After}
 	case d.Action == lifecycle.Warn:
 		r.announce(w, corev1.EventTypeWarning, d)
 	case r.dryRun && d.Action.Writes():
@@ -108,7 +123,7 @@ func (r *reconciler) rest(w *tend.Workload, d lifecycle.Decision) reconcile.Resu
 	case d.Reason == lifecycle.ApplicationUnknown:
 		r.log.Info("doing nothing", "object", w.String(), "reason", d.Reason, "message", d.Message)
 	}
-	r.settled.Store(w.Key, resting{w.UID, d.Action, d.Reason})
+	r.settled.Store(w.Key, resting{w.UID, d.Action, d.Reason, time.Now()})
 	return reconcile.Result{RequeueAfter: d.After}
 }
 
@@ -116,6 +131,7 @@ func (r *reconciler) rest(w *tend.Workload, d lifecycle.Decision) reconcile.Resu
 func (r *reconciler) announce(w *tend.Workload, eventType string, d lifecycle.Decision) {
 	r.log.Info(string(d.Action), "object", w.String(), "reason", d.Reason, "message", d.Message)
 	if !r.dryRun {
+		actionsTotal.WithLabelValues(string(d.Action), d.Reason).Inc()
 		r.events.Eventf(&corev1.ObjectReference{
 			APIVersion: w.Kind.Resource.GroupVersion().String(), Kind: w.Kind.Name, Namespace: w.Namespace, Name: w.Name, UID: w.UID,
 		}, nil, eventType, d.Reason, string(d.Action), "%s: %s", d.Action, d.Message)

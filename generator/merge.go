@@ -89,7 +89,7 @@ func (b *Bundle) overrides(source *config.Source, theirs argocd.Customizations) 
 		for _, match := range theirs.Lookup(gk) {
 			override := Override{Kind: gk, Theirs: match, Line: source.ScriptNode(match, theirs[match]).Pos().Line}
 			switch {
-			case isGenerated(theirs[match].Health):
+			case IsGenerated(theirs[match].Health):
 			case match == gk:
 				merged.Replaced = append(merged.Replaced, override)
 			case !gk.IsGlob():

@@ -13,26 +13,14 @@ import (
 // stops a stale write from turning a Succeeded Workflow into a failed one. A
 // retry goes by way of Running, and a resubmission is a new object.
 func ProtectWorkflows(version string, namespaces *metav1.LabelSelector) []runtime.Object {
-	meta := metav1.ObjectMeta{Name: Name + "-protect-workflows"}
-	updates := rule(tend.Workflow)
-	updates.Operations = []v1.OperationType{v1.Update}
-	return []runtime.Object{
-		&v1beta1.ValidatingAdmissionPolicy{
-			TypeMeta: typeMeta(version, "ValidatingAdmissionPolicy"), ObjectMeta: meta,
-			Spec: v1beta1.ValidatingAdmissionPolicySpec{
-				MatchConstraints: match(namespaces, updates),
-				FailurePolicy:    new(v1beta1.Ignore),
-				Validations: []v1beta1.Validation{{
-					Expression: `oldObject.?status.?phase.orValue("") != "Succeeded" || !(object.?status.?phase.orValue("") in ["Error", "Failed"])`,
-					Message:    "a Workflow that has Succeeded cannot become Error or Failed; this write was made from a stale copy",
-				}},
-			},
-		},
-		&v1beta1.ValidatingAdmissionPolicyBinding{
-			TypeMeta: typeMeta(version, "ValidatingAdmissionPolicyBinding"), ObjectMeta: meta,
-			Spec: v1beta1.ValidatingAdmissionPolicyBindingSpec{PolicyName: meta.Name, ValidationActions: []v1beta1.ValidationAction{v1beta1.Deny}},
-		},
-	}
+	return validating(version, Name+"-protect-workflows", v1beta1.ValidatingAdmissionPolicySpec{
+		MatchConstraints: match(namespaces, updates(tend.Workflow.Resource.GroupResource())),
+		FailurePolicy:    new(v1beta1.Ignore),
+		Validations: []v1beta1.Validation{{
+			Expression: `oldObject.?status.?phase.orValue("") != "Succeeded" || !(object.?status.?phase.orValue("") in ["Error", "Failed"])`,
+			Message:    "a Workflow that has Succeeded cannot become Error or Failed; this write was made from a stale copy",
+		}},
+	})
 }
 
 // WebhookConfiguration sends requests to the Service in the controller's

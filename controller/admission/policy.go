@@ -50,7 +50,7 @@ func (s Scope) variables(kind *tend.Kind) []v1beta1.Variable {
 	}
 	var numbers []string
 	for _, path := range kind.TTLFields {
-		numbers = append(numbers, fmt.Sprintf("type(%s.orValue(0)) in [int, null_type]", optional(path)))
+		numbers = append(numbers, fmt.Sprintf("type(%s.orValue(0)) in [dyn(int), dyn(null_type)]", optional(path)))
 	}
 	return []v1beta1.Variable{
 		{Name: "annotations", Expression: "object.metadata.?annotations.orValue({})"},
@@ -84,8 +84,8 @@ func (s Scope) variables(kind *tend.Kind) []v1beta1.Variable {
 func mutation(path []string) v1beta1.Mutation {
 	field := "object." + strings.Join(path, ".")
 	return v1beta1.Mutation{PatchType: v1beta1.PatchTypeJSONPatch, JSONPatch: &v1beta1.JSONPatch{Expression: lines(
-		fmt.Sprintf("variables.parks && type(%s.orValue(null)) == int &&", optional(path)),
-		fmt.Sprintf("%[1]s >= 0 && %[1]s < %[2]d", field, lifecycle.ParkLimit),
+		fmt.Sprintf("variables.parks && type(%s.orValue(-1)) == int &&", optional(path)),
+		fmt.Sprintf("%s.orValue(-1) >= 0 && %s < %d", optional(path), field, lifecycle.ParkLimit),
 		fmt.Sprintf(`? [JSONPatch{op: "replace", path: %q, value: %s + %d}]`, pointer(path), field, lifecycle.ParkOffset),
 		": []",
 	)}}

@@ -12,6 +12,44 @@ metadata:
   name: hookhealth
   namespace: hookhealth
 ---
+# Named after the namespace, since one hub can serve several controllers.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: hookhealth-argocd
+rules:
+  - apiGroups: [argoproj.io]
+    resources: [applications]
+    verbs: [list, watch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: hookhealth-argocd
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: hookhealth-argocd}
+subjects:
+  - {kind: ServiceAccount, name: hookhealth, namespace: hookhealth}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: hookhealth-argocd
+  namespace: argocd
+rules:
+  - apiGroups: [""]
+    resources: [configmaps]
+    resourceNames: [argocd-cm]
+    verbs: [list, watch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: hookhealth-argocd
+  namespace: argocd
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: hookhealth-argocd}
+subjects:
+  - {kind: ServiceAccount, name: hookhealth, namespace: hookhealth}
+---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -23,9 +61,6 @@ rules:
   - apiGroups: [argoproj.io]
     resources: [workflows]
     verbs: [get, list, watch, patch, delete]
-  - apiGroups: [argoproj.io]
-    resources: [applications]
-    verbs: [list, watch]
   - apiGroups: [""]
     resources: [pods]
     verbs: [list, delete]
@@ -38,26 +73,6 @@ kind: ClusterRoleBinding
 metadata:
   name: hookhealth
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: hookhealth}
-subjects:
-  - {kind: ServiceAccount, name: hookhealth, namespace: hookhealth}
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: Role
-metadata:
-  name: hookhealth
-  namespace: argocd
-rules:
-  - apiGroups: [""]
-    resources: [configmaps]
-    resourceNames: [argocd-cm]
-    verbs: [list, watch]
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: RoleBinding
-metadata:
-  name: hookhealth
-  namespace: argocd
-roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: hookhealth}
 subjects:
   - {kind: ServiceAccount, name: hookhealth, namespace: hookhealth}
 ---
@@ -153,8 +168,8 @@ spec:
   mutations:
   - jsonPatch:
       expression: |-
-        variables.parks && type(object.?spec.?ttlSecondsAfterFinished.orValue(null)) == int &&
-        object.spec.ttlSecondsAfterFinished >= 0 && object.spec.ttlSecondsAfterFinished < 100000000
+        variables.parks && type(object.?spec.?ttlSecondsAfterFinished.orValue(-1)) == int &&
+        object.?spec.?ttlSecondsAfterFinished.orValue(-1) >= 0 && object.spec.ttlSecondsAfterFinished < 100000000
         ? [JSONPatch{op: "replace", path: "/spec/ttlSecondsAfterFinished", value: object.spec.ttlSecondsAfterFinished + 1900000000}]
         : []
     patchType: JSONPatch
@@ -172,7 +187,7 @@ spec:
   - expression: |-
       size(object.metadata.?ownerReferences.orValue([])) == 0 &&
       variables.annotations[?"hookhealth.io/skip"].orValue("") != "true" &&
-      type(object.?spec.?ttlSecondsAfterFinished.orValue(0)) in [int, null_type] &&
+      type(object.?spec.?ttlSecondsAfterFinished.orValue(0)) in [dyn(int), dyn(null_type)] &&
       (variables.tracked || !variables.annotations[?"argocd.argoproj.io/tracking-id"].hasValue()) &&
       (variables.tracked && variables.annotations[?"argocd.argoproj.io/installation-id"].orValue("") == "" ||
        request.userInfo.username in ["system:serviceaccount:argocd:argocd-application-controller"])
@@ -218,22 +233,22 @@ spec:
   mutations:
   - jsonPatch:
       expression: |-
-        variables.parks && type(object.?spec.?ttlStrategy.?secondsAfterCompletion.orValue(null)) == int &&
-        object.spec.ttlStrategy.secondsAfterCompletion >= 0 && object.spec.ttlStrategy.secondsAfterCompletion < 100000000
+        variables.parks && type(object.?spec.?ttlStrategy.?secondsAfterCompletion.orValue(-1)) == int &&
+        object.?spec.?ttlStrategy.?secondsAfterCompletion.orValue(-1) >= 0 && object.spec.ttlStrategy.secondsAfterCompletion < 100000000
         ? [JSONPatch{op: "replace", path: "/spec/ttlStrategy/secondsAfterCompletion", value: object.spec.ttlStrategy.secondsAfterCompletion + 1900000000}]
         : []
     patchType: JSONPatch
   - jsonPatch:
       expression: |-
-        variables.parks && type(object.?spec.?ttlStrategy.?secondsAfterSuccess.orValue(null)) == int &&
-        object.spec.ttlStrategy.secondsAfterSuccess >= 0 && object.spec.ttlStrategy.secondsAfterSuccess < 100000000
+        variables.parks && type(object.?spec.?ttlStrategy.?secondsAfterSuccess.orValue(-1)) == int &&
+        object.?spec.?ttlStrategy.?secondsAfterSuccess.orValue(-1) >= 0 && object.spec.ttlStrategy.secondsAfterSuccess < 100000000
         ? [JSONPatch{op: "replace", path: "/spec/ttlStrategy/secondsAfterSuccess", value: object.spec.ttlStrategy.secondsAfterSuccess + 1900000000}]
         : []
     patchType: JSONPatch
   - jsonPatch:
       expression: |-
-        variables.parks && type(object.?spec.?ttlStrategy.?secondsAfterFailure.orValue(null)) == int &&
-        object.spec.ttlStrategy.secondsAfterFailure >= 0 && object.spec.ttlStrategy.secondsAfterFailure < 100000000
+        variables.parks && type(object.?spec.?ttlStrategy.?secondsAfterFailure.orValue(-1)) == int &&
+        object.?spec.?ttlStrategy.?secondsAfterFailure.orValue(-1) >= 0 && object.spec.ttlStrategy.secondsAfterFailure < 100000000
         ? [JSONPatch{op: "replace", path: "/spec/ttlStrategy/secondsAfterFailure", value: object.spec.ttlStrategy.secondsAfterFailure + 1900000000}]
         : []
     patchType: JSONPatch
@@ -251,9 +266,9 @@ spec:
   - expression: |-
       size(object.metadata.?ownerReferences.orValue([])) == 0 &&
       variables.annotations[?"hookhealth.io/skip"].orValue("") != "true" &&
-      type(object.?spec.?ttlStrategy.?secondsAfterCompletion.orValue(0)) in [int, null_type] &&
-      type(object.?spec.?ttlStrategy.?secondsAfterSuccess.orValue(0)) in [int, null_type] &&
-      type(object.?spec.?ttlStrategy.?secondsAfterFailure.orValue(0)) in [int, null_type] &&
+      type(object.?spec.?ttlStrategy.?secondsAfterCompletion.orValue(0)) in [dyn(int), dyn(null_type)] &&
+      type(object.?spec.?ttlStrategy.?secondsAfterSuccess.orValue(0)) in [dyn(int), dyn(null_type)] &&
+      type(object.?spec.?ttlStrategy.?secondsAfterFailure.orValue(0)) in [dyn(int), dyn(null_type)] &&
       (variables.tracked || !variables.annotations[?"argocd.argoproj.io/tracking-id"].hasValue()) &&
       (variables.tracked && variables.annotations[?"argocd.argoproj.io/installation-id"].orValue("") == "" ||
        request.userInfo.username in ["system:serviceaccount:argocd:argocd-application-controller"])
@@ -275,3 +290,71 @@ metadata:
   name: hookhealth-park-workflows
 spec:
   policyName: hookhealth-park-workflows
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: hookhealth-confine
+spec:
+  failurePolicy: Fail
+  matchConditions:
+  - expression: request.userInfo.username == "system:serviceaccount:hookhealth:hookhealth"
+    name: hookhealth
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+    - apiGroups:
+      - batch
+      apiVersions:
+      - '*'
+      operations:
+      - UPDATE
+      resources:
+      - jobs
+      scope: '*'
+    - apiGroups:
+      - argoproj.io
+      apiVersions:
+      - '*'
+      operations:
+      - UPDATE
+      resources:
+      - workflows
+      scope: '*'
+  validations:
+  - expression: |-
+      [[dyn(object), dyn(oldObject)], [dyn(oldObject), dyn(object)]].all(m,
+        m[0].all(k, k in ["metadata", "spec"] || k in m[1] && m[0][k] == m[1][k]))
+    message: hookhealth may change only the hook finalizer, hookhealth.io/ annotations
+      and the TTL
+  - expression: |-
+      [[dyn(object.?spec.orValue({})), dyn(oldObject.?spec.orValue({}))], [dyn(oldObject.?spec.orValue({})), dyn(object.?spec.orValue({}))]].all(m,
+        m[0].all(k, k in ["ttlSecondsAfterFinished"] || k in m[1] && m[0][k] == m[1][k]))
+    message: hookhealth may change only the hook finalizer, hookhealth.io/ annotations
+      and the TTL
+  - expression: |-
+      [[dyn(object.metadata), dyn(oldObject.metadata)], [dyn(oldObject.metadata), dyn(object.metadata)]].all(m,
+        m[0].all(k, k in ["annotations", "finalizers", "generation", "managedFields", "resourceVersion"] || k in m[1] && m[0][k] == m[1][k]))
+    message: hookhealth may change only the hook finalizer, hookhealth.io/ annotations
+      and the TTL
+  - expression: |-
+      [[dyn(object.metadata.?annotations.orValue({})), dyn(oldObject.metadata.?annotations.orValue({}))], [dyn(oldObject.metadata.?annotations.orValue({})), dyn(object.metadata.?annotations.orValue({}))]].all(m,
+        m[0].all(k, k.startsWith("hookhealth.io/") || k in m[1] && m[0][k] == m[1][k]))
+    message: hookhealth may change only the hook finalizer, hookhealth.io/ annotations
+      and the TTL
+  - expression: |-
+      object.metadata.?finalizers.orValue([]).filter(f, f != "argocd.argoproj.io/hook-finalizer") ==
+      oldObject.metadata.?finalizers.orValue([]).filter(f, f != "argocd.argoproj.io/hook-finalizer")
+    message: hookhealth may change only the hook finalizer, hookhealth.io/ annotations
+      and the TTL
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: hookhealth-confine
+spec:
+  policyName: hookhealth-confine
+  validationActions:
+  - Deny

@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 	"time"
 
@@ -16,6 +17,7 @@ import (
 	"github.com/hookhealth/hookhealth/argocd"
 	"github.com/hookhealth/hookhealth/controller/admission"
 	"github.com/hookhealth/hookhealth/controller/lifecycle"
+	"github.com/hookhealth/hookhealth/health"
 )
 
 // behaviorFlags say how the controller behaves. Manifests takes them too, and
@@ -29,7 +31,11 @@ type behaviorFlags struct {
 	scope                      admission.Scope
 	selector                   string
 	dryRun                     bool
+	kindNames                  []string
+	releaseKinds               []health.GroupKind
 }
+
+var kindPattern = regexp.MustCompile(`^([a-z0-9.-]+/)?[A-Z][A-Za-z0-9]*$`)
 
 const defaultGrace = 30 * time.Second
 
@@ -44,6 +50,7 @@ func addBehaviorFlags(cmd *cobra.Command) *behaviorFlags {
 	f.set.DurationVar(&f.policy.Grace, "grace", defaultGrace, "how long Argo CD gets to remove its own finalizer")
 	f.set.BoolVar(&f.policy.StaleGuard, "stale-guard", false, "mark used sync hooks as spent, so that none can pass the next sync")
 	f.set.BoolVar(&f.policy.HoldDeleteHooks, "hold-delete-hooks", false, "put Argo CD's finalizer on delete hooks; needs --argocd-version 3.0 or later")
+	f.set.StringSliceVar(&f.kindNames, "release-kind", nil, "also release leaked finalizers on this `GROUP/KIND`, or KIND for the core group")
 	f.set.BoolVar(&f.dryRun, "dry-run", false, "only log what the controller would do")
 	cmd.Flags().AddFlagSet(f.set)
 	return f
@@ -63,6 +70,12 @@ func (f *behaviorFlags) complete() error {
 		return errors.New("--grace must not be negative")
 	case f.policy.HoldDeleteHooks && (!f.set.Changed("argocd-version") || !f.version.Has(argocd.HookFinalizers)):
 		return errors.New("--hold-delete-hooks needs an explicit --argocd-version of 3.0 or later: an earlier Argo CD would wait on a held hook forever")
+	}
+	for _, name := range f.kindNames {
+		if !kindPattern.MatchString(name) {
+			return fmt.Errorf("--release-kind: %q is no kind; write it as ConfigMap or rbac.authorization.k8s.io/Role", name)
+		}
+		f.releaseKinds = append(f.releaseKinds, health.GroupKind(name))
 	}
 	f.policy.Version = f.version.Version
 	if len(f.scope.Users) == 0 {

@@ -36,7 +36,7 @@ is well, 1 for failed tests, findings or drift, and 2 for bad usage or unreadabl
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(generateCommand(), mergeCommand(), evalCommand(), testCommand(), lintCommand(), manifestsCommand(), controllerCommand())
+	root.AddCommand(generateCommand(), mergeCommand(), evalCommand(), testCommand(), lintCommand(), manifestsCommand(), controllerCommand(), doctorCommand(), uninstallCommand())
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w\nRun '%s --help' for usage", err, cmd.CommandPath())
 	})

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"errors"
-	"fmt"
 	"log/slog"
 	"os"
 	"os/signal"
@@ -10,8 +9,6 @@ import (
 
 	"github.com/go-logr/logr"
 	"github.com/spf13/cobra"
-	"k8s.io/client-go/rest"
-	"k8s.io/client-go/tools/clientcmd"
 	"k8s.io/klog/v2"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
@@ -31,7 +28,7 @@ on request hold delete hooks and guard against stale ones. "hookhealth manifests
 	var webhook controller.Webhook
 	behavior := addBehaviorFlags(cmd)
 	flags := cmd.Flags()
-	kubeconfig := flags.String("kubeconfig", "", kubeconfigHelp)
+	clusters := addClusterFlags(cmd, true)
 	serve := flags.Bool("webhook", false, "serve the admission webhook")
 	flags.StringVar(&webhook.Address, "webhook-bind-address", ":9443", "where to serve the webhook")
 	flags.StringVar(&webhook.CertDir, "cert-dir", "/certs", "where the webhook's Secret is mounted")
@@ -49,10 +46,11 @@ on request hold delete hooks and guard against stale ones. "hookhealth manifests
 		if o.NamespaceSelector, _, err = behavior.namespaces(); err != nil {
 			return err
 		}
-		if o.Cluster, err = loadKubeconfig(*kubeconfig); err != nil {
+		if o.Cluster, o.Hub, err = clusters.load(); err != nil {
 			return err
 		}
 		o.Namespace, o.ArgoCDNamespace, o.Policy, o.DryRun = behavior.namespace, behavior.argoCDNamespace, behavior.policy, behavior.dryRun
+		o.ReleaseKinds = behavior.releaseKinds
 		if webhook.Scope = behavior.scope; *serve {
 			o.Webhook = &webhook
 		}
@@ -65,20 +63,4 @@ on request hold delete hooks and guard against stale ones. "hookhealth manifests
 		return controller.Run(ctx, o)
 	}
 	return cmd
-}
-
-const kubeconfigHelp = "the cluster's kubeconfig `FILE` (default as for kubectl, or the Pod's own)"
-
-func loadKubeconfig(path string) (*rest.Config, error) {
-	rules := clientcmd.NewDefaultClientConfigLoadingRules()
-	rules.ExplicitPath = path
-	config, err := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, nil).ClientConfig()
-	if clientcmd.IsEmptyConfig(err) {
-		return nil, errors.New("no cluster to talk to; pass --kubeconfig, or set KUBECONFIG")
-	} else if err != nil {
-		return nil, fmt.Errorf("load the kubeconfig: %w", err)
-	}
-	config.QPS = -1 // the API server's own fairness does better than a fixed rate
-	config.UserAgent = "hookhealth"
-	return config, nil
 }

@@ -24,6 +24,8 @@ first: without its ignoreDifferences, a parked TTL makes an Application OutOfSyn
 	var o manifests.Options
 	behavior := addBehaviorFlags(cmd)
 	admission := addChoice(cmd, "admission", "", "how to park TTLs", manifests.Policy, manifests.Webhook, manifests.None)
+	side := addChoice(cmd, "side", "", "which cluster to print for, if Argo CD has its own", manifests.Both, manifests.Hub, manifests.Spoke)
+	runsOn := addChoice(cmd, "runs-on", "", "with --side, which cluster runs the controller", manifests.Spoke, manifests.Hub)
 	flags := cmd.Flags()
 	kubernetes := flags.String("kube-version", manifests.PolicyStable.String(), "the Kubernetes that you run, as `X.Y`")
 	flags.StringVar(&o.Image, "image", "hookhealth:dev", "the controller's image, as a `REF` that your cluster can pull")
@@ -44,9 +46,12 @@ first: without its ignoreDifferences, a parked TTL makes an Application OutOfSyn
 			return fmt.Errorf("--kube-version: %w", err)
 		}
 		o.Namespace, o.ArgoCDNamespace, o.Scope, o.DryRun = behavior.namespace, behavior.argoCDNamespace, behavior.scope, behavior.dryRun
-		o.Admission = admission.value
+		o.Admission, o.Side, o.RunsOn, o.ReleaseKinds = admission.value, side.value, runsOn.value, behavior.releaseKinds
 		adapt(cmd, &o)
 		o.Args = append(behavior.args(), fmt.Sprintf("--webhook=%t", o.Webhook()))
+		if err := connectSides(cmd, &o); err != nil {
+			return err
+		}
 
 		content, err := manifests.Render(o)
 		if err != nil {
@@ -75,4 +80,24 @@ func adapt(cmd *cobra.Command, o *manifests.Options) {
 		o.Admission = manifests.Webhook
 		notef(cmd, "using the webhook, since Kubernetes %s has no MutatingAdmissionPolicy", o.Kubernetes)
 	}
+}
+
+// connectSides tells the controller how to reach the cluster that it is not in.
+func connectSides(cmd *cobra.Command, o *manifests.Options) error {
+	switch {
+	case o.Side == manifests.Both && cmd.Flags().Changed("runs-on"):
+		return errors.New("--runs-on needs --side hub or --side spoke")
+	case o.Side == manifests.Both:
+		return nil
+	case o.RunsOn == manifests.Spoke:
+		o.Args = append(o.Args, "--argocd-kubeconfig="+manifests.RemoteKubeconfig)
+	case o.Webhook():
+		return errors.New("a spoke cannot reach a webhook on the hub; use --admission policy or none, or --runs-on spoke")
+	default:
+		o.Args = append(o.Args, "--kubeconfig="+manifests.RemoteKubeconfig, "--argocd-kubeconfig="+inCluster)
+	}
+	if o.HasController() {
+		notef(cmd, "create the Secret %s/hookhealth-remote, with the key kubeconfig, for the ServiceAccount on the other side", o.Namespace)
+	}
+	return nil
 }

@@ -91,7 +91,7 @@ func applicationSource(source *yamlfile.Node) ([]*Source, error) {
 }
 
 func mentionsCustomizations(n *yamlfile.Node) bool {
-	return strings.Contains(n.Text(), "resource.customizations")
+	return strings.Contains(n.Text(), "resource.customizations") || strings.Contains(n.Text(), "resourceHealthChecks")
 }
 
 // maxChartDepth is how far down parent charts can nest Argo CD's values.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookhealth/hookhealth/argocd"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
@@ -52,7 +53,8 @@ func literals(generator *yamlfile.Node) *Source {
 	return s
 }
 
-// jsonPatch reads the operations that set a key under /data.
+// jsonPatch reads the operations that set a key under /data, or one of the
+// operator's health checks.
 func jsonPatch(operations *yamlfile.Node) *Source {
 	s := &Source{Form: Overlay, Root: operations, keys: operations}
 	for _, operation := range operations.Items() {
@@ -61,6 +63,12 @@ func jsonPatch(operations *yamlfile.Node) *Source {
 			s.Entries = append(s.Entries, Entry{Key: key, Value: value.Text(), Node: value})
 		} else if path == "/data" {
 			s.addKeys(value)
+		} else if strings.HasPrefix(path, "/spec/resourceHealthChecks") {
+			for _, item := range append(value.Items(), value) {
+				if item.Get("check").Exists() {
+					s.addTyped(argocd.Health, groupKind(item), item.Get("check"))
+				}
+			}
 		}
 	}
 	return s

@@ -36,8 +36,8 @@ type Report struct {
 	Findings []Finding `json:"findings"`
 	// Checked counts the files with a Kubernetes object or argocd-cm in them.
 	// Skipped counts the rest: unrelated YAML and unrendered templates.
-	Checked int `json:"checked"`
-	Skipped int `json:"skipped"`
+	Checked int `json:"checked,omitempty"`
+	Skipped int `json:"skipped,omitempty"`
 }
 
 // Fails reports whether any finding is more than a note.

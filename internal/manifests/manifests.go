@@ -6,15 +6,18 @@ import (
 	"bytes"
 	_ "embed"
 	"fmt"
-	"regexp"
+	"path"
 	"strconv"
 	"text/template"
 
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/yaml"
 
 	"github.com/hookhealth/hookhealth/controller/admission"
+	"github.com/hookhealth/hookhealth/health"
 )
 
 // An Admission is a way to park TTLs.
@@ -35,6 +38,10 @@ type Options struct {
 	Args   []string
 	DryRun bool
 
+	// Side is the cluster to print for, and RunsOn the one with the controller.
+	Side, RunsOn Side
+	ReleaseKinds []health.GroupKind
+
 	Admission        Admission
 	Scope            admission.Scope
 	Namespaces       *metav1.LabelSelector // nil for all
@@ -45,41 +52,48 @@ type Options struct {
 // Webhook reports whether the controller serves the webhook.
 func (o Options) Webhook() bool { return o.Admission == Webhook }
 
-// Kubernetes is a minor version of Kubernetes 1.
-type Kubernetes int
+// A Side is a cluster's part in a hub and spoke.
+type Side string
 
-// PolicyStable is the first version that has mutating policies on by default.
-const PolicyStable Kubernetes = 36
+// The sides.
+const (
+	Both  Side = "both"  // Argo CD and the workloads share a cluster
+	Hub   Side = "hub"   // it has Argo CD
+	Spoke Side = "spoke" // it has the workloads
+)
 
-var kubernetesPattern = regexp.MustCompile(`^v?1\.(\d\d)([.+-].*)?$`)
+// RemoteKubeconfig is where the controller finds its way to the other side.
+const RemoteKubeconfig = "/remote/kubeconfig"
 
-// ParseKubernetes reads "1.34" or "v1.34.3".
-func ParseKubernetes(text string) (Kubernetes, error) {
-	m := kubernetesPattern.FindStringSubmatch(text)
-	if m == nil {
-		return 0, fmt.Errorf("unknown Kubernetes version %q; write it as 1.34", text)
+// HasArgoCD reports whether the Applications are on this side.
+func (o Options) HasArgoCD() bool { return o.Side != Spoke }
+
+// HasWorkloads reports whether the Jobs are.
+func (o Options) HasWorkloads() bool { return o.Side != Hub }
+
+// HasController reports whether the controller is.
+func (o Options) HasController() bool { return o.Side == Both || o.Side == o.RunsOn }
+
+// Secrets returns the Secrets to mount, by folder.
+func (o Options) Secrets() map[string]string {
+	secrets := map[string]string{}
+	if o.Webhook() {
+		secrets["/certs"] = admission.SecretName
 	}
-	minor, err := strconv.Atoi(m[1])
-	return Kubernetes(minor), err
+	if o.Side != Both {
+		secrets[path.Dir(RemoteKubeconfig)] = "hookhealth-remote"
+	}
+	return secrets
 }
 
-func (k Kubernetes) String() string { return fmt.Sprintf("1.%d", int(k)) }
-
-// MutatingPolicies returns the version of that API, or "" if there is none.
-func (k Kubernetes) MutatingPolicies() string { return k.apiVersion(32, 34, PolicyStable) }
-
-func (k Kubernetes) validatingPolicies() string { return k.apiVersion(28, 28, 30) }
-
-func (k Kubernetes) apiVersion(alpha, beta, stable Kubernetes) string {
-	switch {
-	case k >= stable:
-		return "v1"
-	case k >= beta:
-		return "v1beta1"
-	case k >= alpha:
-		return "v1alpha1"
+// ReleaseResources guesses each plural, since there is no cluster to ask.
+func (o Options) ReleaseResources() (resources []schema.GroupResource) {
+	for _, gk := range o.ReleaseKinds {
+		group, kind := gk.Split()
+		plural, _ := meta.UnsafeGuessKindToResource(schema.GroupVersionKind{Group: group, Kind: kind})
+		resources = append(resources, plural.GroupResource())
 	}
-	return ""
+	return resources
 }
 
 //go:embed controller.yaml.tmpl
@@ -120,6 +134,9 @@ func Render(o Options) ([]byte, error) {
 }
 
 func (o Options) admissionObjects() (objects []runtime.Object, err error) {
+	if !o.HasWorkloads() {
+		return nil, nil
+	}
 	switch version := o.Kubernetes.MutatingPolicies(); {
 	case o.Admission == Webhook:
 		objects = append(objects, admission.WebhookConfiguration(o.Namespace, o.Namespaces))
@@ -127,6 +144,9 @@ func (o Options) admissionObjects() (objects []runtime.Object, err error) {
 		return nil, fmt.Errorf("there is no MutatingAdmissionPolicy in Kubernetes %s; use --admission webhook", o.Kubernetes)
 	case o.Admission == Policy:
 		objects = o.Scope.Policies(version, o.Namespaces)
+	}
+	if !o.DryRun && o.Kubernetes.validatingPolicies() == "v1" {
+		objects = append(objects, admission.Confine("system:serviceaccount:"+o.Namespace+":hookhealth", o.ReleaseResources())...)
 	}
 	if o.ProtectWorkflows {
 		version := o.Kubernetes.validatingPolicies()

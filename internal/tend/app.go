@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/hookhealth/hookhealth/controller/lifecycle"
+	"github.com/hookhealth/hookhealth/health"
 )
 
 // An App is all that is kept of an Application.
@@ -18,11 +19,20 @@ type App struct {
 	// ControllerNamespace is that of the Argo CD that reconciles it.
 	ControllerNamespace string
 
+	// OtherHooks are the last sync's hooks that are no Job or Workflow.
+	OtherHooks []HookName
+
 	facts     lifecycle.Application
 	selfHeals bool
 	jobs      []listedJob
 	// uncomparable has the names of the Jobs that a ComparisonError mentions.
 	uncomparable []string
+}
+
+// A HookName is a hook as a sync's result names it.
+type HookName struct {
+	GroupKind health.GroupKind
+	types.NamespacedName
 }
 
 type listedJob struct {
@@ -60,8 +70,14 @@ func ReadApp(u *unstructured.Unstructured) *App {
 		a.facts.AwaitsPostDelete = true
 	}
 
+	results := f.list("status", "operationState", "syncResult", "resources")
+	for _, r := range results {
+		if gk := health.NewGroupKind(r.text("group"), r.text("kind")); r.text("hookType") != "" && gk != Job.GroupKind() && gk != Workflow.GroupKind() {
+			a.OtherHooks = append(a.OtherHooks, HookName{gk, types.NamespacedName{Namespace: r.text("namespace"), Name: r.text("name")}})
+		}
+	}
 	applied := map[types.NamespacedName]bool{}
-	for name, r := range jobsIn(f.list("status", "operationState", "syncResult", "resources")) {
+	for name, r := range jobsIn(results) {
 		applied[name] = r.text("status") == "Synced"
 	}
 	for name, r := range jobsIn(f.list("status", "resources")) {

@@ -49,6 +49,10 @@ var (
 	pods         = schema.GroupVersionResource{Version: "v1", Resource: "pods"}
 )
 
+// IsOther reports whether the kind is none of [Kinds]. Such a kind is not
+// watched, and only its leaked finalizers are dealt with.
+func (k *Kind) IsOther() bool { return k.TTLFields == nil }
+
 // GroupKind returns the kind as Argo CD names it.
 func (k *Kind) GroupKind() health.GroupKind { return health.NewGroupKind(k.Resource.Group, k.Name) }
 

@@ -25,6 +25,8 @@ type Live struct {
 	// often the same.
 	Cluster, Hub dynamic.Interface
 	Policy       lifecycle.Policy
+	// FinalizerOnly leaves marks and TTLs out of each decision.
+	FinalizerOnly bool
 }
 
 // A Step is a decision about one version of an object.
@@ -48,7 +50,12 @@ func (l Live) Decide(ctx context.Context, argo *ArgoCD, key Key) (Step, error) {
 	if err != nil {
 		err = &HubError{err}
 	}
-	return Step{Decision: lifecycle.Decide(w.Object, app, l.Policy, time.Now()), Workload: w, object: u}, err
+	policy := l.Policy
+	if l.FinalizerOnly {
+		policy.StaleGuard, w.WantsGuard, w.Spent, w.TTL = false, false, false, lifecycle.TTL{}
+	}
+	policy.HoldDeleteHooks = policy.HoldDeleteHooks && !key.Kind.IsOther() // nothing would see it end
+	return Step{Decision: lifecycle.Decide(w.Object, app, policy, time.Now()), Workload: w, object: u}, err
 }
 
 // A HubError is a failure to read Applications. It does not wrap its cause, so
@@ -90,7 +97,7 @@ func (l Live) Apply(ctx context.Context, s Step) (changed bool, err error) {
 		if s.Workload.Held {
 			metadata = annotate(lifecycle.HeldAnnotation, nil)
 		}
-		metadata["finalizers"] = slices.DeleteFunc(u.GetFinalizers(), func(f string) bool { return f == argocd.HookFinalizer })
+		metadata["finalizers"] = withoutHookFinalizer(u)
 	case lifecycle.Mark:
 		metadata = annotate(lifecycle.SpentAnnotation, u.GetUID())
 	case lifecycle.Unmark:
@@ -100,21 +107,26 @@ func (l Live) Apply(ctx context.Context, s Step) (changed bool, err error) {
 	default:
 		return false, nil
 	}
-	return true, l.patch(ctx, s.Workload.Kind, u, metadata, spec)
+	_, err = l.patch(ctx, s.Workload.Kind, u, metadata, spec)
+	return true, err
 }
 
-func (l Live) patch(ctx context.Context, kind *Kind, u *unstructured.Unstructured, metadata, spec fields) error {
+func withoutHookFinalizer(u *unstructured.Unstructured) []string {
+	return slices.DeleteFunc(u.GetFinalizers(), func(f string) bool { return f == argocd.HookFinalizer })
+}
+
+func (l Live) patch(ctx context.Context, kind *Kind, u *unstructured.Unstructured, metadata, spec fields) (*unstructured.Unstructured, error) {
 	metadata["resourceVersion"] = u.GetResourceVersion()
 	patch := fields{"metadata": metadata}
 	if spec != nil {
 		patch["spec"] = spec
 	}
 	body, err := json.Marshal(patch)
-	if err == nil {
-		_, err = l.Cluster.Resource(kind.Resource).Namespace(u.GetNamespace()).
-			Patch(ctx, u.GetName(), types.MergePatchType, body, metav1.PatchOptions{FieldManager: "hookhealth"})
+	if err != nil {
+		return nil, err
 	}
-	return err
+	return l.Cluster.Resource(kind.Resource).Namespace(u.GetNamespace()).
+		Patch(ctx, u.GetName(), types.MergePatchType, body, metav1.PatchOptions{FieldManager: "hookhealth"})
 }
 
 // delete uses the propagation that each kind's own TTL controller does.

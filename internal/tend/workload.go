@@ -1,6 +1,7 @@
 package tend
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -54,7 +55,7 @@ func ReadWorkload(kind *Kind, u *unstructured.Unstructured) *Workload {
 		switch id, err := argocd.ParseTrackingID(value); {
 		case err != nil:
 			w.Malformed = err.Error()
-		case id.Names(kind.GroupKind(), w.Namespace, w.Name, u.GetGenerateName()):
+		case id.Names(kind.GroupKind(), cmp.Or(w.Namespace, id.Namespace), w.Name, u.GetGenerateName()):
 			w.Tracked = id.App
 		default:
 			w.Copied = true

@@ -57,6 +57,7 @@ func Start(t testing.TB) *Cluster {
 	} {
 		require.NoError(t, os.Setenv(name, path)) //nolint:usetesting // t.Setenv forbids parallel tests
 	}
+	env.ControlPlane.GetAPIServer().CertDir = t.TempDir() // to outlast a restart
 	env.ControlPlane.GetAPIServer().Configure().
 		Set("advertise-address", "127.0.0.1").
 		Set("endpoint-reconciler-type", "none").
@@ -77,6 +78,14 @@ func Start(t testing.TB) *Cluster {
 		"--controllers=job,ttl-after-finished,garbagecollector,namespace,serviceaccount,cronjob",
 		"--leader-elect=false", "--secure-port=0", "--kube-api-qps=500", "--kube-api-burst=1000")
 	return c
+}
+
+// RestartAPIServer stops the API server, and starts it again at the same address.
+func (c *Cluster) RestartAPIServer(t testing.TB) {
+	t.Helper()
+	server := c.env.ControlPlane.GetAPIServer()
+	require.NoError(t, server.Stop())
+	require.NoError(t, server.Start())
 }
 
 // KubeconfigFor returns the path of a kubeconfig for a user.

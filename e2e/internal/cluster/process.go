@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -45,6 +46,16 @@ func Run(t testing.TB, env []string, program string, args ...string) *Process {
 	})
 	return p
 }
+
+// Stop asks the process to end, and returns once it has done so without an error.
+func (p *Process) Stop(t testing.TB) {
+	t.Helper()
+	require.NoError(t, p.cmd.Process.Signal(syscall.SIGTERM))
+	require.NoError(t, p.cmd.Wait())
+}
+
+// PeakMemory returns its peak resident size so far, in KiB. It needs Linux.
+func (p *Process) PeakMemory() int { return highWaterMark(p.cmd.Process.Pid) }
 
 // Log returns what the process has written so far.
 func (p *Process) Log(t testing.TB) string {

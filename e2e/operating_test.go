@@ -1,0 +1,240 @@
+package e2e
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"encoding/pem"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os/exec"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	admissionv1 "k8s.io/api/admission/v1"
+
+	"github.com/hookhealth/hookhealth/e2e/internal/cluster"
+)
+
+func scrape(address string) string {
+	response, err := http.Get("http://" + address + "/metrics")
+	if err != nil {
+		return ""
+	}
+	defer response.Body.Close() //nolint:errcheck // it was only read
+	body, _ := io.ReadAll(response.Body)
+	return string(body)
+}
+
+func TestHubAndSpoke(t *testing.T) {
+	hub, spoke := cluster.Start(t), cluster.Start(t)
+	flags := []string{"--admission=none", "--grace=0s", "--release-kind=ConfigMap,rbac.authorization.k8s.io/ClusterRole"}
+	hub.Kubectl(t, "", "create", "namespace", "argocd")
+	hub.Apply(t, manifests(t, append(flags, "--side=hub")...))
+	spoke.Apply(t, manifests(t, append(flags, "--side=spoke")...))
+	way, metrics := cluster.NewProxy(t, serviceAccount(t, hub)), cluster.FreeAddress(t)
+	account := serviceAccount(t, spoke)
+	controller := runDeployment(t, spoke, account, "--argocd-kubeconfig="+way.Kubeconfig, "--metrics-bind-address="+metrics)
+	says := func(log, metric string) {
+		t.Helper()
+		cluster.Await(t, func() bool {
+			return strings.Contains(controller.Log(t), log) && strings.Contains(scrape(metrics), metric)
+		}, "%q and %q", log, metric)
+	}
+
+	namespace := spoke.NewNamespace(t)
+	hook := leak(t, spoke, namespace, "gone", "first", "")
+	says("there is no argocd-cm", `hookhealth_argocd_found{part="argocd-cm"} 0`)
+	hub.Apply(t, "{apiVersion: v1, kind: ConfigMap, metadata: {name: argocd-cm, namespace: argocd}}")
+	says(`waiting for its CRD" resource=applications`, `hookhealth_argocd_found{part="argocd-cm"} 1`)
+	says("doing nothing", `hookhealth_objects_waiting{reason="ApplicationUnknown"} 1`)
+	cluster.Stays(t, notReleased(hook), "there is no Application CRD")
+	hub.InstallArgoCDObjects(t)
+	cluster.Await(t, released(hook), "the release")
+	says("msg=Release", `hookhealth_actions_total{action="Release",reason="ApplicationGone"} 1`)
+
+	way.Intercept(func(w http.ResponseWriter, _ *http.Request) bool { w.WriteHeader(http.StatusBadGateway); return true })
+	hook = leak(t, spoke, namespace, "gone", "second", "")
+	says("read Applications: ", `hookhealth_objects_waiting{reason="ApplicationUnknown"} 1`)
+	cluster.Stays(t, notReleased(hook), "the hub does not answer")
+	way.Intercept(nil)
+	cluster.Await(t, released(hook), "the release")
+
+	t.Run("other kinds are found through the Application", func(t *testing.T) {
+		var results []string
+		hooks := map[string]cluster.Object{}
+		for kind, group := range map[string]string{"ConfigMap": "", "Secret": "", "ClusterRole": "rbac.authorization.k8s.io"} {
+			hooks[kind] = spoke.Create(t, namespace, otherLeak(group, kind, namespace, "shop"))
+			results = append(results, fmt.Sprintf("{group: %q, version: v1, kind: %s, namespace: %s, name: hook, hookType: PreSync}", group, kind, namespace))
+		}
+		hub.Create(t, "argocd", application("shop", syncState("Succeeded", results...)))
+		cluster.Await(t, released(hooks["ConfigMap"]), "the ConfigMap")
+		cluster.Await(t, released(hooks["ClusterRole"]), "the ClusterRole")
+		require.True(t, hasHookFinalizer(hooks["Secret"]), "it is not opted in")
+	})
+
+	t.Run("the account can do no more than it must", func(t *testing.T) {
+		spoke.InstallWorkflowCRD(t)
+		spoke.Create(t, namespace, workflow("", "{}"))
+		as := func(args ...string) (string, error) {
+			out, err := exec.Command(cluster.Program(t, "kubectl"), append([]string{"--kubeconfig", account, "--cache-dir", t.TempDir(), "-n", namespace}, args...)...).CombinedOutput()
+			return string(out), err
+		}
+		for _, c := range [][2]string{
+			{"job/first", "spec: {parallelism: 2}"}, {"job/first", "metadata: {labels: {a: b}}"}, {"job/first", "metadata: {finalizers: null}"},
+			{"job/first", "metadata: {annotations: {argocd.argoproj.io/hook: null}}"}, {"workflow/a", "status: {phase: Succeeded}"},
+			{"workflow/a", "spec: {entrypoint: other}"}, {"configmap/hook", "data: {a: b}"},
+		} {
+			out, _ := as("patch", c[0], "--type=merge", "--patch", c[1])
+			assert.Contains(t, out, "hookhealth may change only", c)
+		}
+		out, err := as("patch", "job/first", "--type=merge", "--patch", "metadata: {annotations: {hookhealth.io/note: a}}\nspec: {ttlSecondsAfterFinished: 600}")
+		require.NoError(t, err, out)
+		for _, verb := range []string{"list secrets", "create jobs", "get pods", "list configmaps"} {
+			out, _ := as(append([]string{"auth", "can-i"}, strings.Fields(verb)...)...)
+			assert.Equal(t, "no\n", out, verb)
+		}
+	})
+}
+
+func otherLeak(group, kind, namespace, app string) string {
+	return fmt.Sprintf(`{apiVersion: %s, kind: %s, metadata: {name: hook, %s, annotations: {%s, argocd.argoproj.io/tracking-id: "%s:%s/%[2]s:%[7]s/hook"}}}`,
+		strings.TrimPrefix(group+"/v1", "/"), kind, finalized, preSync, app, group, namespace)
+}
+
+func syncState(phase string, results ...string) string {
+	return fmt.Sprintf(`status: {operationState: {phase: %s, operation: {}, startedAt: "2026-01-01T00:00:00Z", syncResult: {revision: a, resources: [%s]}}}`,
+		phase, strings.Join(results, ", "))
+}
+
+// doctor returns each finding as "severity rule object", and all their messages.
+func doctor(t *testing.T, c *cluster.Cluster, wantCode int, flags ...string) (findings []string, messages string) {
+	t.Helper()
+	cmd := exec.Command(binary, append([]string{"doctor", "--kubeconfig", c.Kubeconfig, "--grace=0s", "-o", "json"}, flags...)...)
+	out, _ := cmd.Output()
+	require.Equal(t, wantCode, cmd.ProcessState.ExitCode(), string(out))
+	if wantCode == 2 {
+		return nil, ""
+	}
+	var report struct {
+		Findings []struct{ Severity, Rule, Object, Message string }
+	}
+	require.NoError(t, json.Unmarshal(out, &report))
+	for _, f := range report.Findings {
+		findings, messages = append(findings, f.Severity+" "+f.Rule+" "+f.Object), messages+f.Message+"\n"
+	}
+	return findings, messages
+}
+
+func TestDoctor(t *testing.T) {
+	c := cluster.Start(t)
+	doctor(t, c, 2)
+	c.InstallArgoCDObjects(t)
+	findings, _ := doctor(t, c, 1)
+	require.Equal(t, []string{"warning bundle-missing ConfigMap/argocd/argocd-cm"}, findings)
+	installBundle(t, c)
+	findings, _ = doctor(t, c, 0)
+	require.Empty(t, findings)
+
+	c.Create(t, "", "{apiVersion: v1, kind: Namespace, metadata: {name: shop}}")
+	here := func(app string) string {
+		return strings.Replace(app, "destination: {}", "destination: {name: in-cluster}", 1)
+	}
+	c.Create(t, "argocd", here(application("syncing", syncState("Running",
+		"{group: batch, version: v1, kind: Job, namespace: shop, name: needed, hookType: PreSync, hookPhase: Running}",
+		"{group: batch, version: v1, kind: Job, namespace: shop, name: vanished, hookType: PreSync, hookPhase: Running}"))))
+	c.Create(t, "argocd", application("idle", "status: {resources: [{group: batch, kind: Job, namespace: shop, name: seed}]}"))
+	stuck := c.Create(t, "argocd", application("stuck", ""))
+	stuck.Patch(cascades)
+	stuck.Delete()
+	needed, leaked := leak(t, c, "shop", "syncing", "needed", ""), leak(t, c, "shop", "stuck", "leaked", "")
+	leaked.Delete()
+	foreign := leak(t, c, "shop", "gone", "foreign", "argocd.argoproj.io/installation-id: other")
+	secret := c.Create(t, "shop", otherLeak("", "Secret", "shop", "gone"))
+	c.Create(t, "shop", job{name: "seed", ttl: "3600", annotations: trackedBy("idle", "shop", "seed")}.String())
+	c.Create(t, "shop", job{name: "parked", ttl: fmt.Sprint(parked + 3600), annotations: trackedBy("idle", "shop", "parked")}.String())
+	c.Object(t, "v1", "ConfigMap", "argocd", "argocd-cm").Patch(`data:
+  resource.customizations.health.core_Pod: return {status = "Healthy"}
+  resource.customizations.health.batch_Job: |
+    -- Generated by hookhealth; do not edit. Checksum f72ea983
+    return {status = "Healthy", message = ""}`)
+
+	findings, messages := doctor(t, c, 1, "--argocd-kubeconfig", c.Kubeconfig)
+	assert.ElementsMatch(t, []string{
+		"error hook-gone Application/argocd/syncing", "warning stuck-deleting Application/argocd/stuck",
+		"error leaked-finalizer Job/shop/leaked", "error leaked-finalizer Secret/shop/hook", "note finalizer-in-doubt Job/shop/foreign",
+		"warning job-ttl Job/shop/seed", "warning untended Job/shop/parked",
+		"error dead-kind ConfigMap/argocd/argocd-cm", "warning bundle-outdated ConfigMap/argocd/argocd-cm",
+	}, findings)
+	assert.Contains(t, messages, "Job/shop/vanished")
+	assert.Contains(t, messages, "waits for Job/shop/leaked")
+	require.True(t, hasHookFinalizer(leaked), "it changes nothing without --fix")
+
+	injector := spoilJobUpdates(t, c, needed)
+	_, messages = doctor(t, c, 1, "--fix")
+	assert.Contains(t, messages, "spec.template: field is immutable")
+	assert.Contains(t, messages, "injector/sidecar.example.com")
+	require.False(t, hasHookFinalizer(secret))
+
+	injector.Delete()
+	cluster.Await(t, func() bool { doctor(t, c, 1, "--fix"); return !hasHookFinalizer(leaked) }, "the release")
+	require.True(t, hasHookFinalizer(needed) && hasHookFinalizer(foreign))
+}
+
+// spoilJobUpdates installs a webhook that changes every Job's template, as some
+// sidecar injectors do.
+func spoilJobUpdates(t *testing.T, c *cluster.Cluster, probe cluster.Object) cluster.Object {
+	server := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		var review admissionv1.AdmissionReview
+		assert.NoError(t, json.NewDecoder(r.Body).Decode(&review))
+		review.Response = &admissionv1.AdmissionResponse{
+			UID: review.Request.UID, Allowed: true, PatchType: new(admissionv1.PatchTypeJSONPatch),
+			Patch: []byte(`[{"op": "add", "path": "/spec/template/spec/hostname", "value": "injected"}]`),
+		}
+		assert.NoError(t, json.NewEncoder(w).Encode(review))
+	}))
+	t.Cleanup(server.Close)
+	ca := base64.StdEncoding.EncodeToString(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}))
+	injector := c.Create(t, "", fmt.Sprintf(`{apiVersion: admissionregistration.k8s.io/v1, kind: MutatingWebhookConfiguration, metadata: {name: injector},
+  webhooks: [{name: sidecar.example.com, sideEffects: None, admissionReviewVersions: [v1], clientConfig: {url: %q, caBundle: %s},
+    rules: [{operations: [UPDATE], apiGroups: [batch], apiVersions: [v1], resources: [jobs]}]}]}`, server.URL, ca))
+	cluster.Await(t, func() bool { return probe.TryPatch("metadata: {labels: {probe: a}}") != nil }, "the webhook to act")
+	return injector
+}
+
+func TestUninstall(t *testing.T) {
+	c := cluster.Start(t)
+	c.InstallArgoCDObjects(t)
+	c.InstallWorkflowCRD(t)
+	c.Apply(t, manifests(t))
+	awaitAdmission(t, c, true)
+	namespace := c.NewNamespace(t)
+	create := func(j job) cluster.Object {
+		j.annotations = trackedBy("shop", namespace, j.name) + ", " + j.annotations
+		return c.Create(t, namespace, j.String())
+	}
+	expired, recent := create(job{name: "expired", ttl: "0"}), create(job{name: "recent", ttl: "3600"})
+	held := create(job{name: "held", metadata: finalized, annotations: postDelete + `, hookhealth.io/held: "true"`})
+	spent := create(job{name: "spent", metadata: finalized, annotations: preSync + ", hookhealth.io/spent: a, hookhealth.io/stale-guard: 'true'"})
+	flow := c.Create(t, namespace, workflow("", fmt.Sprintf("{secondsAfterSuccess: %d, secondsAfterFailure: 7}", parked+5)))
+	cluster.Await(t, finished(expired), "the Job")
+
+	plan := hookhealth(t, "uninstall", "--kubeconfig", c.Kubeconfig, "--dry-run")
+	require.Contains(t, plan, "again:\n  Job/"+namespace+"/expired\nChanges:")
+	out, err := exec.Command(binary, "uninstall", "--kubeconfig", c.Kubeconfig).CombinedOutput()
+	require.Error(t, err)
+	require.Contains(t, string(out), "remove hookhealth's policies or webhook first")
+
+	c.Kubectl(t, manifests(t), "delete", "--wait=false", "-f", "-")
+	require.Equal(t, plan, hookhealth(t, "uninstall", "--kubeconfig", c.Kubeconfig))
+	cluster.Await(t, expired.Gone, "Kubernetes to honour the TTL")
+	assert.Equal(t, int64(3600), recent.Field("spec", "ttlSecondsAfterFinished"))
+	assert.Equal(t, map[string]any{"secondsAfterSuccess": int64(5), "secondsAfterFailure": int64(7)}, flow.Field("spec", "ttlStrategy"))
+	assert.False(t, hasHookFinalizer(held))
+	assert.True(t, hasHookFinalizer(spent), "Argo CD's own finalizer stays")
+	assert.NotRegexp(t, "hookhealth.io/(held|spent)", fmt.Sprint(held.Get().GetAnnotations(), spent.Get().GetAnnotations()))
+	assert.Contains(t, hookhealth(t, "uninstall", "--kubeconfig", c.Kubeconfig), "Nothing of hookhealth's")
+}

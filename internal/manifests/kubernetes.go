@@ -1,0 +1,44 @@
+package manifests
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+)
+
+// Kubernetes is a minor version of Kubernetes 1.
+type Kubernetes int
+
+// PolicyStable is the first version that has mutating policies on by default.
+const PolicyStable Kubernetes = 36
+
+var kubernetesPattern = regexp.MustCompile(`^v?1\.(\d\d)([.+-].*)?$`)
+
+// ParseKubernetes reads "1.34" or "v1.34.3".
+func ParseKubernetes(text string) (Kubernetes, error) {
+	m := kubernetesPattern.FindStringSubmatch(text)
+	if m == nil {
+		return 0, fmt.Errorf("unknown Kubernetes version %q; write it as 1.34", text)
+	}
+	minor, err := strconv.Atoi(m[1])
+	return Kubernetes(minor), err
+}
+
+func (k Kubernetes) String() string { return fmt.Sprintf("1.%d", int(k)) }
+
+// MutatingPolicies returns the version of that API, or "" if there is none.
+func (k Kubernetes) MutatingPolicies() string { return k.apiVersion(32, 34, PolicyStable) }
+
+func (k Kubernetes) validatingPolicies() string { return k.apiVersion(28, 28, 30) }
+
+func (k Kubernetes) apiVersion(alpha, beta, stable Kubernetes) string {
+	switch {
+	case k >= stable:
+		return "v1"
+	case k >= beta:
+		return "v1beta1"
+	case k >= alpha:
+		return "v1alpha1"
+	}
+	return ""
+}
