@@ -44,7 +44,7 @@ func addBehaviorFlags(cmd *cobra.Command) *behaviorFlags {
 	f.version.add(f.set)
 	f.set.StringVar(&f.namespace, "namespace", "hookhealth", "hookhealth's own namespace")
 	f.set.StringVar(&f.argoCDNamespace, "argocd-namespace", "argocd", "the namespace of argocd-cm")
-	f.set.StringArrayVar(&f.scope.Users, "argocd-user", nil, "a `NAME` that Argo CD writes as, for admission; repeatable (default its application controller)")
+	f.set.StringArrayVar(&f.scope.Users, "argocd-user", nil, "a `NAME` that Argo CD writes as, for admission; repeatable (default system:serviceaccount:argocd:argocd-application-controller)")
 	f.set.StringVar(&f.scope.InstallationID, "installation-id", "", "the installationID in argocd-cm, if any; admission parks only the tracking IDs that come with it")
 	f.set.StringVar(&f.selector, "namespace-selector", "", "tend only the namespaces that match this label `SELECTOR`")
 	f.set.DurationVar(&f.policy.Grace, "grace", defaultGrace, "how long Argo CD gets to remove its own finalizer")
@@ -66,6 +66,8 @@ func (f *behaviorFlags) complete() error {
 	switch {
 	case f.namespace == f.argoCDNamespace:
 		return errors.New("--namespace must not be Argo CD's: the certificate rotator reads every Secret in it")
+	case f.namespace == "default" || strings.HasPrefix(f.namespace, "kube-"):
+		return errors.New("--namespace must be hookhealth's own: the manifests restrict every Pod in it, and deleting them deletes it")
 	case f.policy.Grace < 0:
 		return errors.New("--grace must not be negative")
 	case f.policy.HoldDeleteHooks && (!f.set.Changed("argocd-version") || !f.version.Has(argocd.HookFinalizers)):

@@ -1,7 +1,10 @@
 package cli
 
 import (
+	"bufio"
+	"errors"
 	"fmt"
+	"io"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -44,7 +47,7 @@ To switch a rule off in one place, put "# hookhealth:ignore RULE" on that line o
 		for _, path := range paths {
 			var err error
 			if path == stdinPath {
-				err = linter.Add(stdinName, cmd.InOrStdin())
+				err = lintStdin(cmd, linter)
 			} else {
 				err = linter.AddPath(path)
 			}
@@ -70,4 +73,12 @@ To switch a rule off in one place, put "# hookhealth:ignore RULE" on that line o
 		return outcome
 	}
 	return cmd
+}
+
+func lintStdin(cmd *cobra.Command, linter *lint.Linter) error {
+	input := bufio.NewReader(cmd.InOrStdin())
+	if _, err := input.Peek(1); errors.Is(err, io.EOF) { // as when the command before a pipe has failed
+		return errors.New("standard input is empty")
+	}
+	return linter.Add(stdinName, input)
 }

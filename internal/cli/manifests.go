@@ -68,6 +68,9 @@ first: without its ignoreDifferences, a parked TTL makes an Application OutOfSyn
 
 // adapt fits the admission layer to the cluster, and says what it did.
 func adapt(cmd *cobra.Command, o *manifests.Options) {
+	if !cmd.Flags().Changed("image") && o.HasController() {
+		notef(cmd, "no image is published; build one, and name it with --image")
+	}
 	switch version := o.Kubernetes.MutatingPolicies(); {
 	case o.DryRun:
 		o.Admission, o.ProtectWorkflows = manifests.None, false

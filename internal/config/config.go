@@ -47,6 +47,7 @@ type Source struct {
 	// ValueFiles, if it exists, lists more values that cannot be read from here.
 	ValueFiles *yamlfile.Node
 
+	blob *yamlfile.Node // parsed on first use
 	keys *yamlfile.Node // the mapping that takes new keys
 }
 
@@ -157,11 +158,15 @@ func (s *Source) FaultPos(fault *argocd.LoadError) yamlfile.Pos {
 // BlobEntry returns the place of a kind in the blob, or the blob's own if that
 // is not YAML.
 func (s *Source) BlobEntry(gk health.GroupKind) *yamlfile.Node {
-	node := s.place(argocd.BlobKey)
-	if blob, err := node.Embedded(); err == nil {
-		return blob.Get(string(gk))
+	if s.blob == nil {
+		node := s.place(argocd.BlobKey)
+		blob, err := node.Embedded()
+		if err != nil {
+			return node
+		}
+		s.blob = blob
 	}
-	return node
+	return s.blob.Get(string(gk))
 }
 
 // ScriptNode returns the string that holds a loaded script.

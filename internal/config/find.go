@@ -129,7 +129,8 @@ func looksLikeChart(values *yamlfile.Node) bool {
 		{"repoServer"},
 		{"applicationSet"},
 	}
-	return values.Key() == chartName || slices.ContainsFunc(marks, func(path []string) bool { return values.Get(path...).Exists() })
+	misplaced := slices.ContainsFunc(values.Get("configs").Fields(), func(n *yamlfile.Node) bool { return Resembles(n.Key()) })
+	return values.Key() == chartName || misplaced || slices.ContainsFunc(marks, func(path []string) bool { return values.Get(path...).Exists() })
 }
 
 func chartValues(values *yamlfile.Node) *Source {
@@ -138,7 +139,7 @@ func chartValues(values *yamlfile.Node) *Source {
 	if !current.Exists() && older.IsMap() {
 		s.keys = older
 	}
-	s.addKeys(current)
 	s.addKeys(older)
+	s.addKeys(current)
 	return s
 }

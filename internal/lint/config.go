@@ -26,6 +26,7 @@ type setting struct {
 	node   *yamlfile.Node
 	name   yamlfile.Pos // of the kind
 	inBlob bool
+	typed  bool // in the operator's own fields
 }
 
 // structure returns the setting's value as YAML, which is mostly in a string.
@@ -56,6 +57,10 @@ func (p *pass) checkConfig(source *config.Source) {
 		key, _ := argocd.ParseKey(e.Key) // a fault is reported already
 		if slices.Contains(argocd.Fields(), key.Field) && config.IllegalKey(e.Key) == "" {
 			c.settings = append(c.settings, setting{Key: key, node: e.Node, name: e.Node.Pos()})
+			if kind := e.Node.Parent().Get("kind"); e.Typed && kind.Exists() {
+				s := &c.settings[len(c.settings)-1]
+				s.name, s.typed = kind.Pos(), true
+			}
 		}
 	}
 	for _, s := range c.settings {
@@ -63,11 +68,13 @@ func (p *pass) checkConfig(source *config.Source) {
 		c.checkHealthSetting(s)
 		c.checkDiffSetting(s)
 	}
+	c.checkMisplaced()
+	c.checkSwitch()
 	c.checkRepeats()
 	c.checkWildcards()
 	c.checkInstaller()
 	for _, script := range scripts.NewSet(loaded, source, lua.Options{Version: p.Version}).All() {
-		if source.ScriptNode(script.GroupKind, loaded[script.GroupKind]).IsString() {
+		if source.ScriptNode(script.GroupKind, loaded[script.GroupKind]).IsString() && !misplacedField.MatchString(string(script.GroupKind)) {
 			p.checkScript(script)
 		}
 	}

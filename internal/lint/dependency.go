@@ -11,7 +11,7 @@ import (
 
 var deleteHookDependency = Rule{
 	ID: "delete-hook-dependency", Severity: Error,
-	Doc: "A delete hook needs a ServiceAccount, ConfigMap or Secret from the same file or folder that is gone by the time it runs.",
+	Doc: "A delete hook needs a ServiceAccount, ConfigMap or Secret from the same file or folder that is gone by the time it runs. Across files it is a warning.",
 }
 
 type reference struct {
@@ -22,7 +22,7 @@ type reference struct {
 // A provided object may be there for each phase of deletion, or not.
 type provided struct {
 	reference
-	namespace             string
+	namespace, file       string
 	preDelete, postDelete bool
 }
 
@@ -42,12 +42,15 @@ func (p *pass) noteProvided(m manifest) {
 	stays := !h.IsHook || h.Sync && !h.HookSucceeded
 	kept := m.hasOption("Delete=false") || m.annotations["helm.sh/resource-policy"] == "keep"
 	p.provided = append(p.provided, provided{
-		reference: reference{m.kind, strings.Clone(m.name)}, namespace: strings.Clone(m.namespace),
+		reference: reference{m.kind, strings.Clone(m.name)}, namespace: strings.Clone(m.namespace), file: p.doc.Pos().File,
 		preDelete: h.PreDelete || stays, postDelete: h.PostDelete || stays && kept,
 	})
 }
 
 func (p *pass) noteNeeded(m manifest) {
+	if !m.runs() && !m.Get("spec", "template", "spec", "containers").Exists() {
+		return
+	}
 	phase := "PreDelete"
 	if m.hook.PostDelete {
 		phase = "PostDelete"
@@ -97,12 +100,15 @@ func (f *facts) missingDependencies() (findings []Finding) {
 	}
 	reported := map[once]bool{}
 	for _, need := range f.needed {
-		defined, present := false, false
+		defined, present, sameFile := false, false, false
 		for _, object := range byName[need.reference] {
 			if object.namespace == need.namespace || object.namespace == "" || need.namespace == "" {
-				defined = true
+				defined, sameFile = true, sameFile || object.file == need.File
 				present = present || need.postDelete && object.postDelete || !need.postDelete && object.preDelete
 			}
+		}
+		if !sameFile {
+			need.Severity = Warning // the files may be two Applications
 		}
 		// Kubernetes makes the default account again.
 		if key := (once{need.reference, need.Object, need.File}); defined && !present && !reported[key] && need.reference != (reference{"ServiceAccount", "default"}) {

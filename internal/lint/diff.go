@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"strconv"
 	"strings"
 	"time"
 
@@ -20,6 +21,7 @@ var (
 	deadPath            = Rule{ID: "dead-path", Severity: Warning, Doc: "A JSON pointer or jq expression can never select a field: no leading `/`, an unescaped `/` in an annotation's name, a `*`, or a result that is no path."}
 	managedFieldsUnused = Rule{ID: "managed-fields-unused", Severity: Warning, Doc: "`managedFieldsManagers` is under a bare core kind or a partial wildcard, where Argo CD does not look."}
 	updatesNotIgnored   = Rule{ID: "updates-not-ignored", Severity: Warning, Doc: "`ignoreResourceUpdates` is switched off. It is a note if that is only the version's default, or for Pods, which are seldom tracked."}
+	badSwitch           = Rule{ID: "bad-switch", Severity: Error, Doc: "`resource.ignoreResourceUpdatesEnabled` is no boolean."}
 	unknownKnownType    = Rule{ID: "unknown-known-type", Severity: Warning, Doc: "`knownTypeFields` names a type that Argo CD does not have."}
 )
 
@@ -106,10 +108,21 @@ func (c *cm) checkManagers(s setting) {
 	}
 }
 
+const updatesEnabledKey = "resource.ignoreResourceUpdatesEnabled"
+
+func (c *cm) checkSwitch() {
+	if e, _ := c.Entry(updatesEnabledKey); e.Value != "" {
+		if _, err := strconv.ParseBool(e.Value); err != nil {
+			c.report(badSwitch, e.Node.Pos(), fmt.Sprintf("%q is not a boolean, so the application controller cannot load its settings", e.Value), `write "true" or "false"`)
+		}
+	}
+}
+
 func (c *cm) checkUpdatesEnabled(s setting) {
-	const key = "resource.ignoreResourceUpdatesEnabled"
-	switch enabled, set := c.Entry(key); {
-	case set && strings.EqualFold(enabled.Value, "false"):
+	const key = updatesEnabledKey
+	entry, set := c.Entry(key)
+	switch enabled, err := strconv.ParseBool(entry.Value); {
+	case err == nil && !enabled:
 		c.report(updatesNotIgnored, s.node.Pos(), "this has no effect while "+key+" is false", `set that key to "true"`)
 	case !set && !c.Version.Has(argocd.UpdatesIgnored):
 		c.report(updatesNotIgnored.as(Note), s.node.Pos(), fmt.Sprintf("on Argo CD %s this has no effect unless %s is set", c.Version, key), `set that key to "true"`)

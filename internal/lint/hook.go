@@ -10,7 +10,7 @@ import (
 )
 
 var (
-	unknownHook         = Rule{ID: "unknown-hook", Severity: Error, Doc: "A hook phase is misspelt, so the object is never applied in it."}
+	unknownHook         = Rule{ID: "unknown-hook", Severity: Error, Doc: "A hook phase or annotation is misspelt, so the object is never applied in it."}
 	unknownDeletePolicy = Rule{ID: "unknown-delete-policy", Severity: Warning, Doc: "A hook's delete policy is misspelt, and Argo CD passes over it."}
 	skippedHook         = Rule{ID: "skipped-hook", Severity: Note, Doc: "A valid Helm hook, such as `test` or `pre-rollback`, that Argo CD never applies."}
 	unsupportedHook     = Rule{ID: "unsupported-hook", Severity: Error, Doc: "This version does not run a delete hook, or one in a list of phases. It is a warning for Helm's annotation."}
@@ -40,6 +40,9 @@ func (p *pass) checkHookWords(m manifest) {
 		if !set || strings.Contains(value, "{{") || strings.Contains(value, "${") {
 			continue
 		}
+		if v.annotation == argocd.HelmHookAnnotation && argocd.HookOf(map[string]string{argocd.HookAnnotation: m.annotations[argocd.HookAnnotation]}).Sync {
+			v.rule = v.rule.as(Note) // Argo CD's own phase overrides it
+		}
 		words := argocd.Words(value)
 		if len(words) == 0 && v.rule == unknownHook {
 			p.report(v.rule, m.annotation(v.annotation).Pos(), "an empty phase still makes this a hook, so Argo CD never applies it", "remove the annotation, or name a phase")
@@ -48,6 +51,12 @@ func (p *pass) checkHookWords(m manifest) {
 			if !slices.Contains(v.words, word) {
 				p.report(v.rule, m.annotation(v.annotation).Pos(), fmt.Sprintf("Argo CD does not know %q here, and %s", word, v.consequence), suggestWord(word, v.words))
 			}
+		}
+	}
+	for name := range m.annotations {
+		near, ok := suggest.Closest(name, []string{argocd.HookAnnotation, argocd.DeletePolicyAnnotation, argocd.HelmHookAnnotation, argocd.HelmDeletePolicyAnnotation})
+		if ok && near != name {
+			p.report(unknownHook, m.annotation(name).Pos(), "Argo CD does not know this annotation, and passes over it", "rename it to "+near)
 		}
 	}
 	helm := argocd.Words(m.annotations[argocd.HelmHookAnnotation])
@@ -119,15 +128,21 @@ func (p *pass) checkLeftBehind(m manifest) {
 }
 
 func (p *pass) checkReplace(m manifest) {
-	// A hook that is deleted first is created, and not replaced.
-	if m.kind != jobKind || !m.hasOption("Replace=true") || m.hook.IsHook && (m.hook.BeforeHookCreation || !m.hook.Sync) {
+	// A hook that is never there already is created, and not replaced.
+	h := m.hook
+	alwaysNew := h.IsHook && (h.BeforeHookCreation || h.HookSucceeded && h.HookFailed || !h.Sync || m.name == "")
+	if m.kind != jobKind || !m.hasOption("Replace=true") || alwaysNew || m.Get("spec", "manualSelector").Decode() == true {
 		return
 	}
-	const message = "a Job cannot be replaced, since its selector is immutable, so every sync after the first fails"
+	rule := replaceWithoutForce
+	if ttl, _ := m.shortestTTL(); ttl != nil || h.HookSucceeded {
+		rule = rule.as(Warning) // it may be gone in time
+	}
+	const message = "a Job cannot be replaced, since its selector is immutable, so any sync that finds it there fails"
 	switch at := m.annotation(argocd.SyncOptionsAnnotation).Pos(); {
 	case !p.Version.Has(argocd.ForceOption):
-		p.report(replaceWithoutForce, at, message, "make the Job a hook, or upgrade to 2.12 for Force=true")
+		p.report(rule, at, message, "make the Job a hook, or upgrade to 2.12 for Force=true")
 	case !m.hasOption("Force=true"):
-		p.report(replaceWithoutForce, at, message, "write Force=true,Replace=true")
+		p.report(rule, at, message, "write Force=true,Replace=true")
 	}
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/hookhealth/hookhealth/argocd"
 	"github.com/hookhealth/hookhealth/internal/config"
+	"github.com/hookhealth/hookhealth/internal/suggest"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
@@ -23,6 +24,12 @@ func (c *cm) checkInstaller() {
 	case config.HelmValues:
 		c.checkHelmValues()
 	case config.Operator:
+		for _, field := range c.Root.Get("spec").Fields() {
+			near, ok := suggest.Closest(field.Key(), []string{"resourceHealthChecks", "resourceIgnoreDifferences", "resourceActions", "extraConfig"})
+			if ok && near != field.Key() {
+				c.report(unknownField, field.Pos(), "the operator has no such field, and Kubernetes drops it", "rename it to "+near)
+			}
+		}
 		for _, item := range c.Root.Get("spec", "resourceHealthChecks").Items() {
 			c.checkFields(item, "group", "kind", "check")
 		}

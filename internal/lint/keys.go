@@ -22,7 +22,7 @@ var (
 
 	illegalKey = Rule{ID: "illegal-key", Severity: Error, Doc: "A key has a `*`, a `/` or another character that no ConfigMap can hold. The operator makes such keys from wildcards."}
 	notAString = Rule{ID: "not-a-string", Severity: Error, Doc: "A value is not a string. Kubernetes refuses it, and argo-helm turns a map into `map[...]`."}
-	ignoredKey = Rule{ID: "ignored-key", Severity: Error, Doc: "A key's prefix is misspelt, it has too few parts, or it is nested. Argo CD passes over it."}
+	ignoredKey = Rule{ID: "ignored-key", Severity: Error, Doc: "A key's prefix is misspelt, it has too few parts, or it is nested or misplaced. Argo CD passes over it."}
 )
 
 const breaksLoad = "; Argo CD rejects every customization, and every Application turns Unknown"
@@ -75,7 +75,11 @@ func (c *cm) checkKey(e config.Entry) {
 		c.report(ignoredKey, at, "these customizations never apply: the keys of argocd-cm are flat, and this one is nested",
 			"write each key whole, as in resource.customizations.health.batch_Job")
 	}
-	if !config.Resembles(e.Key) && e.Key != argocd.CompareOptionsKey {
+	if near, ok := suggest.Closest(e.Key, []string{argocd.CompareOptionsKey}); ok && near != e.Key {
+		c.report(ignoredKey, at, passedOver, rename(near))
+	}
+	// Of the other keys, only what stops the whole ConfigMap concerns us.
+	if !config.Resembles(e.Key) && e.Key != argocd.CompareOptionsKey && (c.Form == config.HelmValues || !c.needsQuoting(e)) {
 		return
 	}
 	switch problem, fix, illegal := strings.Cut(config.IllegalKey(e.Key), "; "); {
@@ -88,7 +92,28 @@ func (c *cm) checkKey(e config.Entry) {
 	case c.needsQuoting(e):
 		c.report(notAString, at, "this value is not a string, so Kubernetes refuses the whole object", "put it in quotes, or put | after the colon")
 	case err == nil && key == argocd.Key{} && e.Key != argocd.BlobKey && e.Key != argocd.CompareOptionsKey:
-		c.report(ignoredKey, at, "Argo CD passes over this key, so it has no effect", rename(meantKey(e.Key)))
+		c.report(ignoredKey, at, passedOver, rename(meantKey(e.Key)))
+	}
+}
+
+const passedOver = "Argo CD passes over this key, so it has no effect"
+
+// checkMisplaced finds keys that stand beside the mapping that they belong in.
+func (c *cm) checkMisplaced() {
+	home, wrong := "data", []*yamlfile.Node{c.Root}
+	switch configs := c.Root.Get("configs"); c.Form {
+	case config.HelmValues:
+		home, wrong = "configs.cm", []*yamlfile.Node{c.Root, configs, configs.Get("params"), configs.Get("cm", "data")}
+	case config.Operator:
+		home, wrong = "spec.extraConfig", []*yamlfile.Node{c.Root.Get("spec")}
+	default:
+	}
+	for _, mapping := range wrong {
+		for _, field := range mapping.Fields() {
+			if config.Resembles(field.Key()) {
+				c.report(ignoredKey, field.Pos(), "this key never reaches argocd-cm from here", "move it directly under "+home)
+			}
+		}
 	}
 }
 

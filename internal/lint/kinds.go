@@ -1,9 +1,11 @@
 package lint
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -18,7 +20,7 @@ import (
 
 var deadKind = Rule{
 	ID: "dead-kind", Severity: Error,
-	Doc: "A key names no kind that can exist, such as `batch.Job`, `batch_job`, `core_Pod` or a bare `Deployment`. A custom kind in lower case is a warning.",
+	Doc: "A key names no kind that can exist, such as `batch.Job`, `batch_job`, `core_Pod` or a bare `Deployment`. A custom kind in lower case is a note, or a warning if it is plural.",
 }
 
 // builtinKinds says of each of Kubernetes' own kinds whether it has a status.
@@ -49,17 +51,44 @@ func (c *cm) checkKind(s setting) {
 	if isBuiltin(written) {
 		return
 	}
-	meant, rule := meantKind(written)
-	if meant != written {
-		c.report(rule, s.name, fmt.Sprintf("this never applies: no object is a %s", s.GroupKind), rename(s.spell(meant)))
+	if m := misplacedField.FindStringSubmatch(string(written)); m != nil && !s.inBlob {
+		meant := argocd.Key{Field: s.Field, GroupKind: health.GroupKind(m[2])}
+		if strings.Contains(m[1], string(argocd.UseOpenLibs)) {
+			meant.Field = argocd.UseOpenLibs
+		}
+		c.report(deadKind, s.name, fmt.Sprintf("this never applies: Argo CD takes %q for part of the group", m[1]), rename(meant.String()))
+		return
 	}
+	meant, rule := meantKind(written)
+	message, fix := fmt.Sprintf("this never applies: no object is a %s", s.GroupKind), rename(s.spell(meant))
+	switch group, kind := meant.Split(); {
+	case meant == written:
+		return
+	case meant.IsGlob() && meant != "*/*":
+		fix = fmt.Sprintf("name a kind, or write %s in the map under %s", meant, argocd.BlobKey)
+	case s.typed:
+		fix = fmt.Sprintf("write group: %q and kind: %s", group, kind)
+	case rule.Severity == Note:
+		message = fmt.Sprintf("this applies only if the kind is really spelt %s, in lower case", s.GroupKind)
+	}
+	c.report(rule, s.name, message, fix)
 }
+
+// As in health.lua.batch_Job, or health.useOpenLibs.batch_Job.
+var misplacedField = regexp.MustCompile(`^((?:lua\.|useOpenLibs\.)+)([^.].*)$`)
 
 // meantKind returns gk itself if that could be a kind.
 func meantKind(gk health.GroupKind) (health.GroupKind, Rule) {
 	group, kind := splitAnyhow(string(gk)).Split()
-	if written, rest := gk.Split(); strings.Contains(written, ".") && !strings.ContainsAny(rest, "./_") {
+	switch written, rest := gk.Split(); {
+	case strings.EqualFold(rest, "all"):
+		return health.NewGroupKind(cmp.Or(written, "*"), "*"), deadKind
+	case written == "" && strings.Contains(rest, ".") && strings.ToLower(rest) == rest && !isBuiltinGroup(group):
+		return health.NewGroupKind(rest, "*"), deadKind
+	case strings.Contains(written, ".") && !strings.ContainsAny(rest, "./_") && !isBuiltinGroup(group):
 		group = written // a real group can look as if it held a version
+	case isBuiltin(health.NewGroupKind(rest, written)):
+		group, kind = rest, written
 	}
 	if group = strings.ToLower(group); group == "core" {
 		group = ""
@@ -75,13 +104,20 @@ func meantKind(gk health.GroupKind) (health.GroupKind, Rule) {
 				return candidate, deadKind
 			}
 		}
-		if group == "" {
-			return health.NewGroupKind("GROUP", kind), deadKind
+		if !isBuiltinGroup(group) {
+			return health.NewGroupKind("FULL.GROUP", kind), deadKind
 		}
 	}
 	meant := health.NewGroupKind(group, kind)
-	if meant == gk && kind != "" && unicode.IsLower(rune(kind[0])) {
-		return health.NewGroupKind(group, strings.ToUpper(kind[:1])+kind[1:]), deadKind.as(Warning)
+	if meant != gk || kind == "" || !unicode.IsLower(rune(kind[0])) {
+		return meant, deadKind
 	}
-	return meant, deadKind
+	// A few real kinds are in lower case, but a plural is a resource's name.
+	singular, plural := strings.CutSuffix(kind, "s")
+	if meant = health.NewGroupKind(group, strings.ToUpper(kind[:1])+singular[min(1, len(singular)):]); plural {
+		return meant, deadKind.as(Warning)
+	}
+	return meant, deadKind.as(Note)
 }
+
+func isBuiltinGroup(group string) bool { return group != "" && scheme.Scheme.IsGroupRegistered(group) }

@@ -46,7 +46,7 @@ func (s script) checkLibraries() {
 		Expr: func(expr ast.Expr) ast.Expr {
 			switch e := expr.(type) {
 			case *ast.FuncCallExpr:
-				if calls = append(calls, e); slices.Equal(pathOf(e.Func), []string{"type"}) {
+				if calls = append(calls, e); slices.Equal(luaast.Path(e.Func), []string{"type"}) {
 					claim(e.Args...)
 				}
 			case *ast.LogicalOpExpr:
@@ -89,7 +89,7 @@ func (s script) checkLibraries() {
 		if !s.Script.Options.OpenLibs && slices.Contains(stringMethods, call.Method) && !own[":"+call.Method] {
 			s.reportClosed(call.Line(), "the string method "+call.Method)
 		}
-		if len(call.Args) == 1 && slices.Equal(pathOf(call.Func), []string{"require"}) {
+		if len(call.Args) == 1 && slices.Equal(luaast.Path(call.Func), []string{"require"}) {
 			if name, ok := call.Args[0].(*ast.StringExpr); ok && name.Value != "os" && slices.Contains(closedLibraries, name.Value) {
 				s.reportAt(closedLibrary, call.Line(), fmt.Sprintf("require(%q) always fails in Argo CD, and the object then reads Unknown", name.Value),
 					"use the global of that name, with useOpenLibs")

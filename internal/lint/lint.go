@@ -13,6 +13,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -80,7 +81,7 @@ func (l *Linter) AddPath(path string) error {
 	return errors.Join(fs.WalkDir(os.DirFS(path), ".", walk), errors.Join(errs...))
 }
 
-// addFound passes over what it cannot read, unless that is plainly argocd-cm.
+// addFound passes over what it cannot read, unless that plainly matters.
 func (l *Linter) addFound(name string) {
 	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() || inChartTemplates(name) {
 		l.report.Skipped++
@@ -90,10 +91,9 @@ func (l *Linter) addFound(name string) {
 	if err == nil {
 		return
 	}
-	content, _ := yamlfile.ReadBytes(name) // if it cannot be read, it is skipped
-	text := yamlfile.Text(content)
+	text := textOf(name)
 	fault, located := errors.AsType[*yamlfile.Error](err)
-	if !located || !strings.Contains(text, argocd.BlobKey) || strings.Contains(text, "{{") || slices.Contains(l.options.Disabled, invalidYAML.ID) {
+	if !located || !relevantText.MatchString(text) || templateAction.MatchString(text) || slices.Contains(l.options.Disabled, invalidYAML.ID) {
 		l.report.Skipped++
 		return
 	}
@@ -107,13 +107,24 @@ func (l *Linter) addFound(name string) {
 
 var invalidYAML = Rule{
 	ID: "invalid-yaml", Severity: Error,
-	Doc: "A file in a folder mentions `resource.customizations`, is no template, and cannot be read.",
+	Doc: "A file in a folder mentions a customization or a hook, is no template, and cannot be read.",
+}
+
+var (
+	relevantText   = regexp.MustCompile(`resource\.customizations|resourceHealthChecks|(argocd\.argoproj\.io|helm\.sh)/hook`)
+	templateAction = regexp.MustCompile(`\{\{-?\s*[.$A-Za-z/]|\{%|\$\{`)
+)
+
+// textOf returns "" for a file that cannot be read, which is then skipped.
+func textOf(name string) string {
+	content, _ := yamlfile.ReadBytes(name)
+	return yamlfile.Text(content)
 }
 
 func inChartTemplates(name string) bool {
 	for dir := filepath.Dir(name); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		if filepath.Base(dir) == "templates" {
-			if _, err := os.Stat(filepath.Join(filepath.Dir(dir), "Chart.yaml")); err == nil {
+			if _, err := os.Stat(filepath.Join(filepath.Dir(dir), "Chart.yaml")); err == nil || templateAction.MatchString(textOf(name)) {
 				return true
 			}
 		}

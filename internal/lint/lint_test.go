@@ -1,6 +1,7 @@
 package lint_test
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"os"
@@ -23,6 +24,12 @@ func run(t require.TestingT, options lint.Options, text string) []lint.Finding {
 }
 
 func TestExamples(t *testing.T) {
+	severities := map[string]lint.Severity{}
+	for _, family := range lint.Families() {
+		for _, rule := range family.Rules {
+			severities[rule.ID] = rule.Severity
+		}
+	}
 	untested := slices.DeleteFunc(lint.IDs(), func(id string) bool { return id == "invalid-yaml" }) // which needs a folder
 	for _, e := range linttest.Examples(t, "testdata") {
 		untested = slices.DeleteFunc(untested, func(id string) bool { return id == e.Rule })
@@ -30,11 +37,11 @@ func TestExamples(t *testing.T) {
 			require.Equal(t, e.Rule == "clean", e.Lines == nil)
 			var want, got []string
 			for _, line := range e.Lines {
-				want = append(want, fmt.Sprint(line, " ", e.Rule))
+				want = append(want, fmt.Sprint(line.Number, " ", e.Rule, " ", cmp.Or(line.Severity, severities[e.Rule])))
 			}
 			findings := run(t, e.Options, e.Text)
 			for _, f := range findings {
-				got = append(got, fmt.Sprint(f.Line, " ", f.Rule))
+				got = append(got, fmt.Sprint(f.Line, " ", f.Rule, " ", f.Severity))
 				assert.NotEmpty(t, f.Fix)
 			}
 			require.Equal(t, want, got, "%+v", findings)
@@ -62,17 +69,23 @@ func TestHowAFileIsSavedChangesNothing(t *testing.T) {
 
 func TestTheKeyThatWasMeant(t *testing.T) {
 	for key, want := range map[string]string{
-		"resource.customizations.heatlh.batch_Job":               "health.batch_Job",
-		"resource.customizations.ignoredifferences.Service":      "ignoreDifferences.Service",
-		"resource.customizations.example.com_Queue":              "health.example.com_Queue",
-		"resource.customizations.health.apps_v1_Deployment":      "health.apps_Deployment",
-		"resource.customisations.health.Pod":                     "health.Pod",
-		"resource.customizations.health_batch_Job":               "health.batch_Job",
-		"resource.customizations.health.core_Service":            "health.Service",
-		"resource.customizations.health.batch.Job":               "health.batch_Job",
-		"resource.customizations.health.batch_job":               "health.batch_Job",
-		"resource.customizations.health.Ingress":                 "health.networking.k8s.io_Ingress",
-		"resource.customizations.health.argoproj.io.Application": "health.argoproj.io_Application",
+		"resource.customizations.heatlh.batch_Job":                "health.batch_Job",
+		"resource.customizations.ignoredifferences.Service":       "ignoreDifferences.Service",
+		"resource.customizations.example.com_Queue":               "health.example.com_Queue",
+		"resource.customizations.health.apps_v1_Deployment":       "health.apps_Deployment",
+		"resource.customisations.health.Pod":                      "health.Pod",
+		"resource.customizations.health_batch_Job":                "health.batch_Job",
+		"resource.customizations.health.core_Service":             "health.Service",
+		"resource.customizations.health.batch.Job":                "health.batch_Job",
+		"resource.customizations.health.batch_job":                "health.batch_Job",
+		"resource.customizations.health.useOpenLibs.batch_Job":    "useOpenLibs.batch_Job",
+		"resource.customizations.health.lua.batch_Job":            "health.batch_Job",
+		"resource.customizations.health.apps.v1_Deployment":       "health.apps_Deployment",
+		"resource.customizations.health.argoproj.io_applications": "health.argoproj.io_Application",
+		"resource.customizations.health.Job_batch":                "health.batch_Job",
+		"resource.customizations.health.All":                      "health.all",
+		"resource.customizations.health.Ingress":                  "health.networking.k8s.io_Ingress",
+		"resource.customizations.health.argoproj.io.Application":  "health.argoproj.io_Application",
 	} {
 		findings := run(t, lint.Options{}, "kind: ConfigMap\ndata:\n  "+key+`: 'return {status = "Healthy"}'`)
 		require.Len(t, findings, 1, key)

@@ -13,8 +13,9 @@ import (
 // A pass lints one document.
 type pass struct {
 	Options
-	doc    *yamlfile.Document
-	object string // that is being looked at
+	doc        *yamlfile.Document
+	object     string // that is being looked at
+	hasIgnores bool
 	facts
 	err error
 }
@@ -45,6 +46,7 @@ func (p *pass) run() *pass {
 	}
 	root, err := p.doc.Root()
 	if p.err = err; err == nil {
+		p.hasIgnores = p.doc.Contains("hookhealth:ignore")
 		p.lint(root)
 	}
 	return p
@@ -82,11 +84,18 @@ func (p *pass) report(rule Rule, at yamlfile.Pos, message, fix string) {
 
 // finding returns false if the rule is switched off, everywhere or here.
 func (p *pass) finding(rule Rule, at yamlfile.Pos, message, fix string) (Finding, bool) {
-	return Finding{
+	f := Finding{
 		Rule: rule.ID, Severity: rule.Severity, File: at.File, Line: at.Line, Column: at.Column,
-		Object: p.object, Message: message, Fix: fix, Source: strings.Clone(p.doc.Line(at.Line)),
-	}, !slices.Contains(p.Disabled, rule.ID) && !p.ignores(rule, at.Line)
+		Object: p.object, Message: message, Fix: fix,
+	}
+	if line := p.doc.Line(at.Line); len(line) <= maxSource {
+		f.Source = strings.Clone(line)
+	}
+	return f, !slices.Contains(p.Disabled, rule.ID) && !p.ignores(rule, at.Line)
 }
+
+// maxSource leaves the excerpt out for a file that is one long line.
+const maxSource = 2000
 
 var (
 	ignoreComment = regexp.MustCompile(`(?:#|--)\s*hookhealth:ignore\s+([\w-]+(?:\s*,\s*[\w-]+)*)`)
@@ -95,6 +104,9 @@ var (
 
 // ignores looks for a comment on the line, or among the comments just above it.
 func (p *pass) ignores(rule Rule, line int) bool {
+	if !p.hasIgnores {
+		return false
+	}
 	for n := line; n == line || commentLine.MatchString(p.doc.Line(n)); n-- {
 		if m := ignoreComment.FindStringSubmatch(p.doc.Line(n)); m != nil && slices.Contains(argocd.Words(m[1]), rule.ID) {
 			return true

@@ -12,7 +12,7 @@ import (
 var (
 	invalidStatus = Rule{ID: "invalid-status", Severity: Error, Doc: "A script returns a status that Argo CD does not know, or something other than a table. It is a warning if a later assignment may replace it."}
 	badMessage    = Rule{ID: "bad-message", Severity: Error, Doc: "A script's message is a number, a boolean or a table. From 2.12 that erases the status too."}
-	noStatus      = Rule{ID: "no-status", Severity: Warning, Doc: "Some path through a script returns nothing, or a table with no status."}
+	noStatus      = Rule{ID: "no-status", Severity: Warning, Doc: "Some path through a script returns nothing, or a table with no status. It is a note if the path may never run."}
 )
 
 const (
@@ -22,9 +22,14 @@ const (
 
 // checkResults follows every path to its return, and reports whether it found
 // anything wrong.
-func (s script) checkResults() (found bool) {
+func (s script) checkResults(trialPassed bool) (found bool) {
+	// Where conditions depend on each other, a path may be one that never runs.
+	doubtful := trialPassed && flow.HasRelatedConditions(s.chunk)
 	report := func(rule Rule, v flow.Value, message, fix string) {
-		if found = true; v.Overwritten {
+		switch found = true; {
+		case doubtful && (rule == noStatus || v.Overwritten):
+			rule = rule.as(Note)
+		case v.Overwritten:
 			rule = rule.as(Warning)
 		}
 		s.reportAt(rule, v.Line, message, fix)
@@ -41,6 +46,7 @@ func (s script) checkResults() (found bool) {
 			_, near := suggest.Closest(status, health.Statuses())
 			switch {
 			case v.Kind == flow.String && !status.Valid() && (near || !r.InFunction):
+				v.Overwritten = v.Overwritten || r.InFunction // its caller may
 				report(invalidStatus, v, fmt.Sprintf("%q is not a status, so the object reads Unknown", v.Text), suggest.From(status, health.Statuses()))
 			case r.InFunction:
 			case v.Kind == flow.Nil:

@@ -65,7 +65,7 @@ func Families() []Family {
 		{"Keys and values", []Rule{
 			unknownType, badSuffix, badOpenLibs, badValue, invalidYAML, illegalKey, notAString, ignoredKey, deadKind,
 			duplicateKey, shadowed, unknownField, emptyScript, strayOpenLibs, healthAll, overlappingWildcards, wildcardUnsupported,
-			badJQ, deadPath, managedFieldsUnused, updatesNotIgnored, unknownKnownType, badActions,
+			badJQ, deadPath, managedFieldsUnused, updatesNotIgnored, badSwitch, unknownKnownType, badActions,
 		}},
 		{"Installers", []Rule{missingLabel, operatorReverts, olderHelmKey, presetReplaced, blobReplaced}},
 		{"Scripts", []Rule{luaSyntax, closedLibrary, invalidStatus, badMessage, noStatus, crashesWhenNew}},

@@ -2,6 +2,7 @@ package lint
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -39,62 +40,91 @@ func (p *pass) checkScript(source *scripts.Script) {
 	}
 	s.chunk, _ = luaast.Parse(source.Source, "") // it compiled
 	s.checkLibraries()
-	reported := s.checkResults()
-	s.checkNewObject(reported)
+	trials := s.trials()
+	s.checkNewObject(trials, s.checkResults(trials[0].hasStatus()))
 }
 
-// checkNewObject runs the script on an object as it is when just created.
-func (s script) checkNewObject(resultsReported bool) {
-	withStatus := s.newObject()
-	status := map[string]any{}
-	if _, kind := s.GroupKind.Split(); kind == "Ingress" || kind == "Service" {
-		status["loadBalancer"] = map[string]any{}
-	}
-	withStatus["status"] = status
-	empty := s.Trace(withStatus)
+// A trial is the script's run on a new object, and on one with an empty status.
+type trial struct {
+	obj, withStatus map[string]any
+	first, empty    lua.Trace
+}
 
-	// The API server gives its own kinds an empty status from the start.
-	first, obj, when := empty, withStatus, "whose status is still empty"
-	if !builtinKinds()[s.GroupKind] {
-		obj, when = s.newObject(), "that has no status yet"
-		first = s.Trace(obj)
+// trials try each kind of value in the fields of spec that the script names,
+// since a real object may be bound to have them.
+func (s script) trials() (trials []trial) {
+	for _, leaf := range []any{nil, 1, "text", map[string]any{}} {
+		t := trial{obj: s.newObject(leaf), withStatus: s.newObject(leaf)}
+		status := map[string]any{}
+		if _, kind := s.GroupKind.Split(); kind == "Ingress" || kind == "Service" {
+			status["loadBalancer"] = map[string]any{}
+		}
+		// The API server gives its own kinds an empty status from the start.
+		if t.withStatus["status"] = status; builtinKinds()[s.GroupKind] {
+			t.obj = t.withStatus
+		}
+		if t.first = s.Trace(t.obj); isUnruly(t.first.Err) {
+			return []trial{t}
+		}
+		t.empty = s.Trace(t.withStatus)
+		trials = append(trials, t)
+	}
+	return trials
+}
+
+func isUnruly(err error) bool { return err != nil && unruly.MatchString(err.Error()) }
+
+var unruly = regexp.MustCompile(`deadline|not allowed|out of memory|stack overflow`)
+
+func (s script) checkNewObject(trials []trial, resultsReported bool) {
+	when := "that has no status yet"
+	if builtinKinds()[s.GroupKind] {
+		when = "whose status is still empty"
 	}
 	const consequence = "; it reads Unknown, which fails a sync hook"
-	switch {
-	case first.Err != nil && !s.NeedsOpenLibs(obj, first.Err) && (s.blamesStatus(first.Err) || differ(first.Err, empty.Err)):
-		s.reportAt(crashesWhenNew, scripts.Line(first.Err), fmt.Sprintf("the script fails on an object %s: %s%s", when, scripts.Summary(first.Err), consequence),
-			`test each field for nil first, and return "Progressing" until it is there`)
-	case first.Err == nil && empty.Err != nil && !s.NeedsOpenLibs(withStatus, empty.Err) && s.blamesStatus(empty.Err):
-		s.reportAt(crashesWhenNew.as(Note), scripts.Line(empty.Err), "the script fails on an object whose status is empty: "+scripts.Summary(empty.Err)+consequence,
-			"test the field for nil first, unless the controller always writes it")
+	for _, t := range trials {
+		err := t.first.Err
+		cured := err != nil && (t.empty.Err == nil || t.empty.Err.Error() != err.Error())
+		if (cured || s.blamesStatus(trials, err, func(t trial) error { return t.first.Err })) && !s.NeedsOpenLibs(t.obj, err) {
+			s.reportAt(crashesWhenNew, scripts.Line(err), fmt.Sprintf("the script fails on an object %s: %s%s", when, scripts.Summary(err), consequence),
+				`test each field for nil first, and return "Progressing" until it is there`)
+			return
+		}
 	}
 
+	t := trials[0]
+	if err := t.empty.Err; s.blamesStatus(trials, err, func(t trial) error { return t.empty.Err }) && !s.NeedsOpenLibs(t.withStatus, err) {
+		s.reportAt(crashesWhenNew.as(Note), scripts.Line(err), "the script fails on an object whose status is empty: "+scripts.Summary(err)+consequence,
+			"test the field for nil first, unless the controller always writes it")
+	}
 	switch {
-	case resultsReported || first.Err != nil:
-	case first.Result.Status == "":
-		s.reportAt(noStatus, first.LastLine, "for an object "+when+", the script gives "+emptyResult, giveAStatus)
-	case first.Result == health.Result{Status: health.Unknown, Message: lua.InvalidStatus}:
-		s.reportAt(invalidStatus.as(Warning), first.LastLine, "for an object "+when+", the status is missing or invalid, and reads Unknown", giveAStatus)
+	case resultsReported || t.first.Err != nil:
+	case t.first.Result.Status == "":
+		s.reportAt(noStatus, t.first.LastLine, "for an object "+when+", the script gives "+emptyResult, giveAStatus)
+	case !t.hasStatus():
+		s.reportAt(invalidStatus.as(Warning), t.first.LastLine, "for an object "+when+", the status is missing or invalid, and reads Unknown", giveAStatus)
 	}
 }
 
-func differ(a, b error) bool { return b == nil || a.Error() != b.Error() }
+func (t trial) hasStatus() bool {
+	return t.first.Result.Status != "" && t.first.Result.Message != lua.InvalidStatus
+}
 
-// blamesStatus tells a failure over status from one over a field of spec, which
-// a real object may be bound to have.
-func (s script) blamesStatus(err error) bool {
-	summary := scripts.Summary(err)
-	if strings.Contains(summary, "deadline") || strings.Contains(summary, "not allowed") || strings.Contains(summary, "out of memory") {
-		return true
+// blamesStatus reports whether a failure is on a line about status that no spec
+// gets past.
+func (s script) blamesStatus(trials []trial, err error, of func(trial) error) bool {
+	if err == nil {
+		return false
 	}
-	lines := strings.Split(s.Source, "\n")
-	line := lines[min(max(scripts.Line(err), 1), len(lines))-1]
-	return strings.Contains(line, "obj.status") && !strings.Contains(line, "obj.spec")
+	lines, at := strings.Split(s.Source, "\n"), scripts.Line(err)
+	line := lines[min(max(at, 1), len(lines))-1]
+	getsPast := func(t trial) bool { return of(t) == nil || scripts.Line(of(t)) > at }
+	return strings.Contains(line, "obj.status") && (!strings.Contains(line, "obj.spec") || !slices.ContainsFunc(trials, getsPast))
 }
 
 // newObject has each field of spec that the script names, so that it gets as far
 // as status.
-func (s script) newObject() map[string]any {
+func (s script) newObject(leaf any) map[string]any {
 	group, kind := health.GroupKind(strings.ReplaceAll(string(s.GroupKind), "*", "x")).Split()
 	obj := map[string]any{
 		"apiVersion": strings.TrimPrefix(group+"/v1", "/"), "kind": kind, "spec": map[string]any{},
@@ -104,31 +134,19 @@ func (s script) newObject() map[string]any {
 		},
 	}
 	luaast.Walk(s.chunk, luaast.Visitor{Expr: func(e ast.Expr) ast.Expr {
-		if path := pathOf(e); len(path) > 3 && slices.Equal(path[:2], []string{"obj", "spec"}) {
+		if path := luaast.Path(e); len(path) > 2 && slices.Equal(path[:2], []string{"obj", "spec"}) {
 			fields := obj
 			for _, key := range path[1 : len(path)-1] {
-				if fields[key] == nil {
+				if inner, ok := fields[key].(map[string]any); !ok || len(inner) == 0 {
 					fields[key] = map[string]any{}
 				}
 				fields = fields[key].(map[string]any)
+			}
+			if last := path[len(path)-1]; fields[last] == nil {
+				fields[last] = leaf
 			}
 		}
 		return e
 	}})
 	return obj
-}
-
-// pathOf returns the names in a.b.c, or nil for any other expression.
-func pathOf(expr ast.Expr) []string {
-	switch e := expr.(type) {
-	case *ast.IdentExpr:
-		return []string{e.Value}
-	case *ast.AttrGetExpr:
-		if key, ok := e.Key.(*ast.StringExpr); ok {
-			if parent := pathOf(e.Object); parent != nil {
-				return append(parent, key.Value)
-			}
-		}
-	}
-	return nil
 }

@@ -185,3 +185,18 @@ func (w *walker) children(expr ast.Expr) {
 		e.Stmts = w.block(e.Stmts, e.ParList.Names...)
 	}
 }
+
+// Path returns the names in a.b.c, or nil for any other expression.
+func Path(expr ast.Expr) []string {
+	switch e := expr.(type) {
+	case *ast.IdentExpr:
+		return []string{e.Value}
+	case *ast.AttrGetExpr:
+		if key, ok := e.Key.(*ast.StringExpr); ok {
+			if parent := Path(e.Object); parent != nil {
+				return append(parent, key.Value)
+			}
+		}
+	}
+	return nil
+}

@@ -22,6 +22,7 @@ type Document struct {
 
 	root       *yaml.Node
 	separators []int // the lines that start after a break that editors do not show
+	ascii      bool  // so that a column is an offset
 	lines      []int // where each line starts; filled on first use
 }
 
@@ -37,8 +38,14 @@ func (d *Document) Line(number int) string {
 	if number < d.line || i == len(lines) {
 		return ""
 	}
-	return d.text[lines[i]:lineEnd(d.text, lines[i])]
+	if i+1 == len(lines) {
+		return d.text[lines[i]:]
+	}
+	return strings.TrimRightFunc(d.text[lines[i]:lines[i+1]], isBreak)
 }
+
+// Contains reports whether the document holds some text.
+func (d *Document) Contains(text string) bool { return strings.Contains(d.text, text) }
 
 // Root parses the document. An empty one gives a null node.
 func (d *Document) Root() (*Node, error) {
@@ -69,7 +76,7 @@ func (d *Document) parse() error {
 		return d.pos(at).Errorf("byte 0x%02x is not text; save the file as UTF-8, or as UTF-16 with a byte order mark", d.text[at])
 	}
 	var document yaml.Node
-	decoder := yaml.NewDecoder(strings.NewReader(d.text))
+	decoder := yaml.NewDecoder(strings.NewReader(maskJSONEscapes(d.text)))
 	err := decoder.Decode(&document)
 	if err == nil && d.host == nil {
 		// The parser stops quietly where a document's root ends. Argo CD reads
@@ -87,6 +94,9 @@ func (d *Document) parse() error {
 		return err
 	}
 	d.root = root
+	if isJSONWithOwnEscapes(d.text) {
+		d.unmask(root)
+	}
 	return nil
 }
 

@@ -97,6 +97,9 @@ func (d *Document) offset(line, column int) int {
 		return len(d.text)
 	}
 	at := lines[max(line, 1)-1]
+	if d.ascii { // JSON can be one very long line
+		return min(at+max(column-1, 0), len(d.text))
+	}
 	for ; column > 1 && at < len(d.text); column-- {
 		_, size := utf8.DecodeRuneInString(d.text[at:])
 		at += size
@@ -106,8 +109,9 @@ func (d *Document) offset(line, column int) int {
 
 func (d *Document) lineStarts() []int {
 	if d.lines == nil {
-		d.lines = []int{0}
+		d.lines, d.ascii = []int{0}, true
 		for i, r := range d.text {
+			d.ascii = d.ascii && r < utf8.RuneSelf
 			if isBreak(r) && !strings.HasPrefix(d.text[i:], "\r\n") {
 				if r >= utf8.RuneSelf {
 					d.separators = append(d.separators, len(d.lines))

@@ -70,6 +70,7 @@ func TestPosAtSeesThroughEveryStyle(t *testing.T) {
 		"a: 'it''s\n\n  X'",
 		`a: "\t\u00e9\"\x20\n X"`,
 		"a: &x !!str >- # note\n  one\n\n  é X\n",
+		`{"a": "\ud83d\ude00 \/ \\/ X"}`,
 		"b: &x |\n  X\na: *x",
 	} {
 		a := parse(t, text).Roots()[0].Get("a")
@@ -77,6 +78,10 @@ func TestPosAtSeesThroughEveryStyle(t *testing.T) {
 		want := Pos{"f.yaml", 1 + strings.Count(before, "\n"), 1 + len([]rune(before[lineStart(before, len(before)):]))}
 		assert.Equal(t, want, a.PosAt(strings.Index(a.Text(), "X")), text)
 	}
+}
+
+func TestJSONsOwnEscapes(t *testing.T) {
+	assert.Equal(t, `😀 / \/`, parse(t, `{"a": "\ud83d\ude00 \/ \\/"}`).Roots()[0].Get("a").Text())
 }
 
 func TestEmbeddedPositionsAreTheFiles(t *testing.T) {

@@ -1,7 +1,9 @@
 package yamlfile
 
 import (
+	"strconv"
 	"strings"
+	"unicode/utf16"
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
@@ -104,6 +106,9 @@ func character(source string, style yaml.Style) (size int, blank bool) {
 	if style&yaml.DoubleQuotedStyle != 0 && len(source) > 1 && source[0] == '\\' {
 		if digits, ok := hexDigits[source[1]]; ok {
 			size = min(2+digits, len(source))
+			if code, _ := strconv.ParseUint(source[2:size], 16, 32); utf16.IsSurrogate(rune(code)) {
+				return min(2*size, len(source)), false
+			}
 			var decoded string
 			return size, yaml.Unmarshal([]byte(`"`+source[:size]+`"`), &decoded) == nil && strings.TrimFunc(decoded, isBlank) == ""
 		}

@@ -45,7 +45,7 @@ type Return struct {
 
 // Returns returns every way for a chunk to end, or nothing if it uses goto.
 func Returns(chunk []ast.Stmt) []Return {
-	a := &analysis{escaped: map[string]bool{}, overwritten: map[Value]bool{}}
+	a := &analysis{escaped: map[string]bool{}, overwritten: map[Value]bool{}, undefined: undefinedGlobals(chunk)}
 	functions, hasGoto := a.survey(chunk)
 	if hasGoto {
 		return nil
@@ -79,6 +79,7 @@ type analysis struct {
 	// whose fields can change out of sight, there or under another name.
 	escaped     map[string]bool
 	overwritten map[Value]bool
+	undefined   map[*ast.IdentExpr]bool
 	inFunction  bool
 	broken      state // at the breaks of the current loop
 	returns     []Return

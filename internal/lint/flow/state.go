@@ -59,11 +59,26 @@ func union(a, b []Value) []Value {
 // forget gives up on what a condition looks at, as in "if hs.status == nil":
 // the script knows that it may be unset, and deals with it.
 func (s state) forget(condition ast.Expr) state {
-	luaast.Walk([]ast.Stmt{&ast.ReturnStmt{Exprs: []ast.Expr{condition}}}, luaast.Visitor{Global: func(name *ast.IdentExpr) {
-		if _, ok := s[name.Value]; ok {
-			s = s.with(name.Value, unknown)
+	tested := map[string]int{} // each name, less the times that it leads to a field
+	luaast.Walk([]ast.Stmt{&ast.ReturnStmt{Exprs: []ast.Expr{condition}}}, luaast.Visitor{Expr: func(e ast.Expr) ast.Expr {
+		switch path := luaast.Path(e); len(path) {
+		case 1:
+			tested[path[0]]++
+		case 2:
+			tested[path[0]]--
+			if v, ok := s[path[0]]; ok && strings.EqualFold(path[1], "status") {
+				s = s.with(path[0], variable{v.self, anything, v.message})
+			} else if ok && strings.EqualFold(path[1], "message") {
+				s = s.with(path[0], variable{v.self, v.status, anything})
+			}
 		}
+		return e
 	}})
+	for name, bare := range tested {
+		if _, ok := s[name]; ok && bare > 0 {
+			s = s.with(name, unknown)
+		}
+	}
 	return s
 }
 
@@ -99,6 +114,11 @@ func (a *analysis) assign(s state, target ast.Expr, value variable) state {
 	return s
 }
 
+var neverStrings = []string{
+	"obj.status.conditions", "obj.status.observedGeneration", "obj.metadata.generation", "obj.spec.replicas",
+	"obj.status.replicas", "obj.status.readyReplicas",
+}
+
 const computed = "\x00"
 
 // fieldName is in lower case, since Argo CD reads the result so.
@@ -131,12 +151,19 @@ func (a *analysis) eval(expr ast.Expr, s state) variable {
 		return variable{self: just(Other, "")}
 	case *ast.IdentExpr:
 		v := s.get(e.Value)
+		if a.undefined[e] {
+			return variable{self: just(Nil, "")}
+		}
 		if a.escaped[e.Value] {
 			return unknown
 		} else if a.escaped[e.Value+"."] {
 			v.status, v.message = anything, anything
 		}
 		return v
+	case *ast.AttrGetExpr:
+		if slices.Contains(neverStrings, strings.Join(luaast.Path(e), ".")) {
+			return variable{self: just(Other, "")}
+		}
 	case *ast.LogicalOpExpr:
 		// In "x and a or b", the result is a or b.
 		if e.Operator == "or" {

@@ -19,11 +19,17 @@ import (
 type Example struct {
 	Name, Rule, Text string
 	Options          lint.Options
-	Lines            []int
+	Lines            []Line
+}
+
+// A Line has a Severity if that is not the rule's own.
+type Line struct {
+	Number   int
+	Severity lint.Severity
 }
 
 var (
-	marked    = regexp.MustCompile(` (#|--)!$`)
+	marked    = regexp.MustCompile(` (?:#|--)!(\w*)$`)
 	wholeFile = regexp.MustCompile(`(?m)^(kind|configs|server):`)
 	version   = regexp.MustCompile(`^# Argo CD (\S+)`)
 )
@@ -62,8 +68,8 @@ func example(t testing.TB, name, text string) Example {
 	}
 	lines := strings.Split(text, "\n")
 	for i, line := range lines {
-		if marked.MatchString(line) {
-			e.Lines, lines[i] = append(e.Lines, i+1), marked.ReplaceAllString(line, "")
+		if m := marked.FindStringSubmatch(line); m != nil {
+			e.Lines, lines[i] = append(e.Lines, Line{i + 1, lint.Severity(m[1])}), marked.ReplaceAllString(line, "")
 		}
 	}
 	e.Text = strings.Join(lines, "\n")
