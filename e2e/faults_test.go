@@ -75,7 +75,8 @@ func (s *storm) step(f func()) {
 }
 
 func (s *storm) start(i int) {
-	s.replicas[i] = runDeployment(s.T, s.Cluster, s.spoke.Kubeconfig, "--argocd-kubeconfig="+s.hub.Kubeconfig)
+	// An API server that has just started refuses everyone for a moment.
+	s.replicas[i] = runReplica(s.T, s.Cluster, s.spoke.Kubeconfig, "--argocd-kubeconfig="+s.hub.Kubeconfig)
 }
 
 func (s *storm) leader() int {

@@ -46,16 +46,22 @@ func serviceAccount(t testing.TB, c *cluster.Cluster) string {
 	return c.KubeconfigFor(t, "system:serviceaccount:hookhealth:hookhealth", "system:serviceaccounts")
 }
 
-// runDeployment runs one replica, with the Deployment's own arguments.
+// runDeployment is runReplica for a controller that must never be refused.
 func runDeployment(t testing.TB, c *cluster.Cluster, kubeconfig string, more ...string) *cluster.Process {
+	t.Helper()
+	p := runReplica(t, c, kubeconfig, more...)
+	t.Cleanup(func() { require.NotContains(t, p.Log(t), "is forbidden: User", "the controller lacks a right") })
+	return p
+}
+
+// runReplica runs the controller with the Deployment's own arguments.
+func runReplica(t testing.TB, c *cluster.Cluster, kubeconfig string, more ...string) *cluster.Process {
 	t.Helper()
 	var deployment appsv1.Deployment
 	require.NoError(t, c.Client.Get(t.Context(), client.ObjectKey{Namespace: "hookhealth", Name: "hookhealth"}, &deployment))
 	args := append(deployment.Spec.Template.Spec.Containers[0].Args,
 		"--kubeconfig="+kubeconfig, "--metrics-bind-address=0", "--health-probe-bind-address=0")
-	p := cluster.Run(t, nil, binary, append(args, more...)...)
-	t.Cleanup(func() { require.NotContains(t, p.Log(t), "is forbidden: User", "the controller lacks a right") })
-	return p
+	return cluster.Run(t, nil, binary, append(args, more...)...)
 }
 
 // mountCertificate copies the webhook's Secret to dir once it has been filled.
