@@ -1,6 +1,11 @@
 GOLANGCI_LINT_VERSION := v2.14.0
 KUBERNETES_VERSION := 1.34.3
 
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
+IMAGE_PLATFORMS ?= linux/$(shell go env GOARCH)
+DIST ?= dist
+
 TOOLS := $(CURDIR)/.tools
 GOLANGCI_LINT := $(TOOLS)/golangci-lint-$(GOLANGCI_LINT_VERSION)/golangci-lint
 CONDA ?= $(firstword $(foreach name,micromamba mamba conda,$(shell command -v $(name))))
@@ -11,7 +16,7 @@ export KUBE_BIN ?= $(TOOLS)/kubernetes-$(KUBERNETES_VERSION)/bin
 export ETCD_BIN ?= $(TOOLS)/etcd
 export ARGOCD_BIN ?= $(TOOLS)/argocd
 
-.PHONY: help test vet lint generate e2e soak bench fixtures programs
+.PHONY: help test vet lint generate e2e soak bench fixtures dist image programs
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / {printf "  %-10s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
@@ -29,6 +34,7 @@ lint: $(GOLANGCI_LINT) ## Run golangci-lint on both modules
 
 generate: ## Rewrite the generated files that are checked in
 	go test . ./internal/lint -run TestGeneratedFilesAreFresh -update
+	go run . merge examples/argocd/values.yaml --rules examples/rules --write
 
 e2e: programs ## Test against Argo CD's own code and a real Kubernetes
 	cd e2e && go test -count=1 -parallel 6 -timeout 30m $(E2E_FLAGS) ./...
@@ -42,6 +48,12 @@ bench: programs ## Measure hookhealth beside Argo CD's own code
 
 fixtures: programs ## Capture the Job fixtures again from a real Job controller
 	cd e2e && go test -count=1 -run TestJobFixtures . -update
+
+dist: ## Build an archive for each of PLATFORMS, and their checksums
+	go run ./internal/release -version $(VERSION) -out $(DIST) $(PLATFORMS)
+
+image: ## Build the controller's OCI image, with no container engine
+	go run ./internal/release -version $(VERSION) -out $(DIST) -image $(IMAGE_PLATFORMS)
 
 programs: $(KUBE_BIN)/kube-apiserver $(ETCD_BIN) $(ARGOCD_BIN)
 

@@ -19,7 +19,7 @@ var update = flag.Bool("update", false, "rewrite the generated files")
 // generated lists each folder of generated files, and the command that fills it.
 var generated = map[string]string{
 	"deploy":      "generate",
-	"lua/scripts": "generate --format scripts",
+	"lua/scripts": "generate --format scripts --include Application",
 	"deploy/base": "manifests",
 }
 

@@ -89,6 +89,12 @@ func (r *reconciler) act(ctx context.Context, argo *tend.ArgoCD, key tend.Key) (
 		return r.rest(step.Workload, step.Decision), nil
 	}
 	changed, err := r.live.Apply(ctx, step)
+	if apierrors.IsInvalid(err) || apierrors.IsForbidden(err) {
+		r.rest(step.Workload, lifecycle.Decision{
+			Action: lifecycle.Warn, Reason: "WriteRefused",
+			Message: fmt.Sprintf("%s was refused, as when a mutating webhook adds to the patch: %.300s", step.Action, err),
+		})
+	}
 	if err != nil {
 		return reconcile.Result{}, fmt.Errorf("%s: %w", step.Action, err)
 	}

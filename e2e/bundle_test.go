@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -18,9 +19,9 @@ import (
 )
 
 func TestArgoCDAgreesWithEveryFixture(t *testing.T) {
-	overrides, err := argoLoad(t, configMapData(t, hookhealth(t, "generate")))
+	overrides, err := argoLoad(t, configMapData(t, hookhealth(t, "generate", "--include=Application")))
 	require.NoError(t, err)
-	fixtures := readFixtures(t, "../testcases")
+	fixtures := slices.DeleteFunc(readFixtures(t, "../testcases"), func(f fixture) bool { return f.script != "" }) // the API's example
 	for _, f := range fixtures {
 		got, err := enginehealth.GetResourceHealth(&unstructured.Unstructured{Object: f.obj}, overrides)
 		require.NoError(t, err, f.path)

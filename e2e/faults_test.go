@@ -142,11 +142,15 @@ func (s *storm) lifecycle(name string, random *rand.Rand) (hook cluster.Object) 
 	}
 	// end checks that the hook is untouched, and only then stops needing it.
 	end := func() {
-		time.Sleep(time.Duration(random.IntN(1500)) * time.Millisecond)
+		held := isSync
+		for range 2 {
+			s.step(func() { held = held || hasHookFinalizer(hook) })
+			time.Sleep(time.Duration(random.IntN(750)) * time.Millisecond)
+		}
 		s.step(func() {
 			u := hook.Get()
 			assert.True(s, u.Object != nil && u.GetDeletionTimestamp() == nil, "%s was deleted early", name)
-			assert.True(s, !isSync || len(u.GetFinalizers()) == 1, "%s was released early", name)
+			assert.True(s, !held || len(u.GetFinalizers()) == 1, "%s was released early", name)
 			switch {
 			case !isSync:
 				app.Patch("metadata: {finalizers: null}")

@@ -21,10 +21,10 @@ import (
 
 const parked = 1_900_000_000
 
-func installBundle(t testing.TB, c *cluster.Cluster) {
+func installBundle(t testing.TB, c *cluster.Cluster, flags ...string) {
 	t.Helper()
 	dir := t.TempDir()
-	hookhealth(t, "generate", "--out", dir)
+	hookhealth(t, append([]string{"generate", "--out", dir}, flags...)...)
 	c.Kubectl(t, "", "-n", "argocd", "patch", "configmap", "argocd-cm", "--patch-file", filepath.Join(dir, "argocd-cm.patch.yaml"))
 }
 
@@ -57,11 +57,15 @@ func runDeployment(t testing.TB, c *cluster.Cluster, kubeconfig string, more ...
 // runReplica runs the controller with the Deployment's own arguments.
 func runReplica(t testing.TB, c *cluster.Cluster, kubeconfig string, more ...string) *cluster.Process {
 	t.Helper()
+	return cluster.Run(t, nil, binary, append(deploymentArgs(t, c, kubeconfig), more...)...)
+}
+
+func deploymentArgs(t testing.TB, c *cluster.Cluster, kubeconfig string) []string {
+	t.Helper()
 	var deployment appsv1.Deployment
 	require.NoError(t, c.Client.Get(t.Context(), client.ObjectKey{Namespace: "hookhealth", Name: "hookhealth"}, &deployment))
-	args := append(deployment.Spec.Template.Spec.Containers[0].Args,
+	return append(deployment.Spec.Template.Spec.Containers[0].Args,
 		"--kubeconfig="+kubeconfig, "--metrics-bind-address=0", "--health-probe-bind-address=0")
-	return cluster.Run(t, nil, binary, append(args, more...)...)
 }
 
 // mountCertificate copies the webhook's Secret to dir once it has been filled.

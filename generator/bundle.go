@@ -51,7 +51,8 @@ type Bundle struct {
 	entries argocd.Customizations
 }
 
-// NewBundle compiles checks. Of two for one kind, the later is kept.
+// NewBundle compiles checks. Of two for one kind, the later gives the script, and
+// both give their ignoreDifferences: parking depends on the Job's.
 func NewBundle(checks []health.Check) (*Bundle, error) {
 	b := &Bundle{entries: argocd.Customizations{}}
 	for _, check := range checks {
@@ -65,7 +66,7 @@ func NewBundle(checks []health.Check) (*Bundle, error) {
 		}
 		b.entries[check.GroupKind] = argocd.Customization{
 			Health: script, HealthKey: key,
-			IgnoreDifferences: argocd.Ignore{JSONPointers: slices.Clone(check.IgnoreDifferences)},
+			IgnoreDifferences: argocd.Ignore{JSONPointers: union(b.entries[check.GroupKind].IgnoreDifferences.JSONPointers, check.IgnoreDifferences)},
 		}
 	}
 	return b, nil

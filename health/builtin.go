@@ -11,6 +11,9 @@ var ruleFiles embed.FS
 // Builtin returns the checks that every bundle holds by default.
 func Builtin() []Check { return embedded("checks/*.yaml") }
 
+// Optional returns the checks that a bundle holds only on request.
+func Optional() []Check { return embedded("checks/optional/*.yaml") }
+
 // embedded panics on a bad rule file, which no build that passed its tests has.
 func embedded(pattern string) []Check {
 	var checks []Check

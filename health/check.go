@@ -31,6 +31,8 @@ type Rule struct {
 	// Description becomes a comment in the Lua.
 	Description string
 	When        Expression
+	// MatchErrors makes the rule match if When ends with an error, too.
+	MatchErrors bool
 	Status      Status
 	// Message is used when MessageExpression is unset, fails or is empty.
 	Message           string

@@ -9,9 +9,9 @@ import (
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
-// Parse reads a rule file: one check in each YAML document. It checks the
-// file's shape; the CEL in it is checked when it is compiled. The name is used
-// in errors.
+// Parse reads a rule file: one check in each YAML document, or Flux's
+// healthCheckExprs. It checks the file's shape; the CEL in it is checked when it
+// is compiled. The name is used in errors.
 func Parse(name string, data []byte) ([]Check, error) {
 	file, err := yamlfile.Parse(name, data)
 	if err != nil {
@@ -23,7 +23,13 @@ func Parse(name string, data []byte) ([]Check, error) {
 	var p parser
 	var checks []Check
 	for _, root := range file.Roots() {
-		checks = append(checks, p.check(root))
+		entries, isFlux := p.fluxEntries(root)
+		if !isFlux {
+			checks = append(checks, p.check(root))
+		}
+		for _, entry := range entries {
+			checks = append(checks, p.flux(entry))
+		}
 	}
 	if p.err != nil {
 		return nil, p.err
@@ -36,7 +42,7 @@ type parser struct{ err error }
 
 var (
 	groupPattern = regexp.MustCompile(`^[a-z0-9.*-]*$`)
-	kindPattern  = regexp.MustCompile(`^[A-Z*][A-Za-z0-9*-]*$`)
+	kindPattern  = regexp.MustCompile(`^[A-Za-z*][A-Za-z0-9*-]*$`)
 	namePattern  = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
 )
 

@@ -16,19 +16,25 @@ import (
 	"github.com/hookhealth/hookhealth/testcases/healthtest"
 )
 
+func everyCheck(t *testing.T) *generator.Bundle {
+	t.Helper()
+	bundle, err := generator.NewBundle(append(health.Builtin(), health.Optional()...))
+	require.NoError(t, err)
+	return bundle
+}
+
 func TestBuiltinChecks(t *testing.T) {
-	report := healthtest.Run(t, testcases.Options{Mutate: true, Cover: true})
+	report := healthtest.Run(t, testcases.Options{Bundle: everyCheck(t), Mutate: true, Cover: true})
 	assert.Empty(t, report.Crashes)
-	require.Len(t, report.Coverage, len(health.Builtin()))
+	require.Len(t, report.Coverage, len(health.Builtin())+len(health.Optional()))
 	for _, c := range report.Coverage {
 		assert.Empty(t, c.Missed, c.Check)
 	}
 }
 
 func TestBuiltinChecksSurviveAnyOneChange(t *testing.T) {
-	bundle, err := generator.NewBundle(health.Builtin())
-	require.NoError(t, err)
-	report, err := testcases.Run(testcases.Options{})
+	bundle := everyCheck(t)
+	report, err := testcases.Run(testcases.Options{Bundle: bundle})
 	require.NoError(t, err)
 
 	runs := 0

@@ -98,5 +98,5 @@ func (r *runner) whereToAdd(gk health.GroupKind) string {
 	if r.Config != "" {
 		return "add one to " + r.Config
 	}
-	return fmt.Sprintf("put one in %s/%s under the paths that you name, or use --config", gk, scriptFileName)
+	return fmt.Sprintf("put one in %s/%s under the paths that you name, or use --config or --rules", gk, scriptFileName)
 }

@@ -69,9 +69,12 @@ func Run(options Options, paths ...string) (*Report, error) {
 		tests = append(tests, found...)
 	}
 	outcomes := slices.Collect(parallel.Map(slices.Values(tests), r.run))
-	if len(paths) == 0 && options.Config == "" {
-		// The bundle may have left some built-in checks out.
-		outcomes = slices.DeleteFunc(outcomes, func(o outcome) bool { return o.unscripted })
+	if len(paths) == 0 {
+		// A bundle may leave out any built-in check, and a config the optional ones.
+		optional := health.Optional()
+		outcomes = slices.DeleteFunc(outcomes, func(o outcome) bool {
+			return o.unscripted && (options.Config == "" || slices.ContainsFunc(optional, func(c health.Check) bool { return c.GroupKind == o.Check }))
+		})
 	}
 	if len(outcomes) == 0 {
 		return nil, fmt.Errorf("no tests in %s; each folder of tests needs a %s with entries under tests", strings.Join(paths, ", "), testFileName)

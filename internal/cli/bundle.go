@@ -14,13 +14,16 @@ import (
 
 // bundleFlags choose the checks, and the Argo CD that they are for.
 type bundleFlags struct {
-	version versionFlag
-	exclude []string
+	version                 versionFlag
+	cmd                     *cobra.Command
+	rules, include, exclude []string
 }
 
 func addBundleFlags(cmd *cobra.Command) *bundleFlags {
-	f := &bundleFlags{}
+	f := &bundleFlags{cmd: cmd}
 	f.version.add(cmd.Flags())
+	cmd.Flags().StringArrayVar(&f.rules, "rules", nil, "add your own checks from a file or folder at `PATH`; repeatable")
+	cmd.Flags().StringSliceVar(&f.include, "include", nil, "add the optional check for `KIND`: Application")
 	cmd.Flags().StringSliceVar(&f.exclude, "exclude", nil, "leave out the built-in check for `KIND`, and its ignoreDifferences")
 	return f
 }
@@ -30,13 +33,29 @@ func (f *bundleFlags) bundle() (*generator.Bundle, error) {
 	if err != nil {
 		return nil, err
 	}
+	included, err := pick("--include", f.include, health.Optional())
+	if err != nil {
+		return nil, err
+	}
+	own, err := readRules(f.cmd, f.rules)
+	if err != nil {
+		return nil, err
+	}
 	checks := slices.DeleteFunc(health.Builtin(), func(c health.Check) bool {
 		return slices.ContainsFunc(excluded, func(e health.Check) bool { return e.GroupKind == c.GroupKind })
 	})
-	if len(checks) == 0 {
+	if checks = slices.Concat(checks, included, own); len(checks) == 0 {
 		return nil, errors.New("--exclude leaves no check; keep at least one")
 	}
 	return generator.NewBundle(checks)
+}
+
+// notWith refuses rules that a config would silently stand in for.
+func (f *bundleFlags) notWith(config string) error {
+	if config != "" && len(f.rules) > 0 {
+		return errors.New("use --config or --rules, not both; to try them together, merge the rules into the config")
+	}
+	return nil
 }
 
 // pick returns the checks that are named, as Kind or as group/Kind.

@@ -33,10 +33,12 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 
 Results go to standard output, and "-" names standard input. The exit code is 0 if all
 is well, 1 for failed tests, findings or drift, and 2 for bad usage or unreadable input.`,
+		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(generateCommand(), mergeCommand(), evalCommand(), testCommand(), lintCommand(), manifestsCommand(), controllerCommand(), doctorCommand(), uninstallCommand())
+	root.AddCommand(generateCommand(), mergeCommand(), initCommand(), versionCommand(),
+		evalCommand(), testCommand(), lintCommand(), manifestsCommand(), controllerCommand(), doctorCommand(), uninstallCommand())
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w\nRun '%s --help' for usage", err, cmd.CommandPath())
 	})

@@ -51,6 +51,9 @@ func loadScripts(cmd *cobra.Command, config string, checks *bundleFlags, options
 	if err != nil {
 		return nil, err
 	}
+	if err := checks.notWith(config); err != nil {
+		return nil, err
+	}
 	if config == "" {
 		return scripts.NewSet(bundle.Customizations(), nil, options), nil
 	}

@@ -71,6 +71,9 @@ func adapt(cmd *cobra.Command, o *manifests.Options) {
 	if !cmd.Flags().Changed("image") && o.HasController() {
 		notef(cmd, "no image is published; build one, and name it with --image")
 	}
+	if !o.Kubernetes.CanConfine() {
+		notef(cmd, "before Kubernetes 1.30, no policy limits what the controller's account can change in a Job")
+	}
 	switch version := o.Kubernetes.MutatingPolicies(); {
 	case o.DryRun:
 		o.Admission, o.ProtectWorkflows = manifests.None, false

@@ -35,6 +35,9 @@ or else from <group>/<Kind>/health.lua under PATH, or else from hookhealth's che
 		if !(*minCover >= 0 && *minCover <= 100) {
 			return errors.New("--min-cover must be from 0 to 100")
 		}
+		if err := checks.notWith(options.Config); err != nil {
+			return err
+		}
 		if options.Config != "" && len(paths) == 0 {
 			notef(cmd, "no PATH, so these are hookhealth's own fixtures; name a folder to test yours")
 		}

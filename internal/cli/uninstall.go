@@ -43,6 +43,9 @@ It says first which objects Kubernetes will then delete. It is safe to run again
 		if _, err := io.WriteString(cmd.OutOrStdout(), plan(undos)); err != nil || *dryRun {
 			return err
 		}
+		if parts := live.StillInstalled(cmd.Context()); parts != nil {
+			return fmt.Errorf("nothing was changed; first remove what would put it back: %s", strings.Join(parts, ", "))
+		}
 		var failures []error
 		for _, undo := range undos {
 			if err := live.Undo(cmd.Context(), undo.Key); errors.Is(err, tend.ErrParkedAgain) {

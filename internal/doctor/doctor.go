@@ -47,7 +47,6 @@ type exam struct {
 // nothing can then be judged.
 func Examine(ctx context.Context, o Options) ([]lint.Finding, error) {
 	e := &exam{Options: o, live: tend.Live{Policy: o.Policy}, apps: map[string][]*tend.App{}, findings: []lint.Finding{}}
-	e.live.Policy.StaleGuard = true // the controller's flag is not known here
 	var err error
 	if e.live.Cluster, err = dynamic.NewForConfig(o.Cluster); err != nil {
 		return nil, err
@@ -63,7 +62,7 @@ func Examine(ctx context.Context, o Options) ([]lint.Finding, error) {
 			return nil, err
 		}
 	}
-	e.checkApplications()
+	e.checkApplications(ctx)
 	slices.SortStableFunc(e.findings, func(a, b lint.Finding) int { return cmp.Compare(a.Object, b.Object) })
 	return e.findings, nil
 }

@@ -36,7 +36,7 @@ func (e *exam) checkFinalizers(ctx context.Context) error {
 		switch object := key.String(); {
 		case apierrors.IsNotFound(err) || apierrors.IsNotFound(refusal):
 		case err != nil:
-			return fmt.Errorf("%s: %w", key, err)
+			e.report("not-examined", lint.Warning, object, "it has the hook finalizer, and could not be judged: "+err.Error(), "deal with that, and run doctor again")
 		case refusal != nil:
 			e.report(leak, lint.Error, object, step.Message+", and releasing it failed: "+e.explain(ctx, key, refusal), "deal with that, and run --fix again")
 		case step.Action == lifecycle.Release && e.Fix:
@@ -45,6 +45,9 @@ func (e *exam) checkFinalizers(ctx context.Context) error {
 			e.report(leak, lint.Error, object, step.Message+"; it blocks the deletion of this object and its namespace", "run hookhealth doctor --fix")
 		case step.Workload.HasFinalizer && (step.Action != lifecycle.Wait || step.Reason == lifecycle.ApplicationUnknown):
 			e.reportDoubt(step)
+		case step.Workload.Terminating && key.Kind.IsOther() && step.Reason == "SyncInFlight":
+			e.report("finalizer-in-doubt", lint.Warning, object, "it is terminating with the hook finalizer while a sync is in flight, which may be waiting for it to go",
+				"if the sync is stuck, terminate it and run hookhealth doctor --fix")
 		}
 	}
 	return nil

@@ -91,14 +91,17 @@ func (e *exam) note(kind *tend.Kind, o *metav1.PartialObjectMetadata) {
 	app := o.Labels[e.argo.Label]
 	if id, err := argocd.ParseTrackingID(o.Annotations[argocd.TrackingAnnotation]); err == nil && e.argo.ByAnnotation {
 		app = id.App
-	} else if !e.argo.ByLabel || app == "" {
+	} else if !e.argo.ByLabel || app == "" || o.Annotations["meta.helm.sh/release-name"] != "" { // Helm's own releases have the label too
 		return
 	}
 	namespace, name := argocd.SplitApp(app, e.ArgoCDNamespace)
 	blockers := e.inventory.blockers[namespace+"/"+name]
-	if o.DeletionTimestamp != nil && len(o.Finalizers) > 0 {
+	switch {
+	case o.DeletionTimestamp != nil && len(o.Finalizers) > 0:
 		blockers = append(blockers, fmt.Sprintf("%s, which has the finalizer %s", key, strings.Join(o.Finalizers, " and ")))
-	} else if hook.Delete() {
+	case o.DeletionTimestamp != nil:
+		blockers = append(blockers, fmt.Sprintf("%s, which is terminating", key))
+	case hook.Delete():
 		blockers = append(blockers, fmt.Sprintf("the delete hook %s", key))
 	}
 	e.inventory.blockers[namespace+"/"+name] = blockers

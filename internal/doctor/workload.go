@@ -3,14 +3,10 @@ package doctor
 import (
 	"context"
 	"fmt"
-	"slices"
 	"time"
 
-	coordinationv1 "k8s.io/api/coordination/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/utils/ptr"
 
 	"github.com/hookhealth/hookhealth/controller/lifecycle"
 	"github.com/hookhealth/hookhealth/internal/lint"
@@ -18,7 +14,8 @@ import (
 )
 
 func (e *exam) checkWorkloads(ctx context.Context) error {
-	absent := e.controllerIsAbsent(ctx)
+	renewed, err := e.live.LastRenewal(ctx)
+	absent := err == nil && time.Since(renewed) > time.Minute
 	for _, kind := range tend.Kinds {
 		err := tend.Each(ctx, e.live.Cluster.Resource(kind.Resource), func(u *unstructured.Unstructured) {
 			e.checkWorkload(tend.ReadWorkload(kind, u), absent)
@@ -30,20 +27,14 @@ func (e *exam) checkWorkloads(ctx context.Context) error {
 	return nil
 }
 
-// controllerIsAbsent reports whether it is certain that none holds the lease.
-func (e *exam) controllerIsAbsent(ctx context.Context) bool {
-	leases, err := e.clientset.CoordinationV1().Leases("").List(ctx, metav1.ListOptions{FieldSelector: "metadata.name=hookhealth"})
-	return err == nil && !slices.ContainsFunc(leases.Items, func(l coordinationv1.Lease) bool {
-		return ptr.Deref(l.Spec.HolderIdentity, "") != "" && l.Spec.RenewTime != nil && time.Since(l.Spec.RenewTime.Time) < time.Minute
-	})
-}
+const keepTheJob = "remove the TTL, make the Job a hook, or install hookhealth's controller and admission layer"
 
 func (e *exam) checkWorkload(w *tend.Workload, controllerIsAbsent bool) {
 	app, _ := e.argo.ApplicationOf(w, func(name string) ([]*tend.App, error) { return e.apps[name], nil })
-	if w.IsJob && !w.Hook.IsHook && w.TTL.Parkable && app.Lists && !w.Terminating {
+	if w.IsJob && !w.Hook.IsHook && w.TTL.Parkable && app.Lists && !app.Prunable && !w.Terminating {
 		e.report("job-ttl", lint.Warning, w.String(),
 			fmt.Sprintf("%s after it finishes this Job is deleted, its Application turns OutOfSync, and the next sync runs it again", w.TTL.Duration),
-			"remove the TTL, make the Job a hook, or install hookhealth's controller and admission layer")
+			keepTheJob)
 	}
 	if !w.TTL.Parked && !w.Spent || w.Terminating {
 		return
@@ -55,13 +46,15 @@ func (e *exam) checkWorkload(w *tend.Workload, controllerIsAbsent bool) {
 	}
 	const fix = "start the controller, with a --namespace-selector that covers this; or run hookhealth uninstall"
 	// What was due a grace period ago has had time to be done.
-	due := lifecycle.Decide(w.Object, app, e.live.Policy, time.Now().Add(-e.Policy.Grace))
+	policy := e.Policy
+	policy.StaleGuard = w.Spent // the controller's flag is not known here
+	due := lifecycle.Decide(w.Object, app, policy, time.Now().Add(-e.Policy.Grace))
 	switch {
 	case controllerIsAbsent:
 		e.report("untended", lint.Warning, w.String(), "it has "+what+", and no controller holds hookhealth's lease", fix)
 	case due.Action == lifecycle.Delete || due.Action == lifecycle.Unmark:
 		e.report("untended", lint.Warning, w.String(), "it has "+what+", and the controller has not acted though "+due.Message, fix)
-	case app.Presence == lifecycle.Untracked || app.Presence == lifecycle.Unknown:
-		e.report("untended", lint.Warning, w.String(), "it has "+what+", and belongs to no Application of this Argo CD", "set its TTL back, or delete it")
+	case app.Presence == lifecycle.Untracked:
+		e.report("untended", lint.Warning, w.String(), "it has "+what+", and belongs to no Application", "set its TTL back, or delete it")
 	}
 }

@@ -31,6 +31,9 @@ func (k Kubernetes) MutatingPolicies() string { return k.apiVersion(32, 34, Poli
 
 func (k Kubernetes) validatingPolicies() string { return k.apiVersion(28, 28, 30) }
 
+// CanConfine reports whether validating policies are on by default.
+func (k Kubernetes) CanConfine() bool { return k.validatingPolicies() == "v1" }
+
 func (k Kubernetes) apiVersion(alpha, beta, stable Kubernetes) string {
 	switch {
 	case k >= stable:

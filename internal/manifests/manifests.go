@@ -145,7 +145,7 @@ func (o Options) admissionObjects() (objects []runtime.Object, err error) {
 	case o.Admission == Policy:
 		objects = o.Scope.Policies(version, o.Namespaces)
 	}
-	if !o.DryRun && o.Kubernetes.validatingPolicies() == "v1" {
+	if !o.DryRun && o.Kubernetes.CanConfine() {
 		objects = append(objects, admission.Confine("system:serviceaccount:"+o.Namespace+":hookhealth", o.ReleaseResources())...)
 	}
 	if o.ProtectWorkflows {

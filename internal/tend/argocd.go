@@ -66,14 +66,16 @@ func (a *ArgoCD) ApplicationOf(w *Workload, find AppFinder) (lifecycle.Applicati
 	if err != nil {
 		return Doubt("Applications cannot be read: %v", err), err
 	}
-	if i := slices.IndexFunc(namesakes, func(n *App) bool { return n.Namespace == namespace }); i >= 0 {
-		return namesakes[i].about(w, a), nil
-	}
+	ours := slices.IndexFunc(namesakes, func(n *App) bool { return n.Namespace == namespace })
 	// Two installations without IDs write the same tracking IDs.
 	for _, n := range namesakes {
-		if app == name && n.ControllerNamespace == n.Namespace {
+		busy := n.facts.Operation.InFlight || !n.facts.Deleted.IsZero()
+		if app == name && n.Namespace != namespace && n.ControllerNamespace == n.Namespace && (ours < 0 || busy) {
 			return Doubt("it may belong to the Argo CD in the namespace %s, which has an Application %s", n.Namespace, name), nil
 		}
+	}
+	if ours >= 0 {
+		return namesakes[ours].about(w, a), nil
 	}
 	return lifecycle.Application{Presence: absent}, nil
 }

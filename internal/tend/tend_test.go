@@ -65,6 +65,12 @@ func TestApplicationOf(t *testing.T) {
 		if name == "down" {
 			return nil, errors.New("no answer")
 		}
+		if name == "twin" {
+			return []*App{
+				ReadApp(object(t, "metadata: {namespace: argocd}")),
+				ReadApp(object(t, "metadata: {namespace: other}\noperation: {}\nstatus: {controllerNamespace: other}")),
+			}, nil
+		}
 		if name != "shop" {
 			return nil, nil
 		}
@@ -81,6 +87,7 @@ func TestApplicationOf(t *testing.T) {
 		{"", id("shop", "a"), lifecycle.Found},
 		{"", id("team_shop", "a"), lifecycle.Found},
 		{"", id("other_shop", "a"), lifecycle.Gone},
+		{"", id("twin", "a"), lifecycle.Unknown},
 		{"", id("down", "a"), lifecycle.Unknown},
 		{"", id("shop", "b") + ", " + label, lifecycle.Untracked},
 		{"installationID: x", id("shop", "a"), lifecycle.Unknown},

@@ -103,7 +103,7 @@ func (r reference) eval(obj map[string]any) health.Result {
 		}
 	}
 	for _, rule := range r.check.Rules {
-		if eval(rule.When) != types.True {
+		if when := eval(rule.When); when == types.False || when != types.True && !rule.MatchErrors {
 			continue
 		}
 		if message, ok := eval(rule.MessageExpression).(types.String); ok && message != "" {

@@ -74,7 +74,9 @@ func (c *compiler) rule(rule health.Rule, last bool) error {
 		if err != nil {
 			return err
 		}
-		matches = t.is(t.root(), true)
+		if matches = t.is(t.root(), !rule.MatchErrors); rule.MatchErrors {
+			matches = not(matches)
+		}
 	}
 	if rule.MessageExpression.Text != "" {
 		t, err := c.parse(rule.MessageExpression, cel.StringType)

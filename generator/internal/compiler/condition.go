@@ -42,6 +42,9 @@ func (t translator) condition(e ast.Expr, want bool) code {
 	case ast.IdentKind:
 		return t.variable(e).holds(want)
 	case ast.SelectKind:
+		if t.isOptional(e.AsSelect().Operand()) { // cel-go gives no bool for it inside ?:
+			return t.refuse(e, "has() of an optional field is not supported; end the chain with .hasValue()").ok
+		}
 		return t.has(e, want)
 	case ast.ComprehensionKind:
 		return t.quantifier(e, want)
@@ -103,6 +106,11 @@ func (t translator) relation(left ast.Expr, op string, right ast.Expr) code {
 	if c, ok := t.emptiness(right, relations[op].mirrored, left); ok {
 		return c
 	}
+	if left.AsCall().FunctionName() == "type" && right.AsIdent() == "int" && (op == operators.Equals || op == operators.NotEquals) {
+		if field := arguments(left)[0]; field.Kind() == ast.SelectKind { // a literal could be 1.0
+			return t.isInt(t.value(field), op == operators.Equals)
+		}
+	}
 	a, b := t.operand(left), t.operand(right)
 	if op == operators.Equals || op == operators.NotEquals {
 		return t.equal(a, b, op == operators.Equals)
@@ -117,6 +125,16 @@ func (t translator) relation(left ast.Expr, op string, right ast.Expr) code {
 	}
 	strict := op == operators.Less || op == operators.Greater
 	return and(a.ok, b.ok, compare(t.helper("less", a.code, b.code), "==", atom("%t", strict)))
+}
+
+// isInt holds where "type(v) == int" is want. A whole number in the object is an
+// int if it fits.
+func (t translator) isInt(v value, want bool) code {
+	whole := and(v.is(number), atom("%s %% 1 == 0", v.code), atom("%[1]s * %[1]s < 2 ^ 126", v.code))
+	if want {
+		return whole
+	}
+	return and(v.ok, not(whole))
 }
 
 // emptiness translates "size(x) op n" if that asks only whether x is empty.

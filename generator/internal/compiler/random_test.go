@@ -60,13 +60,14 @@ func pick[T any](t *rapid.T, from []T) T { return from[uniform(t, len(from))] }
 // over a map, its order is random in cel-go and in Argo CD alike.
 var grammar = map[string][]string{
 	"bool": {
-		"<path> == <literal>", "<path> != <literal>", "<path>", "true", "false", "has(<path>.<name>)", "has(<path>.?<name>.<name>)",
+		"<path> == <literal>", "<path> != <literal>", "<path>", "true", "false", "has(<path>.<name>)", "<path>.?<name>.<name>.hasValue()",
 		"<path>.?<name>.hasValue()", "!(<bool>)", "!(<bool>)", "(<bool> && <bool>)", "(<bool> || <bool>)",
 		"(<bool> ? <bool> : <bool>)", "<path> <relation> <any>", "<any> <relation> <path>", "<string> <relation> <string>",
 		"<number> <relation> <path>", "(<bool>) <relation> (<bool>)", "<path> in [<any>, <any>]", "<any> in <path>", "<path> in <list>",
 		"<range>.exists(@, {bool})", "<range>.all(@, {bool})", "<range>.exists(@, {item})", "<range>.all(@, {item})",
 		"size(<sized>) <relation> 0", "0 <relation> size(<sized>)", "<sized>.size() >= 1", "size(<sized>) < 1",
 		"<string>.startsWith(<string>)", "<path>.startsWith(<path>)", "<path>.?<name>.orValue(false)", "variables.flag",
+		"type(<root>.<name>) == int", "type(<path>.<name>) != int",
 	},
 	"item":   {"<own>.<name> == <literal>", "<own> != <literal>", "has(<own>.<name>)", "(<item> || <item>)", "(<item> && <item>)", "!(<item>)"},
 	"string": {"<text>", "string(<any>)", "(<string> + <string>)", "(<path> + <string>)", "(<bool> ? <string> : <string>)", "variables.text"},
@@ -162,7 +163,7 @@ func randomCheck(t *rapid.T) health.Check {
 			MessageExpression: w.expression(pick(t, []string{"string", "path"}), c),
 		}
 		if i < rulesPerCheck-1 {
-			rule.When = w.expression("bool", c)
+			rule.When, rule.MatchErrors = w.expression("bool", c), uniform(t, 8) == 0
 		}
 		check.Rules = append(check.Rules, rule)
 	}

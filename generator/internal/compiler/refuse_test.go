@@ -36,6 +36,7 @@ func TestWhatCannotBeMatchedIsRefusedByNameAndPlace(t *testing.T) {
 		"true &&\n      stauts.a":      `6:7: unknown variable "stauts"; did you mean status?`,
 		"status.a.orValue(true)":       "orValue() needs an optional field",
 		"status.a.hasValue()":          "hasValue() needs an optional field",
+		"has(status.?a.b)":             "end the chain with .hasValue()",
 		"variables.gone":               `5:7: unknown variable "gone"`,
 		"status.a ==":                  "invalid CEL: Syntax error",
 		"'text'":                       "5:7: the expression gives string, and must give bool",

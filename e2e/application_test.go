@@ -1,0 +1,57 @@
+package e2e
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/hookhealth/hookhealth/e2e/internal/cluster"
+)
+
+// inGit is an app's own manifest, for a parent or for itself to apply.
+func inGit(app *cluster.App, wave int, syncPolicy string) string {
+	return fmt.Sprintf(`apiVersion: argoproj.io/v1alpha1
+kind: Application
+metadata: {name: %s, namespace: argocd, annotations: {argocd.argoproj.io/sync-wave: "%d"}}
+spec:
+  project: default
+  source: {repoURL: "file://%s", path: ., targetRevision: main}
+  destination: {server: "https://kubernetes.default.svc", namespace: %s}
+  %s`, app.Name, wave, app.Repo, app.Destination, syncPolicy)
+}
+
+func TestTheApplicationCheck(t *testing.T) {
+	c := cluster.Start(t)
+	c.InstallArgoCDObjects(t)
+	installBundle(t, c, "--include=Application")
+	argo := c.StartArgoCD(t)
+
+	t.Run("a wave waits for its child app", func(t *testing.T) {
+		t.Parallel()
+		first := argo.NewApp(t, "", configMap("1"), job{name: "migrate", command: "sleep", annotations: preSync}.String())
+		second := argo.NewApp(t, "", configMap("1"))
+		for _, child := range []*cluster.App{first, second} { // the parent creates them
+			child.Delete()
+			cluster.Await(t, child.Gone, "the child to go")
+		}
+		const automated = "syncPolicy: {automated: {}}"
+		parent := argo.NewApp(t, "", inGit(first, 0, automated), inGit(second, 1, automated))
+		parent.StartSync()
+		first.AwaitRunning("migrate")
+		cluster.Within(cluster.Moment, second.Exists)
+		cluster.Stays(t, second.Gone, "the second wave waits")
+
+		first.Finish("migrate", 0)
+		require.Equal(t, "Succeeded", parent.AwaitPhase())
+		cluster.Await(t, second.Synced, "the second wave")
+	})
+
+	t.Run("an app that manages itself does not wait on itself", func(t *testing.T) {
+		t.Parallel()
+		app := argo.NewApp(t, "")
+		app.Commit(inGit(app, 0, ""), job{name: "verify", annotations: "argocd.argoproj.io/hook: PostSync"}.String())
+		app.Sync()
+		require.Equal(t, 1, app.Runs("verify"))
+	})
+}

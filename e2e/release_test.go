@@ -1,0 +1,97 @@
+package e2e
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+
+	oci "github.com/opencontainers/image-spec/specs-go/v1"
+	"github.com/stretchr/testify/require"
+
+	"github.com/hookhealth/hookhealth/e2e/internal/cluster"
+)
+
+func run(t *testing.T, dir, program string, args ...string) string {
+	t.Helper()
+	cmd := exec.Command(program, args...)
+	cmd.Dir = dir
+	return cluster.Output(t, cmd)
+}
+
+func content(t *testing.T, path ...string) []byte {
+	t.Helper()
+	data, err := os.ReadFile(filepath.Join(path...))
+	require.NoError(t, err)
+	return data
+}
+
+// worksAnywhere runs a binary far from the checkout.
+func worksAnywhere(t *testing.T, program string) {
+	t.Helper()
+	require.Contains(t, run(t, t.TempDir(), program, "generate"), "health.batch_Job")
+	require.Contains(t, run(t, t.TempDir(), program, "test"), " passed, 0 failed")
+}
+
+func TestTheArchive(t *testing.T) {
+	name := fmt.Sprintf("hookhealth_1.2.3_%s_%s.tar.gz", runtime.GOOS, runtime.GOARCH)
+	dirs := []string{t.TempDir(), t.TempDir()}
+	for _, dir := range dirs {
+		run(t, "..", "make", "dist", "VERSION=1.2.3", "DIST="+dir, "PLATFORMS="+runtime.GOOS+"/"+runtime.GOARCH)
+	}
+	want := fmt.Sprintf("%x  %s\n", sha256.Sum256(content(t, dirs[0], name)), name)
+	require.Equal(t, want, string(content(t, dirs[1], "checksums.txt")), "two builds give the same bytes")
+
+	run(t, dirs[0], "tar", "-xzf", name)
+	worksAnywhere(t, filepath.Join(dirs[0], "hookhealth"))
+	require.Contains(t, run(t, dirs[0], "./hookhealth", "version"), "hookhealth 1.2.3 ")
+}
+
+func TestGoInstallFromAClone(t *testing.T) {
+	root, err := filepath.Abs("..")
+	require.NoError(t, err)
+	dir := t.TempDir()
+	run(t, dir, "git", "clone", "--quiet", "--no-tags", "file://"+root, "clone")
+	run(t, filepath.Join(dir, "clone"), "env", "GOBIN="+dir, "go", "install", ".")
+	worksAnywhere(t, filepath.Join(dir, "hookhealth"))
+}
+
+// The image is unpacked as a runtime would, and run with the Deployment's arguments.
+func TestTheImage(t *testing.T) {
+	dir, root := t.TempDir(), t.TempDir()
+	run(t, "..", "make", "image", "VERSION=1.2.3", "DIST="+dir)
+	run(t, dir, "tar", "-xf", "hookhealth_1.2.3_linux_"+runtime.GOARCH+".oci.tar")
+	blob := func(d oci.Descriptor) string {
+		path := filepath.Join(dir, "blobs", "sha256", d.Digest.Encoded())
+		require.Equal(t, d.Digest.Encoded(), fmt.Sprintf("%x", sha256.Sum256(content(t, path))))
+		return path
+	}
+	var index oci.Index
+	var manifest oci.Manifest
+	var image oci.Image
+	require.NoError(t, json.Unmarshal(content(t, dir, "index.json"), &index))
+	require.NoError(t, json.Unmarshal(content(t, blob(index.Manifests[0])), &manifest))
+	require.NoError(t, json.Unmarshal(content(t, blob(manifest.Config)), &image))
+	run(t, root, "tar", "-xzf", blob(manifest.Layers[0]))
+	require.Equal(t, "65532:65532", image.Config.User)
+
+	c := cluster.Start(t)
+	c.InstallArgoCDObjects(t)
+	c.Apply(t, manifests(t, "--grace=0s"))
+	probes := cluster.FreeAddress(t)
+	cluster.Run(t, nil, filepath.Join(root, image.Config.Entrypoint[0]),
+		append(deploymentArgs(t, c, serviceAccount(t, c)), "--health-probe-bind-address="+probes)...)
+	cluster.Await(t, released(leak(t, c, c.NewNamespace(t), "gone", "hook", "")), "the release")
+	for path := range strings.FieldsSeq("/healthz /readyz") {
+		response, err := http.Get("http://" + probes + path)
+		require.NoError(t, err)
+		require.NoError(t, response.Body.Close())
+		require.Equal(t, http.StatusOK, response.StatusCode)
+	}
+}

@@ -1,0 +1,21 @@
+name: check
+on: [pull_request]
+jobs:
+  hookhealth:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      # Nothing is published yet, so this takes hookhealth from your own mirror.
+      - uses: actions/checkout@v4
+        with:
+          repository: your-org/hookhealth
+          path: .hookhealth
+      - uses: ./.hookhealth
+        with:
+          args: test checks --rules rules --mutate -o github
+      - uses: ./.hookhealth
+        with:
+          args: merge argocd/values.yaml --rules rules --check
+      - uses: ./.hookhealth
+        with:
+          args: lint argocd apps -o github

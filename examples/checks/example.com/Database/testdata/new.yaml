@@ -1,0 +1,5 @@
+apiVersion: example.com/v1
+kind: Database
+metadata:
+  generation: 2
+  name: example

@@ -1,0 +1,15 @@
+apiVersion: argoproj.io/v1alpha1
+kind: Application
+metadata:
+  name: shop
+  namespace: argocd
+status:
+  health:
+    status: Healthy
+  sync:
+    status: Synced
+  resources:
+    - {group: argoproj.io, kind: Application, namespace: argocd, name: child}
+  operationState:
+    phase: Terminating
+    message: operation is terminating
