@@ -1,14 +1,14 @@
 GOLANGCI_LINT_VERSION := v2.14.0
 KUBERNETES_VERSION := 1.34.3
 
-VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+VERSION ?= $(shell git describe --tags --always --abbrev=12 --dirty 2>/dev/null || echo dev)
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 IMAGE_PLATFORMS ?= linux/$(shell go env GOARCH)
 DIST ?= dist
 
 TOOLS := $(CURDIR)/.tools
 GOLANGCI_LINT := $(TOOLS)/golangci-lint-$(GOLANGCI_LINT_VERSION)/golangci-lint
-CONDA ?= $(firstword $(foreach name,micromamba mamba conda,$(shell command -v $(name))))
+CONDA ?= $(firstword $(foreach name,micromamba mamba conda,$(shell command -v $(name) 2>/dev/null)))
 CONDA_PACKAGES := kubernetes-server=$(KUBERNETES_VERSION) kubernetes-client=$(KUBERNETES_VERSION) redis-server kustomize
 
 # The end-to-end suite finds its programs through these. Set them to use your own.

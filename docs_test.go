@@ -41,6 +41,16 @@ func TestTheCommandsInTheDocsRun(t *testing.T) {
 	}
 }
 
+// The README's second command is the one that is running this test.
+func TestTheFirstCommandsWork(t *testing.T) {
+	commands := regexp.MustCompile("```sh\n([^#]+)#.*\n([^#]+)#").FindStringSubmatch(read(t, "README.md"))
+	require.Len(t, commands, 3)
+	patch, err := exec.Command("sh", "-c", commands[1]).Output()
+	require.NoError(t, err)
+	assert.Equal(t, read(t, "deploy/argocd-cm.patch.yaml"), string(patch))
+	assert.Contains(t, read(t, ".ci/run"), "\n"+strings.TrimSpace(commands[2])+"\n")
+}
+
 func TestTheExampleCIJobPasses(t *testing.T) {
 	steps := actionArgs.FindAllStringSubmatch(read(t, "examples/.github/workflows/check.yaml"), -1)
 	require.NotEmpty(t, steps)

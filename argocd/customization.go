@@ -42,6 +42,7 @@ type LoadError struct {
 	Err       error
 }
 
+// Error names the key, and the entry in it.
 func (e *LoadError) Error() string {
 	if e.GroupKind != "" {
 		return fmt.Sprintf("%s, entry %s: %v", e.Key, e.GroupKind, e.Err)
@@ -49,6 +50,7 @@ func (e *LoadError) Error() string {
 	return fmt.Sprintf("%s: %v", e.Key, e.Err)
 }
 
+// Unwrap returns the fault.
 func (e *LoadError) Unwrap() error { return e.Err }
 
 // CompareOptionsKey is the key of argocd-cm that tunes diffing. Argo CD loads

@@ -52,7 +52,7 @@ func (v Version) Effects(status health.Status, scriptFailed bool) Effects {
 		e = Effects{Waits, Waits, Waits}
 	case status == health.Suspended:
 		e = Effects{Waits, Waits, Done}
-	case status == health.Degraded && v.Has(DeleteHookRetries):
+	case status == health.Degraded && v.Has(deleteHookRetries):
 		e = Effects{Fails, Fails, Retried}
 	case status == health.Degraded:
 		e = Effects{Fails, Fails, Done}

@@ -48,9 +48,9 @@ const (
 	PreDeleteHooks
 	// NilHealthPanic crashes the controller on a delete hook without health.
 	NilHealthPanic
-	// DeleteHookRetries deletes a Degraded delete hook and runs it again,
+	// deleteHookRetries deletes a Degraded delete hook and runs it again,
 	// where earlier versions count it as done.
-	DeleteHookRetries
+	deleteHookRetries
 	// DeleteHookLists runs a delete hook that names other phases too.
 	DeleteHookLists
 	// ForceOption honours the sync option Force=true.
@@ -72,7 +72,7 @@ var behaviors = map[Behavior]struct{ from, through Version }{
 	ActionParams:      {from: Version{3, 1}},
 	WildcardFolders:   {from: Version{3, 1}},
 	PreDeleteHooks:    {from: Version{3, 3}},
-	DeleteHookRetries: {from: Version{3, 3}},
+	deleteHookRetries: {from: Version{3, 3}},
 	DeleteHookLists:   {from: Version{3, 3}},
 	MissingResources:  {through: Version{3, 3}},
 }

@@ -2,6 +2,7 @@ package generator
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -20,6 +21,9 @@ type Merged struct {
 	Replaced []Override
 	// Outranked lists the globs that no longer answer for one of our kinds.
 	Outranked []Override
+	// Orphaned lists the generated scripts that are in the file and no longer in
+	// the bundle. They are left as they are.
+	Orphaned []health.GroupKind
 }
 
 // An Override is a script of the user's that gives way to the bundle's.
@@ -85,6 +89,11 @@ func (b *Bundle) Merge(name string, content []byte) (Merged, error) {
 
 func (b *Bundle) overrides(source *config.Source, theirs argocd.Customizations) Merged {
 	var merged Merged
+	for _, gk := range slices.Sorted(maps.Keys(theirs)) {
+		if _, ours := b.entries[gk]; !ours && IsGenerated(theirs[gk].Health) {
+			merged.Orphaned = append(merged.Orphaned, gk)
+		}
+	}
 	for _, gk := range b.kinds() {
 		for _, match := range theirs.Lookup(gk) {
 			override := Override{Kind: gk, Theirs: match, Line: source.ScriptNode(match, theirs[match]).Pos().Line}

@@ -2,6 +2,7 @@ package health
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
@@ -13,12 +14,22 @@ func (p *parser) fluxEntries(root *yamlfile.Node) ([]*yamlfile.Node, bool) {
 	const key = "healthCheckExprs"
 	switch {
 	case root.IsList():
+		if items := root.Items(); len(items) > 0 && items[0].Get("rules").Exists() {
+			p.fail(root, "this is a list of checks; separate them with --- instead")
+		}
 		return root.Items(), true
+	case root.Get("kind").Text() == "List" && root.Get("items").IsList():
+		var entries []*yamlfile.Node
+		for _, item := range root.Get("items").Items() {
+			entries = append(entries, p.list(item.Get("spec", key))...)
+		}
+		return entries, true
 	case root.Get(key).Exists():
 		return p.list(root.Get(key)), true
 	}
 	// Other Kubernetes objects may share a file with those that have them.
-	isObject := root.Get("apiVersion").Exists() && (root.Get("metadata").Exists() || !root.Get("rules").Exists())
+	hasOurRules := slices.ContainsFunc(root.Get("rules").Items(), func(n *yamlfile.Node) bool { return n.Get("status").Exists() })
+	isObject := root.Get("apiVersion").Exists() && !hasOurRules
 	return p.list(root.Get("spec", key)), isObject || root.Get("spec", key).Exists()
 }
 
@@ -32,7 +43,7 @@ func (p *parser) flux(n *yamlfile.Node) Check {
 	}
 	kind := cmp.Or(p.text(n.Get("kind")), "*")
 	switch {
-	case apiVersion == "" || !groupPattern.MatchString(group):
+	case !hasGroup && apiVersion != "v1" || !groupPattern.MatchString(group):
 		p.fail(n.Get("apiVersion"), "apiVersion is %q; want one such as cert-manager.io/v1", apiVersion)
 	case !kindPattern.MatchString(kind):
 		p.fail(n.Get("kind"), "kind is %q; want a kind such as Certificate", kind)

@@ -20,6 +20,7 @@ type Error struct {
 	Message string
 }
 
+// Error returns the message.
 func (e *Error) Error() string { return e.Message }
 
 var linePrefix = regexp.MustCompile(`^` + chunkName + `:(\d+):`)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/hookhealth/hookhealth/health"
@@ -85,6 +86,9 @@ func (o *outcome) explain(trace lua.Trace, obj map[string]any) {
 }
 
 func (r *runner) lookup(gk health.GroupKind, testFile string) []*scripts.Script {
+	if found := r.configured.Lookup(gk); len(found) > 0 && slices.Contains(r.Prefer, found[0].GroupKind) {
+		return found
+	}
 	if script := r.tree.lookup(gk, testFile); script != nil {
 		return []*scripts.Script{script}
 	}

@@ -38,6 +38,9 @@ type Options struct {
 	// Bundle answers for kinds that have no health.lua. Nil means the built-in
 	// checks.
 	Bundle *generator.Bundle
+	// Prefer lists the kinds for which Bundle answers even if there is a
+	// health.lua, which may be older than the rules.
+	Prefer []health.GroupKind
 	// OpenLibs runs every script as with useOpenLibs, as Argo CD runs those that
 	// it ships. Otherwise only Config can open them.
 	OpenLibs bool

@@ -18,6 +18,7 @@ import (
 	"github.com/hookhealth/hookhealth/controller/admission"
 	"github.com/hookhealth/hookhealth/controller/lifecycle"
 	"github.com/hookhealth/hookhealth/health"
+	"github.com/hookhealth/hookhealth/internal/lint"
 )
 
 // behaviorFlags say how the controller behaves. Manifests takes them too, and
@@ -76,6 +77,9 @@ func (f *behaviorFlags) complete() error {
 	for _, name := range f.kindNames {
 		if !kindPattern.MatchString(name) {
 			return fmt.Errorf("--release-kind: %q is no kind; write it as ConfigMap or rbac.authorization.k8s.io/Role", name)
+		}
+		if meant, ok := lint.Misspelt(health.GroupKind(name)); ok {
+			return fmt.Errorf("--release-kind: no object is a %s; write %s", name, meant)
 		}
 		f.releaseKinds = append(f.releaseKinds, health.GroupKind(name))
 	}

@@ -17,6 +17,8 @@ type bundleFlags struct {
 	version                 versionFlag
 	cmd                     *cobra.Command
 	rules, include, exclude []string
+	// own has the kinds that --rules gave, once the bundle is made.
+	own []health.GroupKind
 }
 
 func addBundleFlags(cmd *cobra.Command) *bundleFlags {
@@ -41,6 +43,10 @@ func (f *bundleFlags) bundle() (*generator.Bundle, error) {
 	if err != nil {
 		return nil, err
 	}
+	for _, check := range own {
+		f.own = append(f.own, check.GroupKind)
+		noteOddKind(f.cmd, check.GroupKind)
+	}
 	checks := slices.DeleteFunc(health.Builtin(), func(c health.Check) bool {
 		return slices.ContainsFunc(excluded, func(e health.Check) bool { return e.GroupKind == c.GroupKind })
 	})
@@ -50,10 +56,10 @@ func (f *bundleFlags) bundle() (*generator.Bundle, error) {
 	return generator.NewBundle(checks)
 }
 
-// notWith refuses rules that a config would silently stand in for.
+// notWith refuses flags that a config would silently stand in for.
 func (f *bundleFlags) notWith(config string) error {
-	if config != "" && len(f.rules) > 0 {
-		return errors.New("use --config or --rules, not both; to try them together, merge the rules into the config")
+	if config != "" && len(f.rules)+len(f.include)+len(f.exclude) > 0 {
+		return errors.New("with --config, its scripts are the only ones; leave out --rules, --include and --exclude, or merge them into it")
 	}
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -18,7 +19,7 @@ func initCommand() *cobra.Command {
 		Use:   "init GROUP/KIND",
 		Short: "Start a check of your own: a rule file and fixtures",
 		Long: `Start a check of your own: a rule file under rules/, and fixtures under checks/. Objects
-that are piped in become the fixtures.`,
+that are piped in become the fixtures, spec and all, so read them before you commit them.`,
 		Example: `  kubectl get databases -A -o yaml | hookhealth init example.com/Database
   hookhealth test checks --rules rules`,
 		Args: usage(1, 1),
@@ -32,9 +33,16 @@ that are piped in become the fixtures.`,
 			return fmt.Errorf("%q is no kind; write it as example.com/Database, without a version", args[0])
 		}
 		gk := health.GroupKind(args[0])
+		noteOddKind(cmd, gk)
 		objects, err := pipedObjects(cmd, gk)
 		if err != nil {
 			return err
+		}
+		if objects == nil {
+			notef(cmd, "no objects were piped in, so the fixtures are made up")
+		}
+		if slices.ContainsFunc(health.Builtin(), func(c health.Check) bool { return c.GroupKind == gk }) {
+			notef(cmd, "these rules would replace hookhealth's own check for %s, which knows that kind better", gk)
 		}
 		files, err := scaffold.Files(gk, objects)
 		if err == nil {

@@ -82,6 +82,9 @@ func noteOverrides(cmd *cobra.Command, name string, merged generator.Merged, for
 			notef(cmd, "%s; replace it with --force, or keep it with --exclude %s", problem, o.Kind)
 		}
 	}
+	for _, gk := range merged.Orphaned {
+		notef(cmd, "%s: the generated script for %s is not among these checks; remove its key if you no longer want it", name, gk)
+	}
 	for _, o := range merged.Outranked {
 		notef(cmd, "%s:%d: the script for %s no longer answers for %s", name, o.Line, o.Theirs, o.Kind)
 	}

@@ -10,7 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/hookhealth/hookhealth/generator"
 	"github.com/hookhealth/hookhealth/health"
+	"github.com/hookhealth/hookhealth/internal/lint"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
@@ -25,7 +27,8 @@ func readRules(cmd *cobra.Command, paths []string) ([]health.Check, error) {
 		files = append(files, slices.DeleteFunc(found, func(name string) bool { return slices.Contains(files, name) })...)
 	}
 	var checks []health.Check
-	origins := map[health.GroupKind]string{}
+	type origin struct{ file, script string }
+	origins := map[health.GroupKind]origin{}
 	for _, file := range files {
 		name, content, err := readInput(cmd, file)
 		if err != nil {
@@ -36,10 +39,15 @@ func readRules(cmd *cobra.Command, paths []string) ([]health.Check, error) {
 			return nil, err
 		}
 		for _, check := range parsed {
-			if first, again := origins[check.GroupKind]; again {
-				return nil, fmt.Errorf("%s: a second check for %s, after the one in %s; Argo CD takes one for each kind", name, check.GroupKind, first)
+			script, err := generator.Compile(check)
+			if err != nil {
+				return nil, err
 			}
-			origins[check.GroupKind] = name
+			// Flux repositories repeat a check wherever its kind is deployed.
+			if first, again := origins[check.GroupKind]; again && first.script != script {
+				return nil, fmt.Errorf("%s: a second check for %s, unlike the one in %s; Argo CD takes one for each kind", name, check.GroupKind, first.file)
+			}
+			origins[check.GroupKind] = origin{name, script}
 		}
 		checks = append(checks, parsed...)
 	}
@@ -47,6 +55,15 @@ func readRules(cmd *cobra.Command, paths []string) ([]health.Check, error) {
 		return nil, fmt.Errorf("no checks in %s; want rule files, or Flux resources with healthCheckExprs", strings.Join(paths, ", "))
 	}
 	return checks, nil
+}
+
+// noteOddKind only warns, since an aggregated API may go by any name.
+func noteOddKind(cmd *cobra.Command, gk health.GroupKind) {
+	if meant, ok := lint.Misspelt(gk); ok {
+		notef(cmd, "no object is a %s, so this never applies; write %s", gk, meant)
+	} else if gk == "*/*" {
+		notef(cmd, "a check for */* also replaces Argo CD's own, such as that for Deployments; name a group")
+	}
 }
 
 // ruleFiles passes over fixtures, which may share a folder with their rules.

@@ -15,7 +15,7 @@ func testCommand() *cobra.Command {
 		Use:   "test [PATH...]",
 		Short: "Test health checks against fixtures",
 		Long: `Test health checks against every health_test.yaml under each PATH, or against the built-in
-fixtures. A fixture's own group and kind choose its script: from --config if that is given,
+fixtures. A fixture's own group and kind choose its script: from --config or --rules,
 or else from <group>/<Kind>/health.lua under PATH, or else from hookhealth's checks.`,
 		Example: `  hookhealth test
   hookhealth test checks/ --config argocd-cm.yaml --mutate --min-cover 90`,
@@ -38,13 +38,14 @@ or else from <group>/<Kind>/health.lua under PATH, or else from hookhealth's che
 		if err := checks.notWith(options.Config); err != nil {
 			return err
 		}
-		if options.Config != "" && len(paths) == 0 {
-			notef(cmd, "no PATH, so these are hookhealth's own fixtures; name a folder to test yours")
-		}
 		options.Cover = options.Cover || *minCover > 0
 		options.Version = checks.version.Version
 		if options.Bundle, err = checks.bundle(); err != nil {
 			return err
+		}
+		options.Prefer = checks.own
+		if (options.Config != "" || checks.own != nil) && len(paths) == 0 {
+			notef(cmd, "no PATH, so these are hookhealth's own fixtures; name a folder to test yours")
 		}
 		if options.Config != "" {
 			if options.Config, options.ConfigContent, err = readInput(cmd, options.Config); err != nil {

@@ -74,6 +74,15 @@ func (c *cm) checkKind(s setting) {
 	c.report(rule, s.name, message, fix)
 }
 
+// Misspelt returns what was probably meant, if no object can be of this kind.
+func Misspelt(gk health.GroupKind) (meant health.GroupKind, ok bool) {
+	if gk.IsGlob() || isBuiltin(gk) {
+		return gk, false
+	}
+	meant, rule := meantKind(gk)
+	return meant, meant != gk && rule.Severity != Note
+}
+
 // As in health.lua.batch_Job, or health.useOpenLibs.batch_Job.
 var misplacedField = regexp.MustCompile(`^((?:lua\.|useOpenLibs\.)+)([^.].*)$`)
 

@@ -71,7 +71,7 @@ func (l *Linter) AddPath(path string) error {
 		switch {
 		case err != nil:
 			errs = append(errs, yamlfile.FileError(name, err))
-		case entry.IsDir() && (entry.Name() == ".git" || entry.Name() == "node_modules"):
+		case entry.IsDir() && (relative != "." && strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules"):
 			return fs.SkipDir
 		case !entry.IsDir() && slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(name))):
 			l.addFound(name)

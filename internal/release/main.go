@@ -75,7 +75,7 @@ func build(goos, arch string) (binary []byte, err error) {
 	path := filepath.Join(dir, "hookhealth")
 	cmd := exec.Command("go", "build", "-trimpath", "-buildvcs=false", "-o", path,
 		"-ldflags=-s -w -buildid= -X github.com/hookhealth/hookhealth/internal/cli.release="+*version, ".")
-	cmd.Env, cmd.Stderr = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+goos, "GOARCH="+arch), os.Stderr
+	cmd.Env, cmd.Stderr = append(os.Environ(), "CGO_ENABLED=0", "GOFLAGS=", "GOEXPERIMENT=", "GOAMD64=v1", "GOARM64=v8.0", "GOOS="+goos, "GOARCH="+arch), os.Stderr
 	if err := cmd.Run(); err != nil {
 		return nil, fmt.Errorf("build for %s/%s: %w", goos, arch, err)
 	}
@@ -87,12 +87,12 @@ func archive(binary []byte, goos, _ string) ([]byte, error) {
 	if goos == "windows" {
 		entries[0].name += ".exe"
 	}
-	for _, name := range []string{"LICENSE", "README.md"} {
+	for _, name := range []string{"LICENSE", "README.md", "health/rules.schema.json"} {
 		content, err := os.ReadFile(name)
 		if err != nil {
 			return nil, err
 		}
-		entries = append(entries, entry{name, 0o644, content})
+		entries = append(entries, entry{filepath.Base(name), 0o644, content})
 	}
 	return compress(tarOf(entries...)), nil
 }

@@ -5,17 +5,22 @@ kind: KIND
 variables:
   - name: ready
     expression: status.conditions.filter(c, has(c.type) && c.type == 'Ready')
+  - name: failed
+    expression: >-
+      status.conditions.filter(c, has(c.type) && c.type in ['Stalled', 'Failed', 'Degraded'] && c.status == 'True')
 
 rules:
   - description: The status may be about an older spec.
-    when: has(status.observedGeneration) && status.observedGeneration != metadata.generation
+    when: >-
+      has(status.observedGeneration) && string(status.observedGeneration) != string(metadata.generation) ||
+      variables.ready[0].observedGeneration < metadata.generation
     status: Progressing
     message: Waiting for the controller to see this change
 
-  - when: status.conditions.exists(c, c.type in ['Stalled', 'Failed', 'Degraded'] && c.status == 'True')
+  - when: size(variables.failed) > 0
     status: Degraded
     message: Failed
-    messageExpression: variables.ready[0].message
+    messageExpression: variables.failed[0].message
 
   - when: variables.ready[0].status == 'True'
     status: Healthy

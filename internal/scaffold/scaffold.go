@@ -119,6 +119,6 @@ func examples(gk health.GroupKind) map[string]map[string]any {
 		"new":     object(0),
 		"changed": object(1, ready),
 		"ready":   object(2, ready),
-		"failed":  object(2, fields{"type": "Ready", "status": "False", "message": "Out of quota"}, fields{"type": "Stalled", "status": "True"}),
+		"failed":  object(2, fields{"type": "Ready", "status": "False"}, fields{"type": "Stalled", "status": "True", "message": "Out of quota"}),
 	}
 }

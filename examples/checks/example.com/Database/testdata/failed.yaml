@@ -5,9 +5,9 @@ metadata:
   name: example
 status:
   conditions:
-  - message: Out of quota
-    status: "False"
+  - status: "False"
     type: Ready
-  - status: "True"
+  - message: Out of quota
+    status: "True"
     type: Stalled
   observedGeneration: 2
