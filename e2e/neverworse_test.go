@@ -58,7 +58,9 @@ func keptJobChanges(t *testing.T, argo *cluster.ArgoCD, fields string, manual bo
 			app.Sync()
 		}
 		cluster.Await(t, func() bool {
-			return kept(app, j.name) && app.Job(j.name).Field("spec", "template", "spec", "containers").([]any)[0].(map[string]any)["image"] == j.image
+			// The old Job can go at any moment, so it may have no containers to read.
+			containers, _ := app.Job(j.name).Field("spec", "template", "spec", "containers").([]any)
+			return len(containers) > 0 && containers[0].(map[string]any)["image"] == j.image && kept(app, j.name)
 		}, "%s to run %s", j.name, j.image)
 		cluster.Await(t, func() bool { return app.Synced() && app.Phase() == "Succeeded" }, "the app to be Synced")
 	}

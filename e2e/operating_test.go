@@ -84,9 +84,13 @@ func TestHubAndSpoke(t *testing.T) {
 			return string(out), err
 		}
 		for _, c := range [][2]string{
-			{"job/first", "spec: {parallelism: 2}"}, {"job/first", "metadata: {labels: {a: b}}"}, {"job/first", "metadata: {finalizers: null}"},
-			{"job/first", "metadata: {annotations: {argocd.argoproj.io/hook: null}}"}, {"workflow/a", "status: {phase: Succeeded}"},
-			{"workflow/a", "spec: {entrypoint: other}"}, {"configmap/hook", "data: {a: b}"},
+			{"job/first", "spec: {parallelism: 2}"},
+			{"job/first", "metadata: {labels: {a: b}}"},
+			{"job/first", "metadata: {finalizers: null}"},
+			{"job/first", "metadata: {annotations: {argocd.argoproj.io/hook: null}}"},
+			{"workflow/a", "status: {phase: Succeeded}"},
+			{"workflow/a", "spec: {entrypoint: other}"},
+			{"configmap/hook", "data: {a: b}"},
 		} {
 			out, _ := as("patch", c[0], "--type=merge", "--patch", c[1])
 			assert.Contains(t, out, "hookhealth may change only", c)

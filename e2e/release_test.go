@@ -57,7 +57,13 @@ func TestGoInstallFromAClone(t *testing.T) {
 	root, err := filepath.Abs("..")
 	require.NoError(t, err)
 	dir := t.TempDir()
-	run(t, dir, "git", "clone", "--quiet", "--no-tags", "file://"+root, "clone")
+	// A repository of its own holds the tree as it is now, committed or not.
+	origin := filepath.Join(dir, "origin.git")
+	run(t, dir, "git", "init", "--quiet", "--bare", origin)
+	git := []string{"--git-dir", origin, "--work-tree", root, "-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgSign=false"}
+	run(t, root, "git", append(git, "add", ".")...)
+	run(t, root, "git", append(git, "commit", "--quiet", "--message", "The tree")...)
+	run(t, dir, "git", "clone", "--quiet", "file://"+origin, "clone")
 	run(t, filepath.Join(dir, "clone"), "env", "GOBIN="+dir, "go", "install", ".")
 	worksAnywhere(t, filepath.Join(dir, "hookhealth"))
 }

@@ -61,7 +61,7 @@ that are piped in become the fixtures, spec and all, so read them before you com
 func pipedObjects(cmd *cobra.Command, gk health.GroupKind) (objects []map[string]any, err error) {
 	if file, ok := cmd.InOrStdin().(*os.File); ok {
 		if info, err := file.Stat(); err != nil || info.Mode()&fs.ModeCharDevice != 0 {
-			return nil, nil //nolint:nilerr // a closed input is no input
+			return nil, nil // a closed input is no input
 		}
 	}
 	for doc, err := range yamlfile.Split(stdinName, yamlfile.Limit(cmd.InOrStdin())) {

@@ -59,7 +59,7 @@ func (c *cm) checkRepeats() {
 		line := s.node.Pos().Line
 		switch {
 		case !old.inBlob && old.node.Key() == s.node.Key():
-			if s.node.Key() != s.Key.String() || slices.ContainsFunc(s.node.Parent().Repeats(strings.Clone), func(n *yamlfile.Node) bool { return n.Key() == s.node.Key() }) {
+			if s.node.Key() != s.String() || slices.ContainsFunc(s.node.Parent().Repeats(strings.Clone), func(n *yamlfile.Node) bool { return n.Key() == s.node.Key() }) {
 				c.report(duplicateKey, s.node.Pos(), fmt.Sprintf("%s is set twice, and only this one counts", s.Key), keepOne)
 			}
 		case s.Field == argocd.IgnoreDifferences || s.Field == argocd.IgnoreResourceUpdates:

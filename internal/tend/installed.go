@@ -36,7 +36,9 @@ const renewalWait = 3 * time.Second
 func (l Live) StillInstalled(ctx context.Context) (parts []string) {
 	for _, resource := range [][2]string{
 		{"v1", "mutatingwebhookconfigurations"},
-		{"v1", "mutatingadmissionpolicybindings"}, {"v1beta1", "mutatingadmissionpolicybindings"}, {"v1alpha1", "mutatingadmissionpolicybindings"},
+		{"v1", "mutatingadmissionpolicybindings"},
+		{"v1beta1", "mutatingadmissionpolicybindings"},
+		{"v1alpha1", "mutatingadmissionpolicybindings"},
 	} {
 		client := l.Cluster.Resource(schema.GroupVersionResource{Group: "admissionregistration.k8s.io", Version: resource[0], Resource: resource[1]})
 		_ = Each(ctx, client, func(u *unstructured.Unstructured) {

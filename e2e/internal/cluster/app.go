@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -53,9 +54,7 @@ spec:
 	var extra map[string]map[string]any
 	require.NoError(t, yaml.Unmarshal([]byte(fields), &extra))
 	for section, values := range extra {
-		for key, value := range values {
-			u.Object[section].(map[string]any)[key] = value
-		}
+		maps.Copy(u.Object[section].(map[string]any), values)
 	}
 	require.NoError(t, a.Client.Create(t.Context(), u))
 	app.Object = a.Object(t, u.GetAPIVersion(), u.GetKind(), u.GetNamespace(), u.GetName())

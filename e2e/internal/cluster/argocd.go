@@ -6,6 +6,7 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -151,7 +152,7 @@ func argoCDEnv(t testing.TB, kubeconfig string) []string {
 	for _, name := range []string{"ARGOCD_TLS_DATA_PATH", "ARGOCD_SSH_DATA_PATH", "ARGOCD_GNUPGHOME", "ARGOCD_PLUGINSOCKFILEPATH", "TMPDIR"} {
 		env = append(env, name+"="+t.TempDir())
 	}
-	return env[:len(env):len(env)]
+	return slices.Clip(env)
 }
 
 // Port returns the port of an address.

@@ -130,7 +130,7 @@ func Await(t testing.TB, done func() bool, what string, args ...any) {
 	}
 }
 
-// A Moment is long enough for a controller to have acted, had it been going to.
+// Moment is long enough for a controller to have acted, had it been going to.
 const Moment = 3 * time.Second
 
 // Within reports whether done comes to hold in the given time.
