@@ -114,8 +114,9 @@ func createAll(b *testing.B, c *cluster.Cluster, namespace string, from, to int,
 		writers.Go(func() {
 			for i := int(next.Add(1)) - 1; i < to; i = int(next.Add(1)) - 1 {
 				u := &unstructured.Unstructured{}
-				if !assert.NoError(b, yaml.Unmarshal([]byte(manifest(i)), u)) {
-					continue
+				if err := yaml.Unmarshal([]byte(manifest(i)), u); err != nil {
+					b.Error(err)
+					return
 				}
 				u.SetNamespace(namespace)
 				assert.NoError(b, c.Client.Create(b.Context(), u))
