@@ -1,7 +1,6 @@
 package testcases
 
 import (
-	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -26,13 +25,7 @@ type test struct {
 
 // readTests reads field names as Argo CD does, in any case.
 func (t *tree) readTests(name string) []test {
-	broken := func(err error) []test {
-		pos := yamlfile.Pos{File: name}
-		if located, ok := errors.AsType[*yamlfile.Error](err); ok {
-			pos = located.Pos
-		}
-		return []test{{pos: pos, input: name, err: err}}
-	}
+	broken := func(err error) []test { return []test{{pos: yamlfile.Pos{File: name}, input: name, err: err}} }
 	file, err := t.parse(name)
 	if err != nil {
 		return broken(err)

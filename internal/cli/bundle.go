@@ -31,7 +31,8 @@ func addBundleFlags(cmd *cobra.Command) *bundleFlags {
 }
 
 func (f *bundleFlags) bundle() (*generator.Bundle, error) {
-	excluded, err := pick("--exclude", f.exclude, health.Builtin())
+	builtin := health.Builtin()
+	excluded, err := pick("--exclude", f.exclude, builtin)
 	if err != nil {
 		return nil, err
 	}
@@ -47,7 +48,7 @@ func (f *bundleFlags) bundle() (*generator.Bundle, error) {
 		f.own = append(f.own, check.GroupKind)
 		noteOddKind(f.cmd, check.GroupKind)
 	}
-	checks := slices.DeleteFunc(health.Builtin(), func(c health.Check) bool {
+	checks := slices.DeleteFunc(builtin, func(c health.Check) bool {
 		return slices.ContainsFunc(excluded, func(e health.Check) bool { return e.GroupKind == c.GroupKind })
 	})
 	if checks = slices.Concat(checks, included, own); len(checks) == 0 {

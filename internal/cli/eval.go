@@ -47,15 +47,15 @@ on the health.`,
 }
 
 func loadScripts(cmd *cobra.Command, config string, checks *bundleFlags, options lua.Options) (*scripts.Set, error) {
-	bundle, err := checks.bundle()
-	if err != nil {
-		return nil, err
+	if config == "" {
+		bundle, err := checks.bundle()
+		if err != nil {
+			return nil, err
+		}
+		return scripts.NewSet(bundle.Customizations(), nil, options), nil
 	}
 	if err := checks.notWith(config); err != nil {
 		return nil, err
-	}
-	if config == "" {
-		return scripts.NewSet(bundle.Customizations(), nil, options), nil
 	}
 	name, content, err := readInput(cmd, config)
 	if err != nil {

@@ -40,10 +40,12 @@ or else from <group>/<Kind>/health.lua under PATH, or else from hookhealth's che
 		}
 		options.Cover = options.Cover || *minCover > 0
 		options.Version = checks.version.Version
-		if options.Bundle, err = checks.bundle(); err != nil {
-			return err
+		if options.Config == "" {
+			if options.Bundle, err = checks.bundle(); err != nil {
+				return err
+			}
+			options.Prefer = checks.own
 		}
-		options.Prefer = checks.own
 		if (options.Config != "" || checks.own != nil) && len(paths) == 0 {
 			notef(cmd, "no PATH, so these are hookhealth's own fixtures; name a folder to test yours")
 		}

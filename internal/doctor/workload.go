@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"time"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/hookhealth/hookhealth/controller/lifecycle"
@@ -16,15 +15,9 @@ import (
 func (e *exam) checkWorkloads(ctx context.Context) error {
 	renewed, err := e.live.LastRenewal(ctx)
 	absent := err == nil && time.Since(renewed) > time.Minute
-	for _, kind := range tend.Kinds {
-		err := tend.Each(ctx, e.live.Cluster.Resource(kind.Resource), func(u *unstructured.Unstructured) {
-			e.checkWorkload(tend.ReadWorkload(kind, u), absent)
-		})
-		if err != nil && !apierrors.IsNotFound(err) { // the CRD is optional
-			return fmt.Errorf("list %s: %w", kind.Resource.Resource, err)
-		}
-	}
-	return nil
+	return e.live.EachWorkload(ctx, func(kind *tend.Kind, u *unstructured.Unstructured) {
+		e.checkWorkload(tend.ReadWorkload(kind, u), absent)
+	})
 }
 
 const keepTheJob = "remove the TTL, make the Job a hook, or install hookhealth's controller and admission layer"

@@ -2,7 +2,9 @@ package tend
 
 import (
 	"context"
+	"fmt"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -20,4 +22,15 @@ func Each(ctx context.Context, client dynamic.ResourceInterface, visit func(*uns
 		visit(obj.(*unstructured.Unstructured))
 		return nil
 	})
+}
+
+// EachWorkload visits every Job and Workflow.
+func (l Live) EachWorkload(ctx context.Context, visit func(*Kind, *unstructured.Unstructured)) error {
+	for _, kind := range Kinds {
+		err := Each(ctx, l.Cluster.Resource(kind.Resource), func(u *unstructured.Unstructured) { visit(kind, u) })
+		if err != nil && !apierrors.IsNotFound(err) { // the CRD is optional
+			return fmt.Errorf("list %s: %w", kind.Resource.Resource, err)
+		}
+	}
+	return nil
 }

@@ -28,15 +28,13 @@ type Undo struct {
 
 // Undos lists every Job and Workflow that hookhealth has changed.
 func (l Live) Undos(ctx context.Context) (undos []Undo, err error) {
-	for _, kind := range Kinds {
-		err := Each(ctx, l.Cluster.Resource(kind.Resource), func(u *unstructured.Unstructured) {
-			if undo := undoOf(kind, u); undo.Changes != nil {
-				undos = append(undos, undo)
-			}
-		})
-		if err != nil && !apierrors.IsNotFound(err) { // the CRD is optional
-			return nil, fmt.Errorf("list %s: %w", kind.Resource.Resource, err)
+	err = l.EachWorkload(ctx, func(kind *Kind, u *unstructured.Unstructured) {
+		if undo := undoOf(kind, u); undo.Changes != nil {
+			undos = append(undos, undo)
 		}
+	})
+	if err != nil {
+		return nil, err
 	}
 	return undos, nil
 }
