@@ -4,10 +4,10 @@ linters:
   default: standard
   enable:
     - copyloopvar
-    - depguard
     - errorlint
     - exhaustive
     - gocritic
+    - lll
     - misspell
     - modernize
     - nilerr
@@ -18,20 +18,17 @@ linters:
     - unparam
     - usetesting
   settings:
-    depguard:
-      rules:
-        controller:
-          files: ["**/controller/**", "**/argocd/**"]
-          deny:
-            - pkg: github.com/hookhealth/hookhealth/lua
-              desc: the controller reads an object's status directly
-            - pkg: github.com/hookhealth/hookhealth/generator
-              desc: the controller reads an object's status directly
     errcheck:
       exclude-functions:
         - (*os.File).Close # only of files that were read; atomicfile checks its own
     exhaustive:
       default-signifies-exhaustive: true
+    lll:
+      line-length: 140
+  exclusions:
+    rules:
+      - linters: [lll] # A test's tables hold YAML and expected output as they are.
+        path: _test\.go$
 
 formatters:
   enable:

@@ -1,5 +1,13 @@
+# The last release. Programs written against it must go on compiling.
+RELEASED := 72f96f0
+
+APIDIFF_VERSION := v0.0.0-20260410095643-746e56fc9e2f
 GOLANGCI_LINT_VERSION := v2.14.0
 KUBERNETES_VERSION := 1.34.3
+
+# The e2e module links Argo CD, which needs a later Go than hookhealth does.
+E2E_TOOLCHAIN := go1.27.3
+IN_E2E := cd e2e && GOTOOLCHAIN=$(E2E_TOOLCHAIN)
 
 VERSION ?= $(shell git describe --tags --always --abbrev=12 --dirty 2>/dev/null || echo dev)
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
@@ -7,7 +15,8 @@ IMAGE_PLATFORMS ?= linux/$(shell go env GOARCH)
 DIST ?= dist
 
 TOOLS := $(CURDIR)/.tools
-GOLANGCI_LINT := $(TOOLS)/golangci-lint-$(GOLANGCI_LINT_VERSION)/golangci-lint
+GOLANGCI_LINT := $(TOOLS)/golangci-lint-$(GOLANGCI_LINT_VERSION)-$(E2E_TOOLCHAIN)/golangci-lint
+APIDIFF := $(TOOLS)/apidiff-$(APIDIFF_VERSION)/apidiff
 CONDA ?= $(firstword $(foreach name,micromamba mamba conda,$(shell command -v $(name) 2>/dev/null)))
 CONDA_PACKAGES := kubernetes-server=$(KUBERNETES_VERSION) kubernetes-client=$(KUBERNETES_VERSION) redis-server kustomize
 
@@ -16,7 +25,7 @@ export KUBE_BIN ?= $(TOOLS)/kubernetes-$(KUBERNETES_VERSION)/bin
 export ETCD_BIN ?= $(TOOLS)/etcd
 export ARGOCD_BIN ?= $(TOOLS)/argocd
 
-.PHONY: help test vet lint generate e2e soak bench fixtures dist image programs
+.PHONY: help test vet lint api generate e2e soak bench fixtures dist image programs
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / {printf "  %-10s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
@@ -26,46 +35,54 @@ test: ## Run the tests; needs only Go
 
 vet: ## Run go vet on both modules
 	go vet ./...
-	cd e2e && go vet ./...
+	$(IN_E2E) go vet ./...
 
 lint: $(GOLANGCI_LINT) ## Run golangci-lint on both modules
 	$(GOLANGCI_LINT) run ./...
-	cd e2e && $(GOLANGCI_LINT) run ./...
+	$(IN_E2E) $(GOLANGCI_LINT) run ./...
+
+api: $(APIDIFF) ## Check that the exported API is compatible with the last release
+	hack/check-api $(APIDIFF) $(RELEASED)
 
 generate: ## Rewrite the generated files that are checked in
-	go test . ./internal/lint -run TestGeneratedFilesAreFresh -update
-	go run . merge examples/argocd/values.yaml --rules examples/rules --write
+	go test . -run 'TestGeneratedFilesAreFresh|TestTheDiagramIsTrue' -update
+	go test ./internal/doctor ./internal/lint ./internal/manifests ./internal/report ./internal/survey -update
+	go run . merge --project-file examples/.hookhealth.yaml --prune --write
 
 e2e: programs ## Test against Argo CD's own code and a real Kubernetes
-	cd e2e && go test -count=1 -parallel 6 -timeout 30m $(E2E_FLAGS) ./...
+	$(IN_E2E) go test -count=1 -parallel 6 -timeout 45m $(E2E_FLAGS) ./...
 
 soak: programs ## Run the controller through hundreds of hooks and faults; SEED=N varies them
-	cd e2e && go test -count=1 -timeout 30m -v -run TestFaults . -lifecycles 240 -seed $(or $(SEED),1)
+	$(IN_E2E) go test -count=1 -timeout 30m -v -run TestFaults . -lifecycles 240 -seed $(or $(SEED),1)
 
 bench: programs ## Measure hookhealth beside Argo CD's own code
-	go test -run '^$$' -bench . -cpu 1,2 ./internal/lint
-	cd e2e && go test -run '^$$' -bench . -benchtime 2s -timeout 30m .
+	go test -run '^$$' -bench . -cpu 1,2 -p 1 ./internal/lint ./internal/cli
+	$(IN_E2E) go test -run '^$$' -bench . -benchtime 2s -timeout 60m .
 
 fixtures: programs ## Capture the Job fixtures again from a real Job controller
-	cd e2e && go test -count=1 -run TestJobFixtures . -update
+	$(IN_E2E) go test -count=1 -run TestJobFixtures . -update
 
 dist: ## Build an archive for each of PLATFORMS, and their checksums
-	go run ./internal/release -version $(VERSION) -out $(DIST) $(PLATFORMS)
+	go run ./hack/release -version $(VERSION) -out $(DIST) $(PLATFORMS)
 
 image: ## Build the controller's OCI image, with no container engine
-	go run ./internal/release -version $(VERSION) -out $(DIST) -image $(IMAGE_PLATFORMS)
+	go run ./hack/release -version $(VERSION) -out $(DIST) -image $(IMAGE_PLATFORMS)
 
 programs: $(KUBE_BIN)/kube-apiserver $(ETCD_BIN) $(ARGOCD_BIN)
 
+$(APIDIFF):
+	GOBIN=$(@D) go install golang.org/x/exp/cmd/apidiff@$(APIDIFF_VERSION)
+
+# The linter cannot read code for a later Go than the one that built it.
 $(GOLANGCI_LINT):
-	GOBIN=$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)
+	GOTOOLCHAIN=$(E2E_TOOLCHAIN) GOBIN=$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)
 
 $(TOOLS)/kubernetes-$(KUBERNETES_VERSION)/bin/kube-apiserver:
 	$(if $(CONDA),,$(error install micromamba, or set KUBE_BIN to a folder with kube-apiserver, kube-controller-manager, kubectl, kustomize and redis-server))
 	$(CONDA) create --yes --quiet --prefix $(abspath $(@D)/..) --override-channels --channel conda-forge $(CONDA_PACKAGES)
 
-$(TOOLS)/etcd: e2e/go.mod
-	cd e2e && go build -o $@ go.etcd.io/etcd/server/v3 && touch $@
+$(TOOLS)/etcd: e2e/etcd/go.mod
+	cd e2e/etcd && go build -o $@ go.etcd.io/etcd/server/v3 && touch $@
 
 $(TOOLS)/argocd: e2e/go.mod
-	cd e2e && go build -o $@ github.com/argoproj/argo-cd/v3/cmd && touch $@
+	$(IN_E2E) go build -o $@ github.com/argoproj/argo-cd/v3/cmd && touch $@

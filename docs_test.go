@@ -16,28 +16,76 @@ import (
 
 var (
 	consoleBlock = regexp.MustCompile("(?s)```console\n(.*?)```")
+	anyBlock     = regexp.MustCompile("(?s)```(\\w+)\n(.*?)```")
+	fileHeading  = regexp.MustCompile(`^# (Add to )?(\S+)\n`)
+	failure      = regexp.MustCompile(`: error: |CRASH|\b[1-9]\d* changed|merge failed`)
 	actionArgs   = regexp.MustCompile(`(?m)^\s+args: (.*)$`)
 	localLink    = regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`)
 )
 
-// TestTheCommandsInTheDocsRun runs each "$" line in a console block, and compares
-// what follows it. A line of "..." stands for any number of lines.
-func TestTheCommandsInTheDocsRun(t *testing.T) {
+// install builds hookhealth as the README says, and puts it on the test's path.
+func install(t *testing.T) {
+	t.Helper()
 	bin := t.TempDir()
-	for _, page := range []string{"README.md", "examples/README.md"} {
-		blocks := consoleBlock.FindAllStringSubmatch(read(t, page), -1)
-		require.NotEmpty(t, blocks, page)
-		for _, block := range blocks {
-			for _, step := range strings.Split("\n"+block[1], "\n$ ")[1:] {
-				command, want, _ := strings.Cut(strings.TrimSuffix(step, "\n")+"\n", "\n")
-				shell := exec.Command("sh", "-c", command)
-				shell.Dir = filepath.Dir(page)
-				shell.Env = append(os.Environ(), "GOBIN="+bin, "PATH="+bin+string(os.PathListSeparator)+os.Getenv("PATH"))
-				got, err := shell.CombinedOutput()
-				assert.Regexp(t, "^"+strings.ReplaceAll(regexp.QuoteMeta(want), `\.\.\.`+"\n", `(?s:.*)`)+"$", string(got), command)
-				assert.Equal(t, strings.Contains(want, ": error: ") || strings.Contains(want, "CRASH"), err != nil, command)
+	t.Setenv("GOBIN", bin)
+	t.Setenv("PATH", bin+string(os.PathListSeparator)+os.Getenv("PATH"))
+	output, err := exec.Command("go", "install", ".").CombinedOutput()
+	require.NoError(t, err, string(output))
+}
+
+// runConsole runs each "$" line of a console block in dir, and compares what follows
+// it. A line of "..." stands for any number of lines.
+func runConsole(t *testing.T, dir, block string) {
+	t.Helper()
+	for _, step := range strings.Split("\n"+block, "\n$ ")[1:] {
+		command, want, _ := strings.Cut(strings.TrimSuffix(step, "\n")+"\n", "\n")
+		shell := exec.Command("sh", "-c", command)
+		shell.Dir = dir
+		got, err := shell.CombinedOutput()
+		assert.Regexp(t, "^"+strings.ReplaceAll(regexp.QuoteMeta(want), `\.\.\.`+"\n", `(?s:.*)`)+"$", string(got), command)
+		assert.Equal(t, failure.MatchString(want), err != nil, command)
+	}
+}
+
+func TestTheCommandsInTheDocsRun(t *testing.T) {
+	install(t)
+	for dir, pages := range map[string][]string{
+		".":        {"README.md"},
+		"examples": {"examples/README.md", "docs/project.md"},
+		"docs/samples": {
+			"docs/installing.md", "docs/writing.md", "docs/testing.md", "docs/eval.md", "docs/compare.md", "docs/plan.md",
+		},
+	} {
+		for _, page := range pages {
+			blocks := consoleBlock.FindAllStringSubmatch(read(t, page), -1)
+			require.NotEmpty(t, blocks, page)
+			for _, block := range blocks {
+				runConsole(t, dir, block[1])
 			}
 		}
+	}
+}
+
+// This does what a reader does, in order: it saves each YAML block under the name in
+// its first line, and runs each console block.
+func TestTheTutorialWorks(t *testing.T) {
+	install(t)
+	blocks := anyBlock.FindAllStringSubmatch(read(t, "docs/tutorial.md"), -1)
+	require.NotEmpty(t, blocks)
+	t.Chdir(t.TempDir())
+	for _, block := range blocks {
+		language, text := block[1], block[2]
+		if language == "console" {
+			runConsole(t, ".", text)
+			continue
+		}
+		heading := fileHeading.FindStringSubmatch(text)
+		require.NotNil(t, heading, "this block names no file:\n%s", text)
+		adds, name := heading[1] != "", heading[2]
+		if adds {
+			text = read(t, name) + text
+		}
+		require.NoError(t, os.WriteFile(name, []byte(text), 0o644))
 	}
 }
 

@@ -4,6 +4,10 @@ package main
 import (
 	"os"
 
+	// The image has no root certificates, and a hub may have a public one. These
+	// are used only where the system has none.
+	_ "golang.org/x/crypto/x509roots/fallback"
+
 	"github.com/hookhealth/hookhealth/internal/cli"
 )
 

@@ -25,7 +25,7 @@ func TestParseVersion(t *testing.T) {
 	}
 	for _, text := range []string{"", "3", "2.7", "2.15", "1.9", "4.0", "latest"} {
 		_, err := argocd.ParseVersion(text)
-		assert.ErrorContains(t, err, "use 2.8 to 2.14, or 3.0 to 3.5", text)
+		assert.ErrorContains(t, err, "use 2.8 to 2.14, or 3.0 to 3.6", text)
 	}
 }
 
@@ -59,6 +59,8 @@ func TestOnlyTheHookFinalizerGetsATerminatingObjectChecked(t *testing.T) {
 	assert.True(t, version(t, "2.14").SkipsHealthCheck(terminating(argocd.HookFinalizer)))
 	assert.True(t, version(t, "3.0").SkipsHealthCheck(terminating("example.com/other")))
 	assert.False(t, version(t, "3.0").SkipsHealthCheck(map[string]any{}))
+	assert.False(t, version(t, "2.14.3").SkipsHealthCheck(terminating(argocd.HookFinalizer)))
+	assert.False(t, version(t, "3.6").SkipsHealthCheck(terminating("example.com/other")))
 }
 
 func TestADegradedDeleteHookDependsOnTheVersion(t *testing.T) {

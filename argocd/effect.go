@@ -1,24 +1,6 @@
 package argocd
 
-import (
-	"slices"
-
-	"github.com/hookhealth/hookhealth/health"
-)
-
-// PendingDeletion is the health that Argo CD gives a terminating object.
-func PendingDeletion() health.Result {
-	return health.Result{Status: health.Progressing, Message: "Pending deletion"}
-}
-
-// SkipsHealthCheck reports whether v answers [PendingDeletion] for an
-// unstructured object without running any check.
-func (v Version) SkipsHealthCheck(obj map[string]any) bool {
-	metadata, _ := obj["metadata"].(map[string]any)
-	deleted, _ := metadata["deletionTimestamp"].(string)
-	finalizers, _ := metadata["finalizers"].([]any)
-	return deleted != "" && (!v.Has(HookFinalizers) || !slices.Contains(finalizers, any(HookFinalizer)))
-}
+import "github.com/hookhealth/hookhealth/health"
 
 // An Effect is what Argo CD does about an object's health.
 type Effect string
@@ -63,6 +45,17 @@ func (v Version) Effects(status health.Status, scriptFailed bool) Effects {
 	}
 	if !v.Has(PostDeleteHooks) {
 		e.DeleteHook = Unsupported
+	}
+	return e
+}
+
+// EffectsWithoutHealth returns what v does with an object that has no health at
+// all. Unlike an empty status, that does not hold up a sync wave.
+func (v Version) EffectsWithoutHealth() Effects {
+	e := v.Effects(health.Healthy, false)
+	if v.Has(NilHealthPanic) {
+		// The controller panics at each try, so the deletion never ends.
+		e.DeleteHook = Waits
 	}
 	return e
 }

@@ -5,18 +5,6 @@ import (
 	"strings"
 )
 
-// HookFinalizer keeps a sync hook until Argo CD has read its result.
-const HookFinalizer = "argocd.argoproj.io/hook-finalizer"
-
-// The annotations that make a hook and steer a sync.
-const (
-	HookAnnotation             = "argocd.argoproj.io/hook"
-	DeletePolicyAnnotation     = "argocd.argoproj.io/hook-delete-policy"
-	SyncOptionsAnnotation      = "argocd.argoproj.io/sync-options"
-	HelmHookAnnotation         = "helm.sh/hook"
-	HelmDeletePolicyAnnotation = "helm.sh/hook-delete-policy"
-)
-
 // A Hook is what an object's annotations say about when it runs.
 type Hook struct {
 	// IsHook is set for anything that Argo CD does not sync as an ordinary
@@ -30,29 +18,36 @@ type Hook struct {
 
 // HookOf reads Argo CD's and Helm's hook annotations.
 func HookOf(annotations map[string]string) Hook {
-	has := func(annotation string, words ...string) bool {
-		return slices.ContainsFunc(Words(annotations[annotation]), func(w string) bool { return slices.Contains(words, w) })
+	if !isHook(annotations) {
+		return Hook{}
 	}
-	var h Hook
-	if value, ok := annotations[HookAnnotation]; ok {
-		h.IsHook = strings.TrimSpace(value) != "Skip"
-	} else if value, ok := annotations[HelmHookAnnotation]; ok {
-		h.IsHook = value != "crd-install"
+	has := func(annotation, word string) bool {
+		return slices.Contains(Words(annotations[annotation]), word)
 	}
-	if !h.IsHook {
-		return h
-	}
-	// A phase that the sync engine knows overrides Helm's; a delete phase does not.
-	h.Sync = has(HookAnnotation, "PreSync", "Sync", "PostSync", "SyncFail") ||
-		!has(HookAnnotation, "Skip") && has(HelmHookAnnotation, "pre-install", "pre-upgrade", "post-install", "post-upgrade")
-	h.PreDelete = has(HookAnnotation, "PreDelete") || has(HelmHookAnnotation, "pre-delete")
-	h.PostDelete = has(HookAnnotation, "PostDelete") || has(HelmHookAnnotation, "post-delete")
+	succeeded := has(DeletePolicyAnnotation, "HookSucceeded") || has(HelmDeletePolicyAnnotation, "hook-succeeded")
+	failed := has(DeletePolicyAnnotation, "HookFailed") || has(HelmDeletePolicyAnnotation, "hook-failed")
+	before := has(DeletePolicyAnnotation, "BeforeHookCreation") || has(HelmDeletePolicyAnnotation, "before-hook-creation")
+	byDefault := !succeeded && !failed
 
-	h.HookSucceeded = has(DeletePolicyAnnotation, "HookSucceeded") || has(HelmDeletePolicyAnnotation, "hook-succeeded")
-	h.HookFailed = has(DeletePolicyAnnotation, "HookFailed") || has(HelmDeletePolicyAnnotation, "hook-failed")
-	h.BeforeHookCreation = has(DeletePolicyAnnotation, "BeforeHookCreation") || has(HelmDeletePolicyAnnotation, "before-hook-creation") ||
-		!h.HookSucceeded && !h.HookFailed
-	return h
+	return Hook{
+		IsHook:             true,
+		Sync:               len(syncPhases(annotations)) > 0,
+		PreDelete:          newest.namesDeletePhase(annotations, PreDelete),
+		PostDelete:         newest.namesDeletePhase(annotations, PostDelete),
+		BeforeHookCreation: before || byDefault,
+		HookSucceeded:      succeeded,
+		HookFailed:         failed,
+	}
+}
+
+func isHook(annotations map[string]string) bool {
+	if value, ok := annotations[HookAnnotation]; ok {
+		// Skip keeps an object out of syncs, but does not stop Helm's delete hooks.
+		runsAtDeletion := newest.namesDeletePhase(annotations, PreDelete) || newest.namesDeletePhase(annotations, PostDelete)
+		return strings.TrimSpace(value) != "Skip" || runsAtDeletion
+	}
+	value, ok := annotations[HelmHookAnnotation]
+	return ok && value != "crd-install"
 }
 
 // Delete reports whether the hook runs when its Application is deleted.
@@ -62,7 +57,8 @@ func (h Hook) Delete() bool { return h.PreDelete || h.PostDelete }
 func Words(value string) []string {
 	var words []string
 	for word := range strings.SplitSeq(value, ",") {
-		if word = strings.TrimSpace(word); word != "" {
+		word = strings.TrimSpace(word)
+		if word != "" {
 			words = append(words, word)
 		}
 	}

@@ -48,6 +48,7 @@ type Key struct {
 	GroupKind health.GroupKind
 }
 
+// allKinds is the glob that a key spells "all".
 const allKinds health.GroupKind = "*/*"
 
 // String returns the key as argocd-cm spells it.
@@ -66,10 +67,12 @@ func ParseKey(text string) (Key, error) {
 	if len(parts) < 4 || !strings.HasPrefix(text, BlobKey) {
 		return Key{}, nil
 	}
-	field, suffix := Field(parts[2]), parts[3]
+	field := Field(parts[2])
+	suffix := parts[3]
 	switch {
 	case suffix == "" || strings.Count(suffix, "_") > 1:
-		return Key{}, fmt.Errorf("the key must end in group_Kind, or in Kind for the core group, and not in %q", suffix)
+		const format = "the key must end in group_Kind, or in Kind for the core group, and not in %q"
+		return Key{}, fmt.Errorf(format, suffix)
 	case suffix == "all":
 		return Key{field, allKinds}, nil
 	}

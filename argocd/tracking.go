@@ -9,12 +9,6 @@ import (
 	"github.com/hookhealth/hookhealth/health"
 )
 
-// The annotations that tie an object to its Application.
-const (
-	TrackingAnnotation     = "argocd.argoproj.io/tracking-id"
-	InstallationAnnotation = "argocd.argoproj.io/installation-id"
-)
-
 // A TrackingID names an Application, and the object that it applied.
 type TrackingID struct {
 	// App is "name", or "namespace_name" outside Argo CD's own namespace.
@@ -38,7 +32,9 @@ func ParseTrackingID(value string) (TrackingID, error) {
 // Names reports whether the ID is an object's own. Controllers and people copy
 // annotations, so an ID can name another object.
 func (id TrackingID) Names(gk health.GroupKind, namespace, name, generateName string) bool {
-	return id.GroupKind == gk && id.Namespace == namespace && (id.Name == name || id.Name == "" && generateName != "")
+	// Argo CD writes the ID before a name is generated.
+	generated := id.Name == "" && generateName != ""
+	return id.GroupKind == gk && id.Namespace == namespace && (id.Name == name || generated)
 }
 
 // SplitApp returns the namespace and name of the Application that a tracking ID

@@ -14,18 +14,19 @@ import (
 
 	"github.com/hookhealth/hookhealth/argocd"
 	"github.com/hookhealth/hookhealth/controller/lifecycle"
-	"github.com/hookhealth/hookhealth/internal/tend"
+	"github.com/hookhealth/hookhealth/controller/live"
+	"github.com/hookhealth/hookhealth/controller/workload"
 )
 
 // A cache says which objects may need a step, and wakes them when that changes.
 type cache struct {
-	workloads map[*tend.Kind]informer[*tend.Workload]
-	apps      informer[*tend.App]
-	settings  informer[*tend.ArgoCD]
-	// namespaces is watched only if there is a selector.
+	workloads map[*workload.Kind]informer[*workload.Workload]
+	apps      informer[*workload.App]
+	configMap informer[*workload.Settings]
+	// namespaces is nil unless there is a selector.
 	namespaces *informer[namespace]
 
-	others          others
+	others          otherKinds
 	argoCDNamespace string
 	started         atomic.Bool
 	log             logr.Logger
@@ -36,47 +37,57 @@ type namespace struct {
 	selected bool
 }
 
-func newCache(live tend.Live, others others, o Options) (*cache, error) {
-	c := &cache{workloads: map[*tend.Kind]informer[*tend.Workload]{}, others: others, argoCDNamespace: o.ArgoCDNamespace, log: o.Log}
-	var err error
-	for _, kind := range tend.Kinds {
-		c.workloads[kind], err = newInformer(watched[*tend.Workload]{
-			client: live.Cluster.Resource(kind.Resource), name: kind.Resource.Resource, index: possibleApps,
-			summarize: func(u *unstructured.Unstructured) *tend.Workload { return tend.ReadWorkload(kind, u) },
-		}, o.Log)
-		if err != nil {
-			return nil, err
-		}
+func newCache(client live.Client, others otherKinds, o Options) *cache {
+	c := &cache{
+		workloads:       map[*workload.Kind]informer[*workload.Workload]{},
+		others:          others,
+		argoCDNamespace: o.ArgoCDNamespace,
+		log:             o.Log,
 	}
-	c.apps, err = newInformer(watched[*tend.App]{
-		client: live.Hub.Resource(tend.Applications), name: tend.Applications.Resource,
-		errors: readErrorsTotal, summarize: tend.ReadApp, index: func(a *tend.App) []string { return []string{a.Name} },
-	}, o.Log)
-	if err != nil {
-		return nil, err
+	for _, kind := range workload.Kinds {
+		c.workloads[kind] = newInformer(watched[*workload.Workload]{
+			client:    client.Cluster.Resource(kind.Resource),
+			name:      kind.Resource.Resource,
+			summarize: func(u *unstructured.Unstructured) *workload.Workload { return workload.Read(kind, u) },
+			index:     possibleApps,
+			log:       o.Log,
+		})
 	}
-	c.settings, err = newInformer(watched[*tend.ArgoCD]{
-		client: live.Hub.Resource(tend.ConfigMaps).Namespace(o.ArgoCDNamespace), name: tend.ConfigMapName,
-		fieldSelector: "metadata.name=" + tend.ConfigMapName, summarize: tend.ReadArgoCD,
-	}, o.Log)
-	if err != nil || o.NamespaceSelector == nil {
-		return c, err
+	c.apps = newInformer(watched[*workload.App]{
+		client:    client.Hub.Resource(live.Applications),
+		name:      live.Applications.Resource,
+		summarize: workload.ReadApp,
+		index:     func(app *workload.App) []string { return []string{app.Name} },
+		errors:    readErrorsTotal,
+		log:       o.Log,
+	})
+	c.configMap = newInformer(watched[*workload.Settings]{
+		client:        client.Hub.Resource(live.ConfigMaps).Namespace(o.ArgoCDNamespace),
+		name:          argocd.ConfigMapName,
+		fieldSelector: "metadata.name=" + argocd.ConfigMapName,
+		summarize:     workload.ReadSettings,
+		log:           o.Log,
+	})
+	if o.NamespaceSelector != nil {
+		c.namespaces = new(newInformer(watched[namespace]{
+			client: client.Cluster.Resource(live.Namespaces),
+			name:   live.Namespaces.Resource,
+			summarize: func(u *unstructured.Unstructured) namespace {
+				return namespace{name: u.GetName(), selected: o.NamespaceSelector.Matches(labels.Set(u.GetLabels()))}
+			},
+			log: o.Log,
+		}))
 	}
-	namespaces, err := newInformer(watched[namespace]{
-		client: live.Cluster.Resource(tend.Namespaces), name: tend.Namespaces.Resource,
-		summarize: func(u *unstructured.Unstructured) namespace {
-			return namespace{u.GetName(), o.NamespaceSelector.Matches(labels.Set(u.GetLabels()))}
-		},
-	}, o.Log)
-	c.namespaces = &namespaces
-	return c, err
+	return c
 }
 
-// possibleApps returns each name that an object's Application could have.
-func possibleApps(w *tend.Workload) []string {
+// possibleApps returns each name that an object's Application could have. Any
+// label could be the tracking label, because argocd-cm can change its key.
+func possibleApps(w *workload.Workload) []string {
 	var names []string
 	for _, app := range append(slices.Collect(maps.Values(w.Labels)), w.Tracked) {
-		if _, name := argocd.SplitApp(app, ""); name != "" {
+		_, name := argocd.SplitApp(app, "")
+		if name != "" {
 			names = append(names, name)
 		}
 	}
@@ -84,77 +95,51 @@ func possibleApps(w *tend.Workload) []string {
 }
 
 // start runs the informers. None waits for another, since a CRD may never come.
-func (c *cache) start(ctx context.Context, queue workqueue.TypedRateLimitingInterface[tend.Key]) error {
-	wakeIf := func(concerned func(*tend.Workload) bool) {
-		for _, workloads := range c.workloads {
-			for _, w := range workloads.all() {
-				if concerned(w) {
-					queue.Add(w.Key)
-				}
-			}
-		}
-	}
-	wakeOthers := func(app *tend.App) {
-		for _, key := range c.others.hooksOf(app) {
-			queue.Add(key)
-		}
-	}
-	wakeAll := func() {
-		wakeIf(func(*tend.Workload) bool { return true })
-		for _, app := range c.apps.all() {
-			wakeOthers(app)
-		}
-	}
-	wakeApp := func(app *tend.App) {
-		wakeOthers(app)
-		for _, workloads := range c.workloads {
-			owned, _ := workloads.indexed(app.Name) // if they are not listed yet, wakeAll follows
-			for _, w := range owned {
-				queue.Add(w.Key)
-			}
-		}
-	}
+func (c *cache) start(ctx context.Context, queue workqueue.TypedRateLimitingInterface[workload.Key]) error {
+	wake := waker{c, queue}
 	settingsChanged := func() {
-		if wakeAll(); c.argoCD() == nil {
-			c.log.Info("doing nothing, since there is no "+tend.ConfigMapName, "namespace", c.argoCDNamespace)
+		wake.all()
+		if c.settings() == nil {
+			c.log.Info("doing nothing, since there is no "+argocd.ConfigMapName, "namespace", c.argoCDNamespace)
 		}
 	}
 
 	c.started.Store(true)
 	errs := []error{
-		c.apps.run(ctx, wakeApp, wakeAll),
-		c.settings.run(ctx, func(*tend.ArgoCD) { settingsChanged() }, settingsChanged),
+		c.apps.run(ctx, wake.objectsOf, wake.all),
+		c.configMap.run(ctx, func(*workload.Settings) { settingsChanged() }, settingsChanged),
 	}
 	for _, workloads := range c.workloads {
-		errs = append(errs, workloads.run(ctx, func(w *tend.Workload) { queue.Add(w.Key) }, wakeAll))
+		errs = append(errs, workloads.run(ctx, wake.one, wake.all))
 	}
 	if c.namespaces != nil {
-		errs = append(errs, c.namespaces.run(ctx, func(ns namespace) {
-			wakeIf(func(w *tend.Workload) bool { return w.Namespace == ns.name })
-		}, wakeAll))
+		errs = append(errs, c.namespaces.run(ctx, wake.objectsIn, wake.all))
 	}
 	return errors.Join(errs...)
 }
 
-func (c *cache) selects(key tend.Key) bool {
+// selects reports whether an object is in a namespace that the selector matches.
+func (c *cache) selects(key workload.Key) bool {
 	return c.namespaces == nil || c.namespaces.get("", key.Namespace).selected
 }
 
 // workload returns nil for an object that is gone, not selected or not watched.
-func (c *cache) workload(key tend.Key) *tend.Workload {
+func (c *cache) workload(key workload.Key) *workload.Workload {
 	if key.Kind.IsOther() || !c.selects(key) {
 		return nil
 	}
 	return c.workloads[key.Kind].get(key.Namespace, key.Name)
 }
 
-// argoCD returns nil until argocd-cm is found.
-func (c *cache) argoCD() *tend.ArgoCD { return c.settings.get(c.argoCDNamespace, tend.ConfigMapName) }
+// settings returns nil until argocd-cm is found.
+func (c *cache) settings() *workload.Settings {
+	return c.configMap.get(c.argoCDNamespace, argocd.ConfigMapName)
+}
 
-func (c *cache) applicationOf(argo *tend.ArgoCD, w *tend.Workload) lifecycle.Application {
-	if argo == nil {
-		return tend.Doubt("%s has not been found in the namespace %s", tend.ConfigMapName, c.argoCDNamespace)
+func (c *cache) applicationOf(settings *workload.Settings, w *workload.Workload) lifecycle.Application {
+	if settings == nil {
+		return workload.Doubt("%s has not been found in the namespace %s", argocd.ConfigMapName, c.argoCDNamespace)
 	}
-	app, _ := argo.ApplicationOf(w, c.apps.indexed) // the error is in the doubt
+	app, _ := settings.ApplicationOf(w, c.apps.indexed) // The Application's Doubt repeats the error.
 	return app
 }

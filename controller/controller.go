@@ -14,25 +14,26 @@
 package controller
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 
 	"github.com/go-logr/logr"
 	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/rest"
+	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/metrics"
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/hookhealth/hookhealth/controller/admission"
 	"github.com/hookhealth/hookhealth/controller/lifecycle"
+	"github.com/hookhealth/hookhealth/controller/live"
+	"github.com/hookhealth/hookhealth/controller/workload"
 	"github.com/hookhealth/hookhealth/health"
-	"github.com/hookhealth/hookhealth/internal/tend"
 )
 
 // Options configures the controller.
@@ -47,10 +48,11 @@ type Options struct {
 	Namespace string
 
 	Policy lifecycle.Policy
-	// NamespaceSelector limits the namespaces that are tended. Nil means all.
+	// NamespaceSelector limits the namespaces that are looked after. Nil means all.
 	NamespaceSelector labels.Selector
 	// ReleaseKinds are other kinds whose leaked finalizers are released. They are
-	// found through the Applications' status, and not watched.
+	// found through the Applications' status, and not watched. One that the cluster
+	// lacks is waited for.
 	ReleaseKinds []health.GroupKind
 	// DryRun logs each action instead of taking it.
 	DryRun bool
@@ -79,35 +81,45 @@ func Run(ctx context.Context, o Options) error {
 	if err != nil {
 		return err
 	}
-	client, err := dynamic.NewForConfig(o.Cluster)
+	client, err := live.NewClient(o.Cluster, o.Hub, o.Policy)
 	if err != nil {
 		return err
 	}
-	hub, err := dynamic.NewForConfig(cmp.Or(o.Hub, o.Cluster))
+	mapper, err := newMapper(o.Cluster)
 	if err != nil {
 		return err
 	}
-	others, err := otherKinds(mgr.GetRESTMapper(), o.ReleaseKinds)
+	others, err := findOtherKinds(mapper, o.ReleaseKinds)
 	if err != nil {
 		return err
 	}
 	r := &reconciler{
-		live:   tend.Live{Cluster: client, Hub: hub, Policy: o.Policy},
+		cache:  newCache(client, others, o),
+		client: client,
 		events: mgr.GetEventRecorder(admission.Name),
 		dryRun: o.DryRun,
 		log:    o.Log,
 	}
-	if r.cache, err = newCache(r.live, others, o); err != nil {
+
+	if err := metrics.Registry.Register(collector{r}); err != nil {
 		return err
 	}
-	unregister, err := registerMetrics(r)
-	if err != nil {
-		return err
+	defer metrics.Registry.Unregister(collector{r})
+
+	if err := setUp(mgr, r, o); err != nil {
+		return fmt.Errorf("set up the controller: %w", err)
 	}
-	defer unregister()
-	c, err := controller.NewTyped(admission.Name, mgr, controller.TypedOptions[tend.Key]{
-		Reconciler: r, MaxConcurrentReconciles: workers, RateLimiter: retries(), SkipNameValidation: new(true),
-		LogConstructor: func(key *tend.Key) logr.Logger {
+	return mgr.Start(ctx)
+}
+
+// setUp gives the manager everything that it is to run.
+func setUp(mgr manager.Manager, r *reconciler, o Options) error {
+	c, err := controller.NewTyped(admission.Name, mgr, controller.TypedOptions[workload.Key]{
+		Reconciler:              r,
+		MaxConcurrentReconciles: workers,
+		RateLimiter:             retries(),
+		SkipNameValidation:      new(true),
+		LogConstructor: func(key *workload.Key) logr.Logger {
 			if key == nil {
 				return o.Log
 			}
@@ -117,18 +129,20 @@ func Run(ctx context.Context, o Options) error {
 	if err != nil {
 		return err
 	}
+	awaitKinds := func(ctx context.Context, queue workqueue.TypedRateLimitingInterface[workload.Key]) error {
+		go r.cache.others.await(ctx, discoveryPoll, o.Log, waker{r.cache, queue}.all)
+		return nil
+	}
 	err = errors.Join(
-		c.Watch(source.TypedFunc[tend.Key](r.cache.start)),
+		c.Watch(source.TypedFunc[workload.Key](r.cache.start)),
+		c.Watch(source.TypedFunc[workload.Key](awaitKinds)),
 		mgr.AddHealthzCheck("ping", healthz.Ping),
 		mgr.AddReadyzCheck("ping", healthz.Ping),
 	)
-	if err == nil && o.Webhook != nil {
-		err = o.Webhook.addTo(mgr, o)
+	if err != nil || o.Webhook == nil {
+		return err
 	}
-	if err != nil {
-		return fmt.Errorf("set up the controller: %w", err)
-	}
-	return mgr.Start(ctx)
+	return o.Webhook.addTo(mgr, r.client.Cluster, o)
 }
 
 // leaseName keeps a dry run from taking the lead from a controller that acts.

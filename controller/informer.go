@@ -8,12 +8,16 @@ import (
 	"github.com/go-logr/logr"
 	"github.com/prometheus/client_golang/prometheus"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/apis/meta/internalversion"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/dynamic"
 	toolscache "k8s.io/client-go/tools/cache"
+
+	"github.com/hookhealth/hookhealth/controller/live"
 )
 
 // An informer watches a resource, and keeps only a summary of each object. The
@@ -33,14 +37,21 @@ func (s *summary[T]) GetObjectMeta() metav1.Object {
 	return &metav1.ObjectMeta{Namespace: s.namespace, Name: s.name, ResourceVersion: s.version}
 }
 
+// GetObjectKind and DeepCopyObject let a summary stand in a list.
+func (*summary[T]) GetObjectKind() schema.ObjectKind { return schema.EmptyObjectKind }
+
+// DeepCopyObject need not copy, since a summary is never changed.
+func (s *summary[T]) DeepCopyObject() runtime.Object { return s }
+
 // watched says what an informer watches and keeps.
 type watched[T any] struct {
 	client        dynamic.ResourceInterface
 	name          string // for the log
 	fieldSelector string
 	summarize     func(*unstructured.Unstructured) T
-	index         func(T) []string
+	index         func(T) []string   // may be nil
 	errors        prometheus.Counter // may be nil
+	log           logr.Logger
 }
 
 const (
@@ -50,55 +61,79 @@ const (
 	crdPoll = 3 * time.Second
 )
 
-func newInformer[T any](w watched[T], log logr.Logger) (informer[T], error) {
-	// Client-go retries a refused connection without a word.
-	note := func(ctx context.Context, err error) {
-		if err == nil || ctx.Err() != nil {
-			return
-		}
-		if w.errors != nil {
-			w.errors.Inc()
-		}
-		if !apierrors.IsNotFound(err) {
-			log.Error(err, "cannot read", "resource", w.name)
-		}
-	}
-	source := &toolscache.ListWatch{
-		ListWithContextFunc: func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
-			options.FieldSelector = w.fieldSelector
-			for first := true; ; first = false {
-				list, err := w.client.List(ctx, options)
-				if note(ctx, err); !apierrors.IsNotFound(err) {
-					return list, err
-				}
-				if first {
-					log.Info("the cluster has no such resource; waiting for its CRD", "resource", w.name)
-				}
-				select {
-				case <-ctx.Done():
-					return nil, ctx.Err()
-				case <-time.After(crdPoll):
-				}
-			}
-		},
-		WatchFuncWithContext: func(ctx context.Context, options metav1.ListOptions) (watch.Interface, error) {
-			options.FieldSelector = w.fieldSelector
-			events, err := w.client.Watch(ctx, options)
-			note(ctx, err)
-			return events, err
-		},
-	}
+func newInformer[T any](w watched[T]) informer[T] {
 	options := toolscache.SharedIndexInformerOptions{ObjectDescription: w.name}
 	if w.index != nil {
-		options.Indexers = toolscache.Indexers{indexName: func(obj any) ([]string, error) { return w.index(valueOf[T](obj)), nil }}
+		index := func(obj any) ([]string, error) { return w.index(valueOf[T](obj)), nil }
+		options.Indexers = toolscache.Indexers{indexName: index}
 	}
-	i := informer[T]{toolscache.NewSharedIndexInformerWithOptions(source, &unstructured.Unstructured{}, options)}
-	return i, i.SetTransform(func(obj any) (any, error) {
-		if u, ok := obj.(*unstructured.Unstructured); ok {
-			return &summary[T]{u.GetNamespace(), u.GetName(), u.GetResourceVersion(), w.summarize(u)}, nil
+	source := &toolscache.ListWatch{ListWithContextFunc: w.list, WatchFuncWithContext: w.watch}
+	shared := toolscache.NewSharedIndexInformerWithOptions(source, &unstructured.Unstructured{}, options)
+	_ = shared.SetTransform(w.transform) // This fails only once the informer has started.
+	return informer[T]{shared}
+}
+
+// list is called where the server cannot stream a list. It waits for a missing CRD.
+func (w watched[T]) list(ctx context.Context, _ metav1.ListOptions) (runtime.Object, error) {
+	for first := true; ; first = false {
+		list, err := w.listSummaries(ctx)
+		w.noteError(ctx, err)
+		if !apierrors.IsNotFound(err) {
+			return list, err
 		}
-		return obj, nil // a summary already
+		if first {
+			w.log.Info("the cluster has no such resource; waiting for its CRD", "resource", w.name)
+		}
+		select {
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		case <-time.After(crdPoll):
+		}
+	}
+}
+
+// listSummaries summarizes each page as it comes. Client-go would hold every whole
+// object before it transformed the first.
+func (w watched[T]) listSummaries(ctx context.Context) (runtime.Object, error) {
+	list := &internalversion.List{}
+	version, err := live.EachSelected(ctx, w.client, w.fieldSelector, func(u *unstructured.Unstructured) {
+		list.Items = append(list.Items, w.summaryOf(u))
 	})
+	list.ResourceVersion = version
+	return list, err
+}
+
+func (w watched[T]) watch(ctx context.Context, options metav1.ListOptions) (watch.Interface, error) {
+	options.FieldSelector = w.fieldSelector
+	events, err := w.client.Watch(ctx, options)
+	w.noteError(ctx, err)
+	return events, err
+}
+
+// noteError is needed because client-go retries a refused connection in silence.
+func (w watched[T]) noteError(ctx context.Context, err error) {
+	if err == nil || ctx.Err() != nil {
+		return
+	}
+	if w.errors != nil {
+		w.errors.Inc()
+	}
+	if !apierrors.IsNotFound(err) {
+		w.log.Error(err, "cannot read", "resource", w.name)
+	}
+}
+
+// transform may be given an object that it has summarized already.
+func (w watched[T]) transform(obj any) (any, error) {
+	u, ok := obj.(*unstructured.Unstructured)
+	if !ok {
+		return obj, nil
+	}
+	return w.summaryOf(u), nil
+}
+
+func (w watched[T]) summaryOf(u *unstructured.Unstructured) *summary[T] {
+	return &summary[T]{u.GetNamespace(), u.GetName(), u.GetResourceVersion(), w.summarize(u)}
 }
 
 func valueOf[T any](obj any) T {
@@ -109,11 +144,13 @@ func valueOf[T any](obj any) T {
 }
 
 // get returns the zero value for an object that is not there.
-func (i informer[T]) get(namespace, name string) (value T) {
-	if obj, ok, _ := i.GetStore().GetByKey(toolscache.NewObjectName(namespace, name).String()); ok {
-		value = valueOf[T](obj)
+func (i informer[T]) get(namespace, name string) T {
+	obj, found, _ := i.GetStore().GetByKey(toolscache.NewObjectName(namespace, name).String())
+	if !found {
+		var zero T
+		return zero
 	}
-	return value
+	return valueOf[T](obj)
 }
 
 func (i informer[T]) all() []T { return valuesOf[T](i.GetStore().List()) }
@@ -141,7 +178,9 @@ func valuesOf[T any](objects []any) []T {
 func (i informer[T]) run(ctx context.Context, changed func(T), synced func()) error {
 	notify := func(obj any) { changed(valueOf[T](obj)) }
 	_, err := i.AddEventHandler(toolscache.ResourceEventHandlerFuncs{
-		AddFunc: notify, UpdateFunc: func(_, obj any) { notify(obj) }, DeleteFunc: notify,
+		AddFunc:    notify,
+		UpdateFunc: func(_, obj any) { notify(obj) },
+		DeleteFunc: notify,
 	})
 	go i.RunWithContext(ctx)
 	go func() {

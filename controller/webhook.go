@@ -1,6 +1,7 @@
 package controller
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/open-policy-agent/cert-controller/pkg/rotator"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/dynamic"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/webhook"
 
@@ -21,9 +23,12 @@ type Webhook struct {
 	Address string
 	// CertDir is where the Secret with the certificate is mounted.
 	CertDir string
+	// Configuration names the MutatingWebhookConfiguration that gets the CA. Empty
+	// means [admission.Name].
+	Configuration string
 }
 
-func (w *Webhook) addTo(mgr manager.Manager, o Options) error {
+func (w *Webhook) addTo(mgr manager.Manager, cluster dynamic.Interface, o Options) error {
 	host, portText, err := net.SplitHostPort(w.Address)
 	if err != nil {
 		return err
@@ -36,14 +41,14 @@ func (w *Webhook) addTo(mgr manager.Manager, o Options) error {
 		Server:    webhook.NewServer(webhook.Options{Host: host, Port: port, CertDir: w.CertDir}),
 		certified: make(chan struct{}),
 	}
-	server.Register(admission.Path, &webhook.Admission{Handler: w.Scope})
+	server.Register(admission.Path, &webhook.Admission{Handler: w.Scope.Handler(cluster)})
 
 	err = rotator.AddRotator(mgr, &rotator.CertRotator{
 		SecretKey:  types.NamespacedName{Namespace: o.Namespace, Name: admission.SecretName},
 		CertDir:    w.CertDir,
 		CAName:     admission.Name,
 		DNSName:    fmt.Sprintf("%s.%s.svc", admission.Name, o.Namespace),
-		Webhooks:   []rotator.WebhookInfo{{Name: admission.Name, Type: rotator.Mutating}},
+		Webhooks:   []rotator.WebhookInfo{{Name: cmp.Or(w.Configuration, admission.Name), Type: rotator.Mutating}},
 		FieldOwner: admission.Name,
 		IsReady:    server.certified,
 	})

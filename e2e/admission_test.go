@@ -10,7 +10,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/client-go/tools/clientcmd"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/hookhealth/hookhealth/e2e/internal/cluster"
@@ -64,6 +63,7 @@ func requests() map[string]request {
 		"owned":                {object: with("30", own, "ownerReferences: [{apiVersion: v1, kind: ConfigMap, name: a, uid: a}]")},
 		"hook, finalized":      {object: with("30", own+", "+preSync, finalized)},
 		"hook, updated":        {object: with("30", own+", helm.sh/hook: pre-install", ""), update: true},
+		"Skip, a delete hook":  {object: with("30", own+", argocd.argoproj.io/hook: Skip, helm.sh/hook: post-delete", ""), update: true},
 		"not selected":         {object: with("30", "", ""), byArgoCD: true, namespace: "out"},
 		"ordinary Workflow":    {object: workflow("", all), byArgoCD: true},
 		"Workflow, no TTL":     {object: workflow(preSync, "null"), byArgoCD: true},
@@ -78,11 +78,7 @@ func TestThePolicyAndTheWebhookAgree(t *testing.T) {
 	c.InstallWorkflowCRD(t)
 	c.Create(t, "", "{apiVersion: v1, kind: Namespace, metadata: {name: in, labels: {team: test}}}")
 	c.Create(t, "", "{apiVersion: v1, kind: Namespace, metadata: {name: out}}")
-	config, err := clientcmd.BuildConfigFromFlags("", c.KubeconfigFor(t, cluster.ArgoCDUser, "system:masters"))
-	require.NoError(t, err)
-	config.QPS = -1
-	asArgoCD, err := client.New(config, client.Options{})
-	require.NoError(t, err)
+	asArgoCD := clientOf(t, c, cluster.ArgoCDUser)
 
 	admit := func(r request) (sent, got *unstructured.Unstructured) {
 		sent = cluster.Parse(t, r.object)

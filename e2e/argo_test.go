@@ -10,12 +10,12 @@ import (
 	"strings"
 	"testing"
 
+	enginehealth "github.com/argoproj/argo-cd/gitops-engine/v3/pkg/health"
 	argolua "github.com/argoproj/argo-cd/v3/util/lua"
 	"github.com/argoproj/argo-cd/v3/util/settings"
 	"github.com/sirupsen/logrus"
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/client-go/kubernetes/fake"
 	"sigs.k8s.io/yaml"
@@ -23,6 +23,7 @@ import (
 	"github.com/hookhealth/hookhealth/argocd"
 	"github.com/hookhealth/hookhealth/e2e/internal/cluster"
 	"github.com/hookhealth/hookhealth/health"
+	"github.com/hookhealth/hookhealth/lua"
 )
 
 // This file is the way in to Argo CD's own code.
@@ -60,19 +61,29 @@ func argoLoad(t testing.TB, data map[string]string) (overrides argolua.ResourceH
 			err = fmt.Errorf("Argo CD panicked: %v", cause)
 		}
 	}()
-	cm := &corev1.ConfigMap{Data: data, ObjectMeta: metav1.ObjectMeta{
+	cm := &corev1.ConfigMap{
+		Data:      data,
 		Namespace: "argocd", Name: "argocd-cm", Labels: map[string]string{"app.kubernetes.io/part-of": "argocd"},
-	}}
+	}
 	return settings.NewSettingsManager(t.Context(), fake.NewClientset(cm), "argocd").GetResourceOverrides()
 }
 
 // argoEval runs a script in Argo CD's VM.
-func argoEval(source string, openLibs bool, obj map[string]any) (health.Result, error) {
-	status, err := argolua.VM{UseOpenLibs: openLibs}.ExecuteHealthLua(&unstructured.Unstructured{Object: obj}, source)
+func argoEval(source string, openLibs bool, obj map[string]any) (lua.Answer, error) {
+	vm := argolua.VM{UseOpenLibs: openLibs}
+	status, err := vm.ExecuteHealthLua(&unstructured.Unstructured{Object: obj}, source)
 	if err != nil {
-		return health.Result{Status: health.Unknown, Message: err.Error()}, err
+		return lua.Answer{Status: health.Unknown, Message: err.Error()}, err
 	}
-	return health.Result{Status: health.Status(status.Status), Message: status.Message}, nil
+	return answerOf(status), nil
+}
+
+func answerOf(status *enginehealth.HealthStatus) lua.Answer {
+	if status == nil {
+		return lua.Answer{Nil: true}
+	}
+	result := health.Result{Status: health.Status(status.Status), Message: status.Message}
+	return lua.Answer{Result: result, DeletionMessage: status.DeletionMessage}
 }
 
 // corpus returns the folder of the checks that Argo CD ships.
@@ -84,7 +95,7 @@ func corpus(t testing.TB) string {
 type fixture struct {
 	path   string
 	obj    map[string]any
-	want   health.Result
+	want   lua.Answer
 	script string // the health.lua beside it, if there is one
 }
 
@@ -97,13 +108,14 @@ func readFixtures(t testing.TB, root string) []fixture {
 		var file struct {
 			Tests []struct {
 				InputPath    string
-				HealthStatus health.Result
+				HealthStatus *enginehealth.HealthStatus
 			}
 		}
 		readYAML(t, path, &file)
 		script, _ := os.ReadFile(filepath.Join(filepath.Dir(path), "health.lua"))
 		for _, test := range file.Tests {
-			f := fixture{path: filepath.Join(filepath.Dir(path), test.InputPath), want: test.HealthStatus, script: string(script)}
+			f := fixture{want: answerOf(test.HealthStatus), script: string(script)}
+			f.path = filepath.Join(filepath.Dir(path), test.InputPath)
 			readYAML(t, f.path, &f.obj)
 			fixtures = append(fixtures, f)
 		}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"testing"
 	"time"
+	_ "unsafe" // for go:linkname
 
 	"github.com/stretchr/testify/require"
 
@@ -42,12 +43,36 @@ func builtinFixtures(b *testing.B, check health.Check) []fixture {
 	return fixtures
 }
 
-// inArgoCD evaluates in batches, so that each side pays for its own garbage.
+// inArgoCD evaluates in batches, so that each side pays for its own garbage. Argo CD
+// 3.6 caches compiled scripts, and the cache is filled before the clock starts, so
+// what is timed is a new VM, the conversion of the object and the run. Earlier
+// versions also compile the script each time, as in withoutCache.
 func inArgoCD(b *testing.B, fixtures []fixture, openLibs bool) func() {
-	return func() {
+	batch := func() {
 		for i := range max(len(fixtures), 500) {
 			f := fixtures[i%len(fixtures)]
 			if _, err := argoEval(f.script, openLibs, f.obj); err != nil {
+				b.Fatal(err)
+			}
+		}
+	}
+	batch()
+	return batch
+}
+
+// scriptCacheEnabled is the switch that Argo CD keeps for its own benchmarks.
+//
+//go:linkname scriptCacheEnabled github.com/argoproj/argo-cd/v3/util/lua.scriptCacheEnabled
+var scriptCacheEnabled bool
+
+// withoutCache is inArgoCD as versions before 3.6 run it, compiling every time.
+func withoutCache(b *testing.B, fixtures []fixture, script string) func() {
+	require.True(b, scriptCacheEnabled, "the switch has moved")
+	return func() {
+		scriptCacheEnabled = false
+		defer func() { scriptCacheEnabled = true }()
+		for i := range 200 {
+			if _, err := argoEval(script, false, fixtures[i%len(fixtures)].obj); err != nil {
 				b.Fatal(err)
 			}
 		}
@@ -57,20 +82,31 @@ func inArgoCD(b *testing.B, fixtures []fixture, openLibs bool) func() {
 // BenchmarkScriptCost is what each built-in script costs Argo CD, beside one
 // that only returns a constant, over the same fixtures.
 func BenchmarkScriptCost(b *testing.B) {
+	const constantScript = `return {status = "Healthy"}`
 	for _, check := range health.Builtin() {
 		_, kind := check.GroupKind.Split()
-		b.Run(kind, func(b *testing.B) {
-			fixtures := builtinFixtures(b, check)
+		fixtures := builtinFixtures(b, check)
+		b.Run(kind+"/cached", func(b *testing.B) {
 			constant := slices.Clone(fixtures)
 			for i := range constant {
-				constant[i].script = `return {status = "Healthy"}`
+				constant[i].script = constantScript
 			}
 			ratio(b, "x-constant", inArgoCD(b, fixtures, false), inArgoCD(b, constant, false))
 		})
+		b.Run(kind+"/uncached", func(b *testing.B) {
+			ratio(b, "x-constant", withoutCache(b, fixtures, fixtures[0].script), withoutCache(b, fixtures, constantScript))
+		})
+		if kind == "Job" {
+			b.Run(kind+"/beside-v1", func(b *testing.B) {
+				released := string(content(b, "../generator/testdata/v1/scripts/batch/Job/health.lua"))
+				ratio(b, "x-v1", withoutCache(b, fixtures, fixtures[0].script), withoutCache(b, fixtures, released))
+			})
+		}
 	}
 }
 
 // BenchmarkEval is how much faster an evaluation is here than in Argo CD's VM.
+// Neither side compiles a script while it is timed.
 func BenchmarkEval(b *testing.B) {
 	run := func(name string, fixtures []fixture, openLibs bool) {
 		b.Run(name, func(b *testing.B) {

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	enginehealth "github.com/argoproj/argo-cd/gitops-engine/v3/pkg/health"
 	"github.com/argoproj/argo-cd/v3/util/argo/normalizers"
-	enginehealth "github.com/argoproj/gitops-engine/pkg/health"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -19,14 +19,18 @@ import (
 )
 
 func TestArgoCDAgreesWithEveryFixture(t *testing.T) {
-	overrides, err := argoLoad(t, configMapData(t, hookhealth(t, "generate", "--include=Application")))
+	args := []string{"generate"}
+	for _, check := range health.Optional() {
+		args = append(args, "--include="+string(check.GroupKind))
+	}
+	overrides, err := argoLoad(t, configMapData(t, hookhealth(t, args...)))
 	require.NoError(t, err)
 	fixtures := slices.DeleteFunc(readFixtures(t, "../testcases"), func(f fixture) bool { return f.script != "" }) // the API's example
 	for _, f := range fixtures {
 		got, err := enginehealth.GetResourceHealth(&unstructured.Unstructured{Object: f.obj}, overrides)
 		require.NoError(t, err, f.path)
 		require.NotNil(t, got, f.path)
-		assert.Equal(t, f.want, health.Result{Status: health.Status(got.Status), Message: got.Message}, f.path)
+		assert.Equal(t, f.want, answerOf(got), f.path)
 	}
 	t.Logf("%d fixtures", len(fixtures))
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/hookhealth/hookhealth/argocd"
 	"github.com/hookhealth/hookhealth/e2e/internal/cluster"
@@ -29,8 +30,9 @@ var failures = []failure{
 	{"F3 a Job runs again and again", nil, false, jobRunsAgain},
 	{"F4 the last hook passes this sync", nil, true, staleHookPasses},
 	{"F5 a Succeeded Workflow turns Error", nil, false, workflowTurnsError},
-	{"F6 a resumed Job passes at once", nil, false, resumedJobPasses},
+	{"F6 a resumed Job passes at once", has(argocd.ResumedJobsPass), false, resumedJobPasses},
 	{"F7 the hook finalizer is left", has(argocd.HookFinalizers), false, finalizerIsLeft},
+	{"F8 a failing delete hook passes", has(argocd.DeleteHookDoubles), true, failingDeleteHookPasses},
 }
 
 func has(b argocd.Behavior) func(argocd.Version) bool {
@@ -51,7 +53,7 @@ func TestWithHookhealth(t *testing.T) {
 	c.InstallWorkflowCRD(t)
 	installBundle(t, c)
 	argo := c.StartArgoCD(t)
-	install(t, c, "--stale-guard", "--protect-workflows", "--grace=2s", "--argocd-version="+argo.Version.String())
+	install(t, c, "--stale-guard", "--protect-workflows", "--grace=2s", "--argocd-version="+argo.Version.Full())
 	awaitAdmission(t, c, true)
 
 	provoke(t, argo, func(failure) bool { return false })
@@ -83,18 +85,22 @@ func either(t *testing.T, bad, good func() bool) (wasBad bool) {
 
 // deleteApp syncs an Application that has a delete hook, and deletes it.
 func deleteApp(t *testing.T, argo *cluster.ArgoCD, hook string) *cluster.App {
-	app := argo.NewApp(t, cascades, configMap("1"), hook)
-	app.Sync()
-	cluster.Await(t, func() bool {
-		return strings.Contains(strings.Join(app.Get().GetFinalizers(), " "), "post-delete")
-	}, "Argo CD to notice the delete hook")
+	app := appWithDeleteHook(t, argo, hook)
 	app.Delete()
 	return app
 }
 
-// awaitDeleteHook is deleteApp for a hook that Argo CD must be waiting for. From
-// 3.4, Argo CD can create one twice and then take it for done as it starts.
-// Nothing outside it can prevent that, so this tries again.
+func appWithDeleteHook(t *testing.T, argo *cluster.ArgoCD, hook string) *cluster.App {
+	app := argo.NewApp(t, cascades, configMap("1"), hook)
+	app.Sync()
+	cluster.Await(t, func() bool {
+		return strings.Contains(strings.Join(app.Get().GetFinalizers(), " "), "-delete-finalizer")
+	}, "Argo CD to notice the delete hook")
+	return app
+}
+
+// awaitDeleteHook is deleteApp for a hook that Argo CD must be waiting for. Without
+// admission, 3.4 and 3.5 can take one for done as it starts, so this tries again.
 func awaitDeleteHook(t *testing.T, argo *cluster.ArgoCD, hook string) (app *cluster.App) {
 	cluster.Await(t, func() bool {
 		app = deleteApp(t, argo, hook)
@@ -114,13 +120,23 @@ func postDeleteAccountPanics(t *testing.T, argo *cluster.ArgoCD) bool {
 	return panicked
 }
 
-// finishUnseen ends a hook with a TTL of 0 while Argo CD is down.
-func finishUnseen(t *testing.T, argo *cluster.ArgoCD, app *cluster.App, hook string) {
+// finishUnseen ends a hook with a TTL of 0 while Argo CD is down, and reports whether
+// the hook went before Argo CD came back.
+func finishUnseen(t *testing.T, argo *cluster.ArgoCD, app *cluster.App, hook string) (vanished bool) {
 	argo.WhileStopped(func() {
 		app.Finish(hook, 0)
 		cluster.Await(t, finished(app.Job(hook)), "the hook to end")
-		cluster.Within(cluster.Moment, app.Job(hook).Gone)
+		vanished = cluster.Within(cluster.Moment, app.Job(hook).Gone)
 	})
+	// After a restart, 3.6 goes on with a sync or a deletion only once its Application
+	// changes. The refresh shows that it is watching again.
+	cluster.Await(t, func() bool {
+		err := app.TryPatch("metadata: {annotations: {argocd.argoproj.io/refresh: normal}}")
+		refreshed := app.Has(nil, "metadata", "annotations", "argocd.argoproj.io/refresh")
+		return apierrors.IsNotFound(err) || cluster.Within(cluster.Moment, refreshed)
+	}, "Argo CD to start again")
+	app.Nudge()
+	return vanished
 }
 
 func syncHookVanishes(t *testing.T, argo *cluster.ArgoCD) bool {
@@ -128,15 +144,14 @@ func syncHookVanishes(t *testing.T, argo *cluster.ArgoCD) bool {
 	app.StartSync()
 	app.AwaitRunning("migrate")
 	cluster.Await(t, func() bool { return app.Field("status", "operationState", "syncResult", "resources") != nil }, "Argo CD to note the hook")
-	finishUnseen(t, argo, app, "migrate")
+	vanished := finishUnseen(t, argo, app, "migrate")
 
 	app.Refresh()
-	if !cluster.Within(3*cluster.Moment, func() bool { return app.Phase() != "" }) {
+	if vanished && !cluster.Within(3*cluster.Moment, func() bool { return app.Phase() != "" }) {
 		require.Contains(t, app.Field("status", "operationState", "message"), "waiting for completion of hook")
-		require.True(t, app.Job("migrate").Gone())
 		return true
 	}
-	require.Equal(t, "Succeeded", app.Phase())
+	require.Equal(t, "Succeeded", app.AwaitPhase())
 	require.Equal(t, 1, app.Runs("migrate"))
 	cluster.Await(t, app.Job("migrate").Gone, "the TTL to be honoured")
 	return false
@@ -235,11 +250,16 @@ func finalizerIsLeft(t *testing.T, argo *cluster.ArgoCD) bool {
 	app.Finish("migrate", 0)
 
 	app.Job("migrate").Delete()
-	if cluster.Within(3*cluster.Moment, app.Job("migrate").Gone) {
+	if cluster.Within(cluster.Patience/2, app.Job("migrate").Gone) {
 		return false
 	}
 	require.True(t, hasHookFinalizer(app.Job("migrate")))
 	return true
+}
+
+func failingDeleteHookPasses(t *testing.T, argo *cluster.ArgoCD) bool {
+	needPreDeleteHooks(t, argo)
+	return resourcesLost(t, argo, 1) > 0
 }
 
 // Holding needs no admission layer, and no bundle.
@@ -247,7 +267,7 @@ func TestHoldingDeleteHooksAlone(t *testing.T) {
 	c := cluster.Start(t)
 	c.InstallArgoCDObjects(t)
 	argo := c.StartArgoCD(t)
-	flags := []string{"--admission=none", "--hold-delete-hooks", "--argocd-version=" + argo.Version.String()}
+	flags := []string{"--admission=none", "--hold-delete-hooks", "--argocd-version=" + argo.Version.Full()}
 	if !argo.Version.Has(argocd.HookFinalizers) {
 		out, err := exec.Command(binary, append([]string{"manifests"}, flags...)...).CombinedOutput()
 		require.Error(t, err)

@@ -24,7 +24,7 @@ import (
 
 var (
 	lifecycles = flag.Int("lifecycles", 30, "the least number of hooks that TestFaults runs")
-	faultSeed  = flag.Uint64("seed", 1, "the seed of TestFaults' choices")
+	faultSeed  = flag.Uint64("seed", 1, "the seed of every random choice")
 )
 
 // A storm plays Argo CD for many hooks, while two replicas of the controller are

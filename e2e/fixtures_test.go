@@ -35,6 +35,9 @@ var stories = map[string]func(j *story){
 	"managed-elsewhere": func(j *story) {
 		j.create(`spec: {managedBy: example.com/queue}`).keep("managed-elsewhere")
 	},
+	"parked": func(j *story) {
+		j.create(`spec: {ttlSecondsAfterFinished: 1900000030}`).keep("parked")
+	},
 	"retry": func(j *story) {
 		j.create(`spec: {completions: 5}`)
 		j.finish(0).finish(1).finish(0).await(pods(1, 2, 1)).keep("retrying")
@@ -102,7 +105,7 @@ func TestJobFixtures(t *testing.T) {
 	for name, tell := range stories {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			tell(&story{T: t, cluster: c, job: &batchv1.Job{ObjectMeta: metav1.ObjectMeta{Namespace: "shop", Name: name}}})
+			tell(&story{T: t, cluster: c, job: &batchv1.Job{Namespace: "shop", Name: name}})
 		})
 	}
 }

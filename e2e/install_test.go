@@ -62,17 +62,28 @@ func runReplica(t testing.TB, c *cluster.Cluster, kubeconfig string, more ...str
 
 func deploymentArgs(t testing.TB, c *cluster.Cluster, kubeconfig string) []string {
 	t.Helper()
-	var deployment appsv1.Deployment
-	require.NoError(t, c.Client.Get(t.Context(), client.ObjectKey{Namespace: "hookhealth", Name: "hookhealth"}, &deployment))
-	return append(deployment.Spec.Template.Spec.Containers[0].Args,
+	return append(argsIn(t, c, "hookhealth"),
 		"--kubeconfig="+kubeconfig, "--metrics-bind-address=0", "--health-probe-bind-address=0")
+}
+
+// argsIn returns the arguments of the Deployment in a namespace.
+func argsIn(t testing.TB, c *cluster.Cluster, namespace string) []string {
+	t.Helper()
+	var deployment appsv1.Deployment
+	require.NoError(t, c.Client.Get(t.Context(), client.ObjectKey{Namespace: namespace, Name: "hookhealth"}, &deployment))
+	return deployment.Spec.Template.Spec.Containers[0].Args
 }
 
 // mountCertificate copies the webhook's Secret to dir once it has been filled.
 func mountCertificate(t testing.TB, c *cluster.Cluster, dir string) {
 	t.Helper()
+	mountCertificateIn(t, c, "hookhealth", dir)
+}
+
+func mountCertificateIn(t testing.TB, c *cluster.Cluster, namespace, dir string) {
+	t.Helper()
 	cluster.Await(t, func() bool {
-		secret, err := c.Clientset.CoreV1().Secrets("hookhealth").Get(t.Context(), "hookhealth-webhook", metav1.GetOptions{})
+		secret, err := c.Clientset.CoreV1().Secrets(namespace).Get(t.Context(), "hookhealth-webhook", metav1.GetOptions{})
 		require.NoError(t, err)
 		for _, name := range []string{"tls.key", "tls.crt"} {
 			if len(secret.Data[name]) == 0 {

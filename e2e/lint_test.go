@@ -1,14 +1,16 @@
 package e2e
 
 import (
+	"bytes"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/argoproj/argo-cd/v3/util/argo/normalizers"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/hookhealth/hookhealth/internal/config"
+	"github.com/hookhealth/hookhealth/internal/argocdcm"
 	"github.com/hookhealth/hookhealth/internal/lint"
 	"github.com/hookhealth/hookhealth/internal/lint/linttest"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
@@ -27,7 +29,7 @@ func TestArgoCDRejectsWhatLintSaysItWill(t *testing.T) {
 	for _, e := range linttest.Examples(t, "../internal/lint/testdata") {
 		file, err := yamlfile.Parse(e.Name, []byte(e.Text))
 		require.NoError(t, err)
-		source, err := config.One(file)
+		source, err := argocdcm.One(file)
 		if err != nil || e.Rule == "not-a-string" { // manifests alone, or no ConfigMap that can exist
 			continue
 		}
@@ -40,4 +42,19 @@ func TestArgoCDRejectsWhatLintSaysItWill(t *testing.T) {
 	}
 	require.GreaterOrEqual(t, tried[true], len(fatal))
 	t.Logf("%d rejected, %d accepted", tried[true], tried[false])
+}
+
+func TestLintAcceptsArgoCDsOwnDeletionMessages(t *testing.T) {
+	linted := map[string]bool{}
+	for _, f := range readFixtures(t, corpus(t)) {
+		if linted[f.script] || !strings.Contains(f.script, "deletionMessage") {
+			continue
+		}
+		linted[f.script] = true
+		config := configWith(t, "example.com/Queue", f.script)
+		linter := lint.New(lint.Options{Version: linked})
+		require.NoError(t, linter.Add("cm.yaml", bytes.NewReader(config)))
+		assert.False(t, linter.Report().Fails(), "%s: %v", f.path, linter.Report().Findings)
+	}
+	t.Logf("%d scripts", len(linted))
 }

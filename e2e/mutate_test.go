@@ -28,7 +28,7 @@ func TestMutateFindsWhatBruteForceDoes(t *testing.T) {
 
 const badStatus = "bad status"
 
-var statusFault = regexp.MustCompile(`^the status is .*`)
+var statusFault = regexp.MustCompile(`^the (status|result) is .*`)
 
 func mutate(t testing.TB, root string) []string {
 	report, err := testcases.Run(testcases.Options{OpenLibs: true, Mutate: true}, root)

@@ -34,14 +34,20 @@ func neverWorse() map[string]scenario {
 		for apply, options := range map[string]string{"client-side": "[]", "server-side": "[ServerSideApply=true]"} {
 			fields := fmt.Sprintf("spec: {syncPolicy: {automated: %s, syncOptions: %s}}", automated, options)
 			all[fmt.Sprintf("a kept Job changes and is renamed, %s, %s", sync, apply)] = func(t *testing.T, argo *cluster.ArgoCD) {
-				if apply == "server-side" && !argo.Version.Has(argocd.ForceOption) {
-					t.Skip("before 2.12, Argo CD cannot diff a Job under server-side apply on this Kubernetes, with or without hookhealth")
+				if apply == "server-side" {
+					needServerSideApply(t, argo)
 				}
 				keptJobChanges(t, argo, fields, sync == "manual")
 			}
 		}
 	}
 	return all
+}
+
+func needServerSideApply(t *testing.T, argo *cluster.ArgoCD) {
+	if argo.Version.String() == "2.11" {
+		t.Skip("Argo CD 2.11 cannot diff a Job under server-side apply on this Kubernetes, with or without hookhealth")
+	}
 }
 
 var seed = job{name: "seed", ttl: "1"}

@@ -25,7 +25,7 @@ func run(t *testing.T, dir, program string, args ...string) string {
 	return cluster.Output(t, cmd)
 }
 
-func content(t *testing.T, path ...string) []byte {
+func content(t testing.TB, path ...string) []byte {
 	t.Helper()
 	data, err := os.ReadFile(filepath.Join(path...))
 	require.NoError(t, err)

@@ -63,6 +63,10 @@ var oddScripts = []string{
 	"return {status = 'Degraded'}, {status = 'Healthy'}", "return {status = 'Healthy'}, nil", "return {status = 'Healthy', message = '<&>\\255'}",
 	"return obj.status", "return obj", "return {status = 'Healthy', message = obj.status.nested}", "return obj.empty", "return ...",
 	"return setmetatable({}, {__index = {status = 'Healthy'}})", "hs = {}\nhs.status = 'Suspended'\nreturn hs",
+	"return {status = 'Degraded', deletionMessage = 'a'}", "return {status = 'Healthy', DELETIONMESSAGE = 'a'}",
+	"return {deletionMessage = 'a'}", "return {status = 'Healthy', deletionMessage = 1}",
+	"return {status = 'Healthy', deletionMessage = {}}", "return {status = 'Healthy', Nil = true, ['-'] = true}",
+	"return {status = 'Healthy', Result = 1}",
 	"return {", "x = = 1", "break", "goto nowhere", "for i = 1, 2 do if i == 1 then goto continue end ::continue:: end return {status = 'Healthy'}",
 	"\n\nlocal a = 'x' ..\n  obj.null ..\n  'y'", "local function f() return 1 + f() end f()", "return unpack({}, 1, 1e5)",
 	"while true do end", "while true do pcall(function() while true do end end) end",
@@ -74,11 +78,11 @@ func assertSameResult(t *testing.T, source string, obj map[string]any, label str
 	for _, openLibs := range []bool{true, false} {
 		want, wantErr := argoEval(source, openLibs, obj)
 		script, err := lua.Compile(source, lua.Options{OpenLibs: openLibs, Version: linked})
-		var got health.Result
+		var got lua.Answer
 		if err != nil {
-			got = health.Result{Status: health.Unknown, Message: err.Error()}
+			got.Result = health.Result{Status: health.Unknown, Message: err.Error()}
 		} else {
-			got, err = script.Eval(obj)
+			got, err = script.Answer(obj)
 			assert.Equal(t, got.Status, script.Trace(obj).Result.Status, "traced: %s", label)
 		}
 		want.Message, got.Message = address.ReplaceAllString(want.Message, "0x"), address.ReplaceAllString(got.Message, "0x")

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"flag"
 	"fmt"
 	"net/http"
 	"os/exec"
@@ -16,6 +17,7 @@ import (
 	"github.com/stretchr/testify/require"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
 	"github.com/hookhealth/hookhealth/e2e/internal/cluster"
@@ -27,10 +29,18 @@ const (
 	scaleSamples = 200
 )
 
-// BenchmarkController grows one cluster, and starts the controller anew at each
-// size. Every Job has a parked TTL that has yet to pass.
+var scaleJobs = flag.Int("jobs", 10_000, "the most Jobs that the benchmarks create")
+
+// BenchmarkController measures with and without lists that the API server streams.
 func BenchmarkController(b *testing.B) {
-	c := cluster.Start(b)
+	for _, gate := range []string{"WatchList=true", "WatchList=false"} {
+		b.Run(gate, func(b *testing.B) { growCluster(b, cluster.Start(b, cluster.Gate(gate))) })
+	}
+}
+
+// growCluster starts the controller anew at each size. Every Job has a parked TTL
+// that has yet to pass.
+func growCluster(b *testing.B, c *cluster.Cluster) {
 	c.InstallArgoCDObjects(b)
 	c.Apply(b, manifests(b, "--admission=none", "--grace=0s"))
 	peer := filepath.Join(b.TempDir(), "plaininformer")
@@ -39,7 +49,7 @@ func BenchmarkController(b *testing.B) {
 	createAll(b, c, "argocd", 0, scaleApps, largeApplication)
 
 	created := 0
-	for _, jobs := range []int{1000, 10_000} {
+	for _, jobs := range []int{1000, *scaleJobs} {
 		createAll(b, c, namespace, created, jobs, func(i int) string {
 			return largeJob(namespace, fmt.Sprint("job-", i), fmt.Sprint("app-", i%scaleApps), "")
 		})
@@ -145,4 +155,51 @@ func largeApplication(i int) string {
 		synced = append(synced, "{"+resource+", hookPhase: Succeeded, syncPhase: Sync, message: deployment.apps/component unchanged}")
 	}
 	return application(fmt.Sprint("app-", i), strings.Replace(syncState("Succeeded", synced...), "status: {", "status: {resources: ["+strings.Join(compared, ", ")+"], ", 1))
+}
+
+// BenchmarkCreateOnce measures what the policy that refuses a second create costs
+// the API server, with many Jobs in one namespace.
+func BenchmarkCreateOnce(b *testing.B) {
+	c := cluster.Start(b)
+	c.InstallArgoCDObjects(b)
+	namespace := c.NewNamespace(b)
+	createAll(b, c, namespace, 0, *scaleJobs, func(i int) string { return largeJob(namespace, fmt.Sprint("job-", i), "app", "") })
+
+	// The version that has the fault comes last, since a cache cannot be taken back.
+	for _, version := range []string{"3.6", "3.5"} {
+		c.Apply(b, manifests(b, "--argocd-version="+version))
+		awaitAdmission(b, c, true)
+		if version == "3.5" {
+			awaitCreateOnce(b, c)
+		}
+		b.Run("for-"+version, func(b *testing.B) {
+			for b.Loop() {
+				b.ReportMetric(0, "ns/op")
+				b.ReportMetric(medianCreate(b, c, namespace, "").Seconds()*1000, "ms/Job")
+				b.ReportMetric(medianCreate(b, c, namespace, postDelete).Seconds()*1000, "ms/delete-hook")
+				b.ReportMetric(apiServerHeap(b, c)/(1<<20), "heap-MiB")
+			}
+		})
+	}
+}
+
+func medianCreate(b *testing.B, c *cluster.Cluster, namespace, annotations string) time.Duration {
+	var times []time.Duration
+	for range scaleSamples {
+		u := cluster.Parse(b, job{name: "probe", ttl: "1", annotations: trackedBy("app", namespace, "probe") + ", " + annotations}.String())
+		u.SetNamespace(namespace)
+		start := time.Now()
+		require.NoError(b, c.Client.Create(b.Context(), u, client.DryRunAll))
+		times = append(times, time.Since(start))
+	}
+	slices.Sort(times)
+	return times[len(times)/2]
+}
+
+// apiServerHeap returns the bytes that are live after a garbage collection.
+func apiServerHeap(b *testing.B, c *cluster.Cluster) (bytes float64) {
+	_, stats, _ := strings.Cut(c.Kubectl(b, "", "get", "--raw", "/debug/pprof/heap?gc=1&debug=1"), "# HeapAlloc = ")
+	_, err := fmt.Sscan(stats, &bytes)
+	require.NoError(b, err)
+	return bytes
 }

@@ -1,15 +1,12 @@
 package generator
 
 import (
-	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/hookhealth/hookhealth/argocd"
 	"github.com/hookhealth/hookhealth/health"
-	"github.com/hookhealth/hookhealth/internal/config"
-	"github.com/hookhealth/hookhealth/internal/yamlfile"
+	"github.com/hookhealth/hookhealth/internal/argocdcm"
 )
 
 // Merged is a user's file with a bundle in it.
@@ -21,12 +18,24 @@ type Merged struct {
 	Replaced []Override
 	// Outranked lists the globs that no longer answer for one of our kinds.
 	Outranked []Override
+	// Shadowing lists the file's scripts for single kinds that one of our globs
+	// covers. They still answer for those kinds.
+	Shadowing []Override
+	// Overlapping lists the file's globs that share kinds with one of ours. Argo CD
+	// picks between the two scripts at random.
+	Overlapping []Override
 	// Orphaned lists the generated scripts that are in the file and no longer in
 	// the bundle. They are left as they are.
 	Orphaned []health.GroupKind
+	// Stale lists all that hookhealth wrote and no longer would: scripts, useOpenLibs
+	// and items of ignore lists. Prune and Remove take them out, and Merge does not.
+	Stale []Leftover
+	// Doubtful lists what Prune and Remove keep because it may be the user's: scripts
+	// that were edited, their useOpenLibs, and ignored items that have no record.
+	Doubtful []Leftover
 }
 
-// An Override is a script of the user's that gives way to the bundle's.
+// An Override is a script of the user's that covers a kind which the bundle's does.
 type Override struct {
 	// Kind is the bundle's kind, and Theirs the kind or glob of the script.
 	Kind, Theirs health.GroupKind
@@ -38,83 +47,107 @@ type Override struct {
 // ignore lists are only added to, and merging again changes nothing. The name
 // is used in errors.
 func (b *Bundle) Merge(name string, content []byte) (Merged, error) {
-	file, err := yamlfile.Parse(name, content)
-	if err != nil {
-		return Merged{}, err
-	}
-	source, err := config.One(file)
-	if err != nil {
-		return Merged{}, err
-	}
-	if source.Form == config.Overlay {
-		return Merged{}, source.Root.Pos().Errorf("cannot merge into a JSON patch or a configMapGenerator; add the Component from `generate --format kustomize`")
-	}
-	if create := source.Root.Get("configs", "cm", "create"); create.Decode() == false {
-		return Merged{}, create.Pos().Errorf("with create: false the chart makes no argocd-cm; merge into the file that does")
-	}
-	theirs, err := source.Load()
-	if err != nil {
-		return Merged{}, err
-	}
-	merged := b.overrides(source, theirs)
-
-	// A key of ours hides the blob's list for that kind, so it takes that over.
-	inBlob, _ := argocd.Load(map[string]string{argocd.BlobKey: source.Data()[argocd.BlobKey]})
-	for _, gk := range b.kinds() {
-		ours := b.entries[gk]
-		var edits []func(*config.Source) error
-		// Kustomize and formatters trim the end of a script, which is no drift.
-		if strings.TrimSpace(theirs[gk].Health) != strings.TrimSpace(ours.Health) {
-			edits = append(edits, func(s *config.Source) error { return s.SetScript(gk, ours.Health) })
-		}
-		if pointers := ours.IgnoreDifferences.JSONPointers; len(pointers) > 0 {
-			want := inBlob[gk].IgnoreDifferences
-			want.JSONPointers = union(want.JSONPointers, pointers)
-			edits = append(edits, func(s *config.Source) error { return s.AddIgnored(gk, want) })
-		}
-		for _, edit := range edits {
-			if err := edit(source); err != nil {
-				return Merged{}, err
-			}
-			if source, err = config.One(file); err != nil {
-				return Merged{}, err
-			}
-		}
-	}
-	if merged.Content, err = file.Bytes(); err != nil {
-		return Merged{}, fmt.Errorf("%s: %w", name, err)
-	}
-	return merged, nil
+	return b.merge(name, content, b, false)
 }
 
-func (b *Bundle) overrides(source *config.Source, theirs argocd.Customizations) Merged {
+// Prune is [Bundle.Merge], and also takes out what hookhealth wrote before and the
+// bundle no longer has. What the user wrote or edited stays.
+func (b *Bundle) Prune(name string, content []byte) (Merged, error) {
+	return b.merge(name, content, b, true)
+}
+
+// Remove takes out all that hookhealth wrote in a file, and nothing that the user
+// wrote or edited. The bundle only helps to recognize ignore lists that have no record.
+func (b *Bundle) Remove(name string, content []byte) (Merged, error) {
+	return b.merge(name, content, &Bundle{}, true)
+}
+
+func (b *Bundle) merge(name string, content []byte, wanted *Bundle, prune bool) (Merged, error) {
+	c, err := openConfig(name, content)
+	if err != nil {
+		return Merged{}, err
+	}
+	m, err := newMerger(c, b.entries, wanted.entries)
+	if err != nil {
+		return Merged{}, err
+	}
+	plan, err := m.planPruning()
+	if err != nil {
+		return Merged{}, err
+	}
+	// Lines are those of the file as it came, so the report is made before any edit.
+	merged := wanted.overrides(c.source, c.loaded, prune)
+	merged.Stale = plan.stale
+	spared := slices.Concat(m.wereEmpty, m.emptyHolders())
+
+	if prune {
+		merged.Doubtful = plan.doubtful
+		m.claims = plan.claims
+		if err := m.apply(plan.edit); err != nil {
+			return Merged{}, err
+		}
+	}
+	if err := m.add(spared); err != nil {
+		return Merged{}, err
+	}
+	next, err := m.nextRecord()
+	if err != nil {
+		return Merged{}, err
+	}
+	if prune && len(wanted.entries) == 0 {
+		// Whatever a removal has to leave is the user's from then on.
+		next = record{}
+	}
+	if err := m.writeRecord(next); err != nil {
+		return Merged{}, err
+	}
+	if err := m.tidy(spared); err != nil {
+		return Merged{}, err
+	}
+	merged.Content, err = c.bytes()
+	return merged, err
+}
+
+// overrides works out what a merge means for the scripts that are in the file.
+func (b *Bundle) overrides(source *argocdcm.Source, theirs argocd.Customizations, prune bool) Merged {
+	// These stay in the file beside the bundle.
+	kept := maps.Clone(theirs)
+	maps.DeleteFunc(kept, func(gk health.GroupKind, c argocd.Customization) bool {
+		_, isOurs := b.entries[gk]
+		return isOurs || prune && IsGenerated(c.Health)
+	})
+	meeting := func(gk, match health.GroupKind) Override {
+		return Override{Kind: gk, Theirs: match, Line: source.ScriptNode(match, theirs[match]).Pos().Line}
+	}
+
 	var merged Merged
-	for _, gk := range slices.Sorted(maps.Keys(theirs)) {
-		if _, ours := b.entries[gk]; !ours && IsGenerated(theirs[gk].Health) {
+	for _, gk := range slices.Sorted(maps.Keys(kept)) {
+		if IsGenerated(kept[gk].Health) {
 			merged.Orphaned = append(merged.Orphaned, gk)
 		}
 	}
+	scripted := argocdcm.ScriptedIn(kept)
 	for _, gk := range b.kinds() {
+		for _, match := range scripted.Shadowing(gk) {
+			merged.Shadowing = append(merged.Shadowing, meeting(gk, match))
+		}
+		for _, match := range scripted.Rivals(gk, b.entries[gk].Health) {
+			merged.Overlapping = append(merged.Overlapping, meeting(gk, match))
+		}
+		if gk.IsGlob() && theirs[gk].Health == "" {
+			// A glob outranks no other, so there is nothing to look up.
+			continue
+		}
 		for _, match := range theirs.Lookup(gk) {
-			override := Override{Kind: gk, Theirs: match, Line: source.ScriptNode(match, theirs[match]).Pos().Line}
-			switch {
-			case IsGenerated(theirs[match].Health):
-			case match == gk:
-				merged.Replaced = append(merged.Replaced, override)
-			case !gk.IsGlob():
-				merged.Outranked = append(merged.Outranked, override)
+			if IsGenerated(theirs[match].Health) {
+				continue
+			}
+			if match == gk {
+				merged.Replaced = append(merged.Replaced, meeting(gk, match))
+			} else {
+				merged.Outranked = append(merged.Outranked, meeting(gk, match))
 			}
 		}
 	}
 	return merged
-}
-
-func union(a, b []string) []string {
-	var all []string
-	for _, item := range slices.Concat(a, b) {
-		if !slices.Contains(all, item) {
-			all = append(all, item)
-		}
-	}
-	return all
 }

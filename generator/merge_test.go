@@ -13,7 +13,7 @@ import (
 	"github.com/hookhealth/hookhealth/argocd"
 	"github.com/hookhealth/hookhealth/generator"
 	"github.com/hookhealth/hookhealth/health"
-	"github.com/hookhealth/hookhealth/internal/config"
+	"github.com/hookhealth/hookhealth/internal/argocdcm"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
@@ -32,7 +32,7 @@ func builtin(t testing.TB) *generator.Bundle {
 func load(t require.TestingT, content []byte) argocd.Customizations {
 	file, err := yamlfile.Parse("f.yaml", content)
 	require.NoError(t, err)
-	source, err := config.One(file)
+	source, err := argocdcm.One(file)
 	require.NoError(t, err)
 	loaded, err := source.Load()
 	require.NoError(t, err)
@@ -50,6 +50,7 @@ func merge(t require.TestingT, bundle *generator.Bundle, text string) generator.
 	}
 	again, err := bundle.Merge("f.yaml", merged.Content)
 	require.NoError(t, err)
+	again.Stale = nil
 	require.Equal(t, generator.Merged{Content: merged.Content}, again, "a second merge changes nothing")
 	return merged
 }

@@ -17,6 +17,14 @@ type Check struct {
 	// IgnoreDifferences lists JSON pointers that Argo CD should leave out when
 	// it compares an object of this kind with Git.
 	IgnoreDifferences []string
+	// OpenLibs allows the functions that need Lua's string library, and has Argo CD
+	// run the script with useOpenLibs.
+	OpenLibs bool
+	// Flux gives the expressions Flux's scope: they can name any top-level field
+	// of the object, and "conditions" is one like any other.
+	Flux bool
+	// Shipped is set for the checks of [Builtin] and [Optional].
+	Shipped bool
 }
 
 // A Variable is a named expression.
@@ -37,6 +45,20 @@ type Rule struct {
 	// Message is used when MessageExpression is unset, fails or is empty.
 	Message           string
 	MessageExpression Expression
+
+	// File and Line say where the rule is written, if it came from [Parse].
+	File string
+	Line int
+	// FluxField is "inProgress", "failed" or "current" for a rule that tests that
+	// expression of Flux's.
+	FluxField string
+}
+
+// at returns the rule as written at a node.
+func (r Rule) at(n *yamlfile.Node) Rule {
+	pos := n.Pos()
+	r.File, r.Line = pos.File, pos.Line
+	return r
 }
 
 // An Expression is CEL source text.

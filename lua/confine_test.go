@@ -19,6 +19,8 @@ const (
 	// On a slow machine the deadline can come before the memory runs out.
 	memoryOrTime = "out of memory|deadline exceeded"
 	megabyte     = `local s = ("x"):rep(1e6); `
+	// This is charged for nearly all the strings that a script may build, and builds none.
+	nearlySpent = `("x"):rep(1e4):gsub("y", ("x"):rep(13300)); `
 )
 
 func TestUnrulyScriptsAreContained(t *testing.T) {
@@ -34,20 +36,21 @@ func TestUnrulyScriptsAreContained(t *testing.T) {
 		`local t = {} for i = 1, 1e4 do t = {t} end return t`:             "deeper than 100 levels",
 		`return {status = "Healthy", message = ("x"):rep(1e7)}`:           "larger than 4 MiB",
 
-		`("x"):rep(1e10)`:                                                         "out of memory",
-		`pcall(string.rep, "x", 1e10)`:                                            "out of memory",
-		`local s = "x" while true do s = s .. s end`:                              "out of memory",
-		`loadstring("local s = 'x' while true do s = s .. s end")()`:              "out of memory",
-		`local t = {} t[6e7] = 1`:                                                 "out of memory",
-		`local t = {[6e7] = 1}`:                                                   "out of memory",
-		`rawset({}, 6e7, 1)`:                                                      "out of memory",
-		`table.insert({}, 6e7, 1)`:                                                "out of memory",
-		`string.format(("%999999[1]d"):rep(1e4), 1)`:                              "out of memory",
-		megabyte + `s:gsub(".", s)`:                                               "out of memory",
-		megabyte + `("x"):rep(1e4):gsub(".", {x = s})`:                            "out of memory",
+		`("x"):rep(1e10)`:                              "out of memory",
+		`pcall(string.rep, "x", 1e10)`:                 "out of memory",
+		`local t = {} t[6e7] = 1`:                      "out of memory",
+		`local t = {[6e7] = 1}`:                        "out of memory",
+		`rawset({}, 6e7, 1)`:                           "out of memory",
+		`table.insert({}, 6e7, 1)`:                     "out of memory",
+		`string.format(("%999999[1]d"):rep(1e4), 1)`:   "out of memory",
+		megabyte + `s:gsub(".", s)`:                    "out of memory",
+		megabyte + `("x"):rep(1e4):gsub(".", {x = s})`: "out of memory",
 		megabyte + `local t = {} for i = 1, 2000 do t[i] = s end table.concat(t)`: "out of memory",
 		megabyte + `local t = {} while true do t[#t + 1] = s:upper() end`:         memoryOrTime,
 		`local t = {} while true do t = {t, {}, {a = 1}} end`:                     memoryOrTime,
+
+		nearlySpent + `local s = "x" while true do s = s .. s end`:                 "MiB of strings",
+		nearlySpent + `loadstring("local s = 'x' while true do s = s .. s end")()`: "MiB of strings",
 
 		fmt.Sprintf(`os.execute("touch %s")`, target):                "os.execute is not allowed",
 		fmt.Sprintf(`pcall(io.popen, "touch %s")`, target):           "io.popen is not allowed",

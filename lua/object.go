@@ -7,19 +7,24 @@ import (
 	"strconv"
 
 	glua "github.com/yuin/gopher-lua"
+
+	"github.com/hookhealth/hookhealth/internal/ordered"
 )
 
 // An object turns an unstructured object into the tables that Argo CD would
 // give a script. A script reads little of it, so maps start empty and fill as
 // they are indexed. That also tells a trace which fields were read.
 type object struct {
-	l       *glua.LState
-	eager   bool
-	trace   *tracer
+	l *glua.LState
+	// eager fills every map at once, for a script that could see the difference.
+	eager bool
+	trace *tracer
+	// meta is the metatable of the tables in pending, which fills them.
 	meta    *glua.LTable
 	pending map[*glua.LTable]*pendingMap
 }
 
+// A pendingMap is what a table that is not yet full is filled from.
 type pendingMap struct {
 	fields map[string]any
 	path   []string // only when tracing
@@ -32,6 +37,7 @@ var (
 	writeField = &glua.LFunction{IsG: true, GFunction: newIndex}
 )
 
+// open starts an evaluation's object afresh, and returns the script's obj.
 func (o *object) open(l *glua.LState, obj map[string]any, eager bool, trace *tracer) glua.LValue {
 	*o = object{l: l, eager: eager, trace: trace, meta: l.CreateTable(0, 2), pending: map[*glua.LTable]*pendingMap{}}
 	o.meta.RawSetString("__index", readField)
@@ -58,7 +64,8 @@ func (o *object) convert(value any, path []string) glua.LValue {
 	case []any:
 		list := o.l.CreateTable(len(v), 0)
 		for i, item := range v {
-			list.Append(o.child(item, path, strconv.Itoa(i))) // drops nil
+			// Append drops a null, so later items move up, as they do in Argo CD.
+			list.Append(o.child(item, path, strconv.Itoa(i)))
 		}
 		return list
 	case map[string]any:
@@ -69,10 +76,17 @@ func (o *object) convert(value any, path []string) glua.LValue {
 			o.complete(table)
 		}
 		return table
+	case ordered.Map:
+		table := o.l.CreateTable(0, len(v.Keys))
+		for _, key := range v.Keys {
+			table.RawSetString(key, o.child(v.Fields[key], path, key))
+		}
+		return table
 	}
 	return glua.LNil
 }
 
+// child converts a field or an item, and tells the trace that it was read.
 func (o *object) child(value any, parent []string, key string) glua.LValue {
 	if o.trace == nil || value == nil {
 		return o.convert(value, nil)
@@ -82,6 +96,7 @@ func (o *object) child(value any, parent []string, key string) glua.LValue {
 	return o.convert(value, path)
 }
 
+// load copies one field into its table, unless the script has had it before.
 func (o *object) load(table *glua.LTable, m *pendingMap, key string) glua.LValue {
 	field, ok := m.fields[key]
 	if !ok || slices.Contains(m.settled, key) {
@@ -95,12 +110,14 @@ func (o *object) load(table *glua.LTable, m *pendingMap, key string) glua.LValue
 // complete loads the rest of a map, for code that bypasses metatables. Keys are
 // sorted where Argo CD's order is random, so that results repeat.
 func (o *object) complete(table *glua.LTable) {
-	if m := o.pending[table]; m != nil {
-		delete(o.pending, table)
-		table.Metatable = glua.LNil
-		for _, key := range slices.Sorted(maps.Keys(m.fields)) {
-			o.load(table, m, key)
-		}
+	m, ok := o.pending[table]
+	if !ok {
+		return
+	}
+	delete(o.pending, table)
+	table.Metatable = glua.LNil
+	for _, key := range slices.Sorted(maps.Keys(m.fields)) {
+		o.load(table, m, key)
 	}
 }
 
@@ -108,16 +125,21 @@ func (o *object) complete(table *glua.LTable) {
 const maxSettled = 32
 
 func (o *object) settle(table *glua.LTable, m *pendingMap, key string) {
-	if m.settled = append(m.settled, key); len(m.settled) > maxSettled {
+	m.settled = append(m.settled, key)
+	if len(m.settled) > maxSettled {
 		o.complete(table)
 	}
 }
 
+// index is the __index of a pending map.
 func index(l *glua.LState) int {
-	o, table, value := &current(l).object, l.CheckTable(1), glua.LNil
+	o := &current(l).object
+	table := l.CheckTable(1)
+	value := glua.LNil
 	if key, ok := l.Get(2).(glua.LString); ok {
 		m := o.pending[table]
-		if value = o.load(table, m, string(key)); value != glua.LNil {
+		value = o.load(table, m, string(key))
+		if value != glua.LNil {
 			o.settle(table, m, string(key))
 		}
 	}
@@ -125,8 +147,10 @@ func index(l *glua.LState) int {
 	return 1
 }
 
+// newIndex is the __newindex of a pending map.
 func newIndex(l *glua.LState) int {
-	o, table := &current(l).object, l.CheckTable(1)
+	o := &current(l).object
+	table := l.CheckTable(1)
 	l.RawSet(table, l.Get(2), l.Get(3))
 	if key, ok := l.Get(2).(glua.LString); ok {
 		o.settle(table, o.pending[table], string(key))
@@ -134,6 +158,7 @@ func newIndex(l *glua.LState) int {
 	return 0
 }
 
+// completeArgument runs before a library function that reads a table raw.
 func completeArgument(l *glua.LState) {
 	if table, ok := l.Get(1).(*glua.LTable); ok {
 		current(l).object.complete(table)

@@ -11,12 +11,10 @@ package lua
 import (
 	"errors"
 	"fmt"
-	"strings"
 	"sync"
 	"sync/atomic"
 
 	glua "github.com/yuin/gopher-lua"
-	"github.com/yuin/gopher-lua/parse"
 
 	"github.com/hookhealth/hookhealth/argocd"
 	"github.com/hookhealth/hookhealth/health"
@@ -45,11 +43,7 @@ type Script struct {
 func Compile(source string, options Options) (*Script, error) {
 	plain, err := compile(source, chunkName, false)
 	if err != nil {
-		failure := newError(err, false)
-		if failure.Line == parse.EOF {
-			failure.Line = 1 + strings.Count(strings.TrimRight(source, " \t\r\n"), "\n")
-		}
-		return nil, failure
+		return nil, compileError(err, source)
 	}
 	traced := sync.OnceValues(func() (*program, error) { return compile(source, chunkName, true) })
 	return &Script{options: options, plain: plain, traced: traced}, nil
@@ -59,28 +53,27 @@ func Compile(source string, options Options) (*Script, error) {
 // If the script fails, the error is an [*Error] and the result is what Argo CD
 // then shows: Unknown, with the error as its message.
 func (s *Script) Eval(obj map[string]any) (health.Result, error) {
+	answer, err := s.Answer(obj)
+	return answer.Result, err
+}
+
+// Answer is [Script.Eval], with what else Argo CD reads from 3.6 on.
+func (s *Script) Answer(obj map[string]any) (Answer, error) {
 	return s.run(s.plain, obj, nil)
 }
 
-func (s *Script) run(p *program, obj map[string]any, trace *tracer) (health.Result, error) {
-	if s.stuck.Load() >= maxStuck {
-		return s.failure(fmt.Errorf("not run, because %d evaluations of this script are stuck in a pattern match", maxStuck))
-	}
-	result, err := supervise(func(e *evaluation) (health.Result, error) {
-		e.trace = trace
-		l := newState(p, s.options)
-		l.SetContext(e)
-		if s.options.Version.Has(argocd.ActionParams) {
-			l.SetGlobal("actionParams", l.CreateTable(0, 0))
-		}
-		l.SetGlobal("obj", e.object.open(l, obj, p.reflective, trace))
+// maxStuck is how many cores one script may take up for good.
+const maxStuck = 3
 
-		l.Push(l.NewFunctionFromProto(p.proto))
-		if err := l.PCall(0, glua.MultRet, nil); err != nil {
-			return health.Result{}, err
-		}
-		defer release(l, p)
-		return e.result(l.Get(-1), s.options.Version.Has(argocd.LenientResults))
+var errOftenStuck = fmt.Errorf("not run, because %d evaluations of this script are stuck in a pattern match", maxStuck)
+
+func (s *Script) run(p *program, obj map[string]any, trace *tracer) (Answer, error) {
+	if s.stuck.Load() >= maxStuck {
+		return s.failure(errOftenStuck)
+	}
+	answer, err := supervise(func(e *evaluation) (Answer, error) {
+		e.trace = trace
+		return s.execute(e, p, obj)
 	})
 	if errors.Is(err, errStuck) {
 		s.stuck.Add(1)
@@ -88,12 +81,27 @@ func (s *Script) run(p *program, obj map[string]any, trace *tracer) (health.Resu
 	if err != nil {
 		return s.failure(err)
 	}
-	return result, nil
+	return answer, nil
 }
 
-const maxStuck = 3
+// execute gives a VM the globals that Argo CD would, and runs the program on it.
+func (s *Script) execute(e *evaluation, p *program, obj map[string]any) (Answer, error) {
+	l := newState(p, s.options)
+	l.SetContext(e)
+	if s.options.Version.Has(argocd.ActionParams) {
+		l.SetGlobal("actionParams", l.CreateTable(0, 0))
+	}
+	l.SetGlobal("obj", e.object.open(l, obj, p.reflective, e.trace))
 
-func (s *Script) failure(err error) (health.Result, error) {
-	failure := newError(err, s.options.Version.Has(argocd.StackTraces))
-	return health.Result{Status: health.Unknown, Message: failure.Message}, failure
+	l.Push(l.NewFunctionFromProto(p.proto))
+	if err := l.PCall(0, glua.MultRet, nil); err != nil {
+		return Answer{}, err
+	}
+	defer release(l, p)
+	return e.answer(l.Get(-1), s.options.Version)
+}
+
+func (s *Script) failure(err error) (Answer, error) {
+	failure := runError(err, s.options.Version.Has(argocd.StackTraces))
+	return unknown(failure.Message), failure
 }

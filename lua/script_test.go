@@ -102,8 +102,32 @@ return {status = "Degraded"}`, lua.Options{})
 		"status": map[string]any{"phase": "Up", "unread": 1, "list": []any{nil, map[string]any{"ok": true, "unread": 1}}},
 	})
 	assert.Equal(t, lua.Trace{
-		Result: health.Result{Status: health.Healthy}, Lines: []int{1, 2, 3}, LastLine: 3, Printed: "phase\tUp\n",
+		Result: health.Result{Status: health.Healthy}, Lines: []int{1, 2, 3}, LastLine: 3, Statements: 3, Printed: "phase\tUp\n",
 		Reads: [][]string{{"status"}, {"status", "phase"}, {"status", "list"}, {"status", "list", "1"}, {"status", "list", "1", "ok"}},
 	}, trace)
 	assert.Equal(t, []int{1, 2, 3, 5}, script.Lines())
+}
+
+func TestAnswersByVersion(t *testing.T) {
+	degraded := health.Result{Status: health.Degraded}
+	invalid := lua.Answer{Result: health.Result{Status: health.Unknown, Message: lua.InvalidStatus}}
+	for source, want := range map[string]struct{ on35, on36 lua.Answer }{
+		"return nil":                     {on36: lua.Answer{Nil: true}},
+		"":                               {on36: lua.Answer{Nil: true}},
+		"return {}":                      {},
+		"return {status = 1}":            {},
+		"return {deletionMessage = 'a'}": {invalid, invalid},
+		"return {status = 'Degraded', deletionMessage = 1}": {on35: lua.Answer{Result: degraded}},
+		"return {status = 'Degraded', deletionMessage = 'a'}": {
+			lua.Answer{Result: degraded}, lua.Answer{Result: degraded, DeletionMessage: "a"},
+		},
+	} {
+		for text, answer := range map[string]lua.Answer{"3.5": want.on35, "3.6": want.on36} {
+			version, err := argocd.ParseVersion(text)
+			require.NoError(t, err)
+			got, err := compile(t, source, lua.Options{Version: version}).Answer(nil)
+			require.NoError(t, err)
+			assert.Equal(t, answer, got, "%s on %s", source, text)
+		}
+	}
 }

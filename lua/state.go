@@ -13,7 +13,8 @@ var reflectiveGlobals = map[string]bool{
 	"rawget": true, "rawset": true, "debug": true, "coroutine": true, "channel": true, "io": true,
 }
 
-// idle holds VMs for their stacks. All else that a script can reach is made anew.
+// idle holds VMs between evaluations. Only their stacks are reused: whatever a
+// script can reach is made anew.
 var idle = sync.Pool{New: func() any { return emptyState() }}
 
 // newState returns a VM for p. Making one and opening its libraries costs more
@@ -23,12 +24,16 @@ func newState(p *program, options Options) *glua.LState {
 	if p.reflective {
 		return fullState(options.OpenLibs)
 	}
-	l, model := idle.Get().(*glua.LState), closedGlobals()
+	l := idle.Get().(*glua.LState)
 	l.Env = l.CreateTable(0, len(p.globals)+2)
 	l.G.Global = l.Env
 	l.SetMetatable(glua.LString(""), glua.LNil)
+
+	model := closedGlobals()
 	if options.OpenLibs {
 		model = openGlobals()
+		// The string library also gives strings their methods, so a script can use it
+		// without naming it.
 		methods := copyLibrary(l, model.RawGetString("string").(*glua.LTable))
 		methods.RawSetString("__index", methods)
 		l.SetMetatable(glua.LString(""), methods)
@@ -58,6 +63,7 @@ func release(l *glua.LState, p *program) {
 	}
 }
 
+// The globals of a full VM, which idle VMs copy from.
 var (
 	closedGlobals = sync.OnceValue(func() *glua.LTable { return fullState(false).G.Global })
 	openGlobals   = sync.OnceValue(func() *glua.LTable { return fullState(true).G.Global })
@@ -90,30 +96,4 @@ func fullState(openLibs bool) *glua.LState {
 	l.PreloadModule("os", openSafeOS)
 	confine(l)
 	return l
-}
-
-var fullOS = sync.OnceValue(func() *glua.LTable {
-	l := emptyState()
-	glua.OpenOs(l)
-	return l.GetGlobal("os").(*glua.LTable)
-})
-
-// openSafeOS gives require("os") its two functions.
-func openSafeOS(l *glua.LState) int {
-	original := func(name string) glua.LGFunction { return fullOS().RawGetString(name).(*glua.LFunction).GFunction }
-	time := func(l *glua.LState) int {
-		// Argo CD's own os.time passes over fields that are strings.
-		if l.GetTop() > 0 {
-			fields := l.NewTable()
-			l.CheckTable(1).ForEach(func(key, value glua.LValue) {
-				if value.Type() != glua.LTString {
-					fields.RawSet(key, value)
-				}
-			})
-			l.Replace(1, fields)
-		}
-		return original("time")(l)
-	}
-	l.Push(l.SetFuncs(l.NewTable(), map[string]glua.LGFunction{"time": time, "date": original("date")}))
-	return 1
 }

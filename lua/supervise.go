@@ -5,90 +5,32 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
-	"runtime/metrics"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
-
-	glua "github.com/yuin/gopher-lua"
-
-	"github.com/hookhealth/hookhealth/health"
 )
 
-// The deadline is Argo CD's. It has none of the other limits.
 const (
-	deadline       = time.Second
-	maxHeapGrowth  = 128 << 20
-	maxStringBytes = 128 << 20 // built in one evaluation
-	maxFreeOperand = 256 << 10
-	maxIndex       = 1 << 20
-	maxSubject     = 1 << 20
-
+	// deadline is Argo CD's.
+	deadline = time.Second
+	// watchInterval is how often the clock and the heap are looked at.
 	watchInterval = 10 * time.Millisecond
-	stopGrace     = 200 * time.Millisecond
+	// stopGrace is how long after the deadline a script is given up as stuck.
+	stopGrace = 200 * time.Millisecond
 )
-
-var errHeap = fmt.Errorf("the script ran out of memory: it holds more than %d MiB", maxHeapGrowth>>20)
-
-// An evaluation is the state of one run. It is the VM's context, which is how
-// shared library functions and coroutines find it.
-type evaluation struct {
-	context.Context
-	stop context.CancelCauseFunc
-
-	object      object
-	trace       *tracer // nil unless tracing
-	stringBytes float64
-}
-
-type evaluationKey struct{}
-
-func (e *evaluation) Value(key any) any {
-	if key == (evaluationKey{}) {
-		return e
-	}
-	return e.Context.Value(key)
-}
-
-// Err is the error that the VM raises once it is stopped.
-func (e *evaluation) Err() error { return context.Cause(e.Context) }
-
-func current(l *glua.LState) *evaluation { return l.Context().Value(evaluationKey{}).(*evaluation) }
-
-// abort ends the evaluation in a way that pcall cannot outlast.
-func abort(l *glua.LState, format string, args ...any) {
-	where := l.Where(0)
-	for level := 1; strings.HasPrefix(where, "[G]"); level++ {
-		where = l.Where(level)
-	}
-	message := strings.TrimSpace(where + " " + fmt.Sprintf(format, args...))
-	current(l).stop(errors.New(message))
-	l.RaiseError("%s", message)
-}
-
-// charge counts bytes that are about to be allocated at once.
-func charge(l *glua.LState, bytes float64) {
-	e := current(l)
-	if e.stringBytes += max(bytes, 0); e.stringBytes > maxStringBytes {
-		abort(l, "the script ran out of memory: it built more than %d MiB of strings", maxStringBytes>>20)
-	}
-}
 
 var (
-	// alone is held for writing by an evaluation that must have the heap to itself.
-	alone sync.RWMutex
-	// slow counts the evaluations that have run for long enough to be watched.
-	slow atomic.Int64
-
-	errSharedHeap = errors.New("the heap grew while several scripts ran")
-	errStuck      = fmt.Errorf("%w inside one library call", context.DeadlineExceeded)
+	errTimeUp = sandboxError{context.DeadlineExceeded, ErrDeadline}
+	errStuck  = sandboxError{fmt.Errorf("%w inside one library call", context.DeadlineExceeded), ErrDeadline}
 )
+
+// alone is held for writing by an evaluation that must have the heap to itself.
+var alone sync.RWMutex
 
 // supervise runs a script, and stops it when time or memory runs out. Go measures
 // only the whole heap, so where several scripts may be to blame, each runs again
 // by itself.
-func supervise(run func(*evaluation) (health.Result, error)) (health.Result, error) {
+func supervise(run func(*evaluation) (Answer, error)) (Answer, error) {
 	alone.RLock()
 	result, err := watch(run)
 	alone.RUnlock()
@@ -102,12 +44,12 @@ func supervise(run func(*evaluation) (health.Result, error)) (health.Result, err
 
 // watch runs a script on a goroutine of its own. The VM can be stopped between
 // instructions only, so a script that is stuck in a pattern match is left behind.
-func watch(run func(*evaluation) (health.Result, error)) (health.Result, error) {
+func watch(run func(*evaluation) (Answer, error)) (Answer, error) {
 	e := &evaluation{}
 	e.Context, e.stop = context.WithCancelCause(context.Background())
 	defer e.stop(nil)
 
-	var result health.Result
+	var result Answer
 	done := make(chan error, 1)
 	go func() {
 		var err error
@@ -120,27 +62,28 @@ func watch(run func(*evaluation) (health.Result, error)) (health.Result, error) 
 		result, err = run(e)
 	}()
 
-	start, ticker := time.Now(), time.NewTicker(watchInterval)
+	start := time.Now()
+	ticker := time.NewTicker(watchInterval)
 	defer ticker.Stop()
 	var heap heapWatch
 	defer heap.end()
 	for {
 		select {
 		case err := <-done:
-			// The VM's own report of the deadline has the line, as in Argo CD.
-			if cause := e.Err(); cause != nil && (err == nil || !strings.Contains(err.Error(), context.DeadlineExceeded.Error())) {
-				runtime.GC() // before the next script measures from here
-				return health.Result{}, cause
+			if e.Err() != nil {
+				return Answer{}, e.whyStopped(err)
 			}
 			return result, err
 		case <-ticker.C:
-			switch elapsed := time.Since(start); {
-			case elapsed > deadline+stopGrace && errors.Is(e.Err(), context.DeadlineExceeded):
-				return health.Result{}, errStuck
-			case elapsed > deadline+stopGrace && e.Err() != nil:
-				return health.Result{}, e.Err()
+			elapsed := time.Since(start)
+			isStuck := elapsed > deadline+stopGrace && e.Err() != nil
+			switch {
+			case isStuck && errors.Is(e.Err(), errTimeUp):
+				return Answer{}, errStuck
+			case isStuck:
+				return Answer{}, e.Err()
 			case elapsed >= deadline:
-				e.stop(context.DeadlineExceeded)
+				e.stop(errTimeUp)
 			case e.Err() == nil:
 				if err := heap.check(); err != nil {
 					e.stop(err)
@@ -150,40 +93,15 @@ func watch(run func(*evaluation) (health.Result, error)) (health.Result, error) 
 	}
 }
 
-// A heapWatch follows the growth of the heap during one evaluation. An ordinary
-// script has ended long before the first look.
-type heapWatch struct {
-	least  uint64
-	shared bool
-}
-
-func (w *heapWatch) check() error {
-	if w.least == 0 {
-		slow.Add(1)
-		w.least = heapSize()
+// whyStopped returns the error of an evaluation that was stopped, given the one
+// that the VM ended with.
+func (e *evaluation) whyStopped(raised error) error {
+	// The VM's own report of the deadline has the line, as in Argo CD. The VM keeps
+	// only the text of its context's error, so that is all there is to match.
+	if raised != nil && strings.Contains(raised.Error(), errTimeUp.Error()) {
+		return sandboxError{raised, ErrDeadline}
 	}
-	w.shared = w.shared || slow.Load() > 1
-	if w.least = min(w.least, heapSize()); heapSize() < w.least+maxHeapGrowth {
-		return nil
-	}
-	runtime.GC() // garbage does not count
-	switch {
-	case heapSize() < w.least+maxHeapGrowth:
-		return nil
-	case w.shared:
-		return errSharedHeap
-	}
-	return errHeap
-}
-
-func (w *heapWatch) end() {
-	if w.least != 0 {
-		slow.Add(-1)
-	}
-}
-
-func heapSize() uint64 {
-	sample := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
-	metrics.Read(sample)
-	return sample[0].Value.Uint64()
+	// Free what the script held, or the next script's heap is measured from here.
+	runtime.GC()
+	return e.Err()
 }

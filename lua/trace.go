@@ -20,6 +20,8 @@ type Trace struct {
 	Lines []int
 	// LastLine is the line of the last statement that ran.
 	LastLine int
+	// Statements counts those that ran. Unlike the time, it is the same on any machine.
+	Statements int
 	// Reads are the fields that the script could see, each as its keys and list
 	// indexes from the top. Changing any other field changes nothing.
 	Reads [][]string
@@ -30,17 +32,23 @@ type Trace struct {
 // Trace is a slower [Script.Eval] that also says what the script did.
 func (s *Script) Trace(obj map[string]any) Trace {
 	p, err := s.traced()
-	if err != nil { // the hooks pushed it past a limit of the VM
+	if err != nil {
+		// The calls that record lines pushed the script past a limit of the VM.
 		p = s.plain
 	}
 	t := &tracer{lines: map[int]bool{}}
-	result, err := s.run(p, obj, t)
+	answer, err := s.run(p, obj, t)
 
 	t.Lock()
 	defer t.Unlock()
 	return Trace{
-		Result: result, Err: err, Lines: slices.Sorted(maps.Keys(t.lines)), LastLine: t.last,
-		Reads: t.reads, Printed: t.printed.String(),
+		Result:     answer.Result,
+		Err:        err,
+		Lines:      slices.Sorted(maps.Keys(t.lines)),
+		LastLine:   t.last,
+		Statements: t.statements,
+		Reads:      t.reads,
+		Printed:    t.printed.String(),
 	}
 }
 
@@ -53,13 +61,15 @@ func (s *Script) Lines() []int {
 	return slices.Clone(p.lines)
 }
 
-// A tracer is locked because a script that overran may still be running.
+// A tracer gathers a [Trace]. It has a lock because a script that overran its
+// deadline may still be writing to it.
 type tracer struct {
 	sync.Mutex
-	lines   map[int]bool
-	last    int
-	reads   [][]string
-	printed strings.Builder
+	lines      map[int]bool
+	last       int
+	statements int
+	reads      [][]string
+	printed    strings.Builder
 }
 
 const maxPrinted = 4 << 10
@@ -71,11 +81,14 @@ func (t *tracer) read(path []string) {
 }
 
 func recordLine(l *glua.LState) int {
-	if t := current(l).trace; t != nil {
+	t := current(l).trace
+	if t != nil {
 		line := l.CheckInt(1)
 		t.Lock()
 		defer t.Unlock()
-		t.last, t.lines[line] = line, true
+		t.last = line
+		t.statements++
+		t.lines[line] = true
 	}
 	return 0
 }
@@ -88,7 +101,10 @@ func recordPrint(l *glua.LState) int {
 	}
 	t.Lock()
 	defer t.Unlock()
-	write := func(text string) { t.printed.WriteString(text[:min(len(text), maxPrinted-t.printed.Len())]) }
+	write := func(text string) {
+		room := maxPrinted - t.printed.Len()
+		t.printed.WriteString(text[:min(len(text), room)])
+	}
 	for i := range l.GetTop() {
 		if i > 0 {
 			write("\t")

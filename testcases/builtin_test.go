@@ -32,6 +32,16 @@ func TestBuiltinChecks(t *testing.T) {
 	}
 }
 
+func TestTheApplicationCheckIsTheFirstOptionalOne(t *testing.T) {
+	assert.Equal(t, health.GroupKind("argoproj.io/Application"), health.Optional()[0].GroupKind)
+}
+
+func TestNoShippedCheckNeedsOpenLibs(t *testing.T) {
+	for _, check := range append(health.Builtin(), health.Optional()...) {
+		assert.False(t, check.OpenLibs, check.GroupKind)
+	}
+}
+
 func TestBuiltinChecksSurviveAnyOneChange(t *testing.T) {
 	bundle := everyCheck(t)
 	report, err := testcases.Run(testcases.Options{Bundle: bundle})
@@ -39,6 +49,9 @@ func TestBuiltinChecksSurviveAnyOneChange(t *testing.T) {
 
 	runs := 0
 	for _, c := range report.Cases {
+		if c.Ignored != nil {
+			continue
+		}
 		script, err := lua.Compile(bundle.Customizations()[c.Check].Health, lua.Options{})
 		require.NoError(t, err)
 		file, err := yamlfile.Read(c.Input)

@@ -2,20 +2,15 @@ package testcases
 
 import (
 	"cmp"
-	"fmt"
-	"maps"
-	"regexp"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/hookhealth/hookhealth/health"
-	"github.com/hookhealth/hookhealth/internal/scripts"
+	"github.com/hookhealth/hookhealth/internal/builtin"
 	"github.com/hookhealth/hookhealth/lua"
 )
 
-// A Crash is a way for a script to fail, or to give an invalid or empty status,
-// when one field of a fixture is gone.
+// A Crash is a way for a script to fail, or to give an invalid or empty status or
+// no health, when one field of a fixture is gone.
 type Crash struct {
 	Check health.GroupKind `json:"check"`
 	// Input and Mutation are the fixture and the smallest change that show it.
@@ -31,97 +26,93 @@ type Crash struct {
 	size int // how many values the mutation takes away
 }
 
-// mutate takes away each field that the script read; no other can matter. Argo
-// CD drops nulls on the way to Lua, so each run stands for a null there too.
-func mutate(script *scripts.Script, input string, obj map[string]any, unchanged lua.Trace) []Crash {
+// mutate runs a case's script once for each field that it read, with that field gone. A
+// field that it did not read cannot matter. Argo CD drops nulls on the way to Lua,
+// so each run also stands for a null in that field.
+func (o *outcome) mutate(obj map[string]any, reads [][]string, small miniatures) []Crash {
 	var crashes []Crash
-	for _, path := range unchanged.Reads {
-		mutant, removed := without(obj, path)
-		result, err := script.Eval(mutant.(map[string]any))
-		problem := fault(result, err)
-		if problem == "" || err == nil && result == unchanged.Result {
+	smallest := map[symptom]int{}
+	for _, path := range reads {
+		if m, ok := small[pathKey(path)]; ok {
+			crash, crashed := o.crashWithout(m.obj, m.path)
+			size, isKnown := smallest[crash.symptom()]
+			if !crashed || (isKnown && size <= crash.size) {
+				continue
+			}
+		}
+		crash, crashed := o.crashWithout(obj, path)
+		if !crashed {
 			continue
 		}
-		line := scripts.Line(err)
-		if line == 0 {
-			line = script.Trace(mutant.(map[string]any)).LastLine
+		crashes = append(crashes, crash)
+		if size, isKnown := smallest[crash.symptom()]; !isKnown || crash.size < size {
+			smallest[crash.symptom()] = crash.size
 		}
-		crashes = append(crashes, Crash{
-			Check: script.GroupKind, Input: input, Mutation: "remove " + describe(obj, path), Error: problem,
-			Script: position(script.Pos(line)), Realistic: realistic(path), size: count(removed),
-		})
 	}
 	return crashes
 }
 
-func fault(result health.Result, err error) string {
+// A symptom is what a crash has in common with those that differ only in their removal.
+type symptom struct {
+	script    Position
+	problem   string
+	realistic bool
+}
+
+func (c Crash) symptom() symptom { return symptom{c.Script, c.Error, c.Realistic} }
+
+// crashWithout runs a case's script on an object with one field gone, and reports whether it crashed.
+func (o *outcome) crashWithout(obj map[string]any, path []string) (Crash, bool) {
+	script, unchanged := o.script, o.Answer()
+	rest, removed := without(obj, path)
+	mutant := rest.(map[string]any)
+	answer, err := script.Answer(mutant)
+	problem := fault(answer, err)
+	sameAsBefore := err == nil && answer.Result == unchanged.Result
+	if problem == "" || sameAsBefore || (answer.Nil && mayReturnNil(obj, unchanged)) {
+		return Crash{}, false
+	}
+	line := failureOf(err).Line
+	if line == 0 {
+		line = script.Trace(mutant).LastLine
+	}
+	return Crash{
+		Check:     script.GroupKind,
+		Input:     o.Input,
+		Mutation:  "remove " + describePath(obj, path),
+		Error:     problem,
+		Script:    position(script.Pos(line)),
+		Realistic: realistic(path),
+		size:      countValues(removed),
+	}, true
+}
+
+// mayReturnNil reports whether nil is a fair answer for a fixture with a field gone.
+// Either Argo CD's Go check then answers, or the script had a deletionMessage to
+// give, and may be there for nothing else.
+func mayReturnNil(fixture map[string]any, unchanged lua.Answer) bool {
+	return builtin.HasGoCheck(health.GroupKindOf(fixture)) || unchanged.DeletionMessage != ""
+}
+
+// fault says what is wrong with a script's answer, and is "" if nothing is.
+func fault(answer lua.Answer, err error) string {
 	switch {
 	case err != nil:
-		return scripts.Summary(err)
-	case result.Status == "":
+		return failureOf(err).Summary
+	case answer.Nil:
+		return "the result is nil, so the object has no health, and a sync does not wait for it"
+	case answer.Status == "":
 		return "the status is empty, which lets a sync hook succeed"
-	case result.Status == health.Unknown && result.Message == lua.InvalidStatus:
+	case answer.Status == health.Unknown && answer.Message == lua.InvalidStatus:
 		return "the status is missing or invalid, which Argo CD shows as Unknown"
 	}
 	return ""
 }
 
-// without returns a tree less the value at path, and that value. It copies only
-// what lies on the path.
-func without(tree any, path []string) (rest, removed any) {
-	if fields, ok := tree.(map[string]any); ok {
-		fields = maps.Clone(fields)
-		if removed = fields[path[0]]; len(path) == 1 {
-			delete(fields, path[0])
-		} else {
-			fields[path[0]], removed = without(removed, path[1:])
-		}
-		return fields, removed
-	}
-	items := slices.Clone(tree.([]any))
-	i, _ := strconv.Atoi(path[0])
-	if removed = items[i]; len(path) == 1 {
-		return slices.Delete(items, i, i+1), removed
-	}
-	items[i], removed = without(removed, path[1:])
-	return items, removed
-}
+// optionalMetadata lists the fields of metadata that a real object may lack.
+var optionalMetadata = []string{"labels", "annotations", "finalizers", "ownerReferences", "deletionTimestamp"}
 
-func count(value any) int {
-	n := 1
-	switch v := value.(type) {
-	case map[string]any:
-		for _, field := range v {
-			n += count(field)
-		}
-	case []any:
-		for _, item := range v {
-			n += count(item)
-		}
-	}
-	return n
-}
-
-var plainKey = regexp.MustCompile(`^[A-Za-z_]\w*$`)
-
-func describe(tree any, path []string) string {
-	var text strings.Builder
-	for _, key := range path {
-		if items, ok := tree.([]any); ok {
-			i, _ := strconv.Atoi(key)
-			tree = items[i]
-			fmt.Fprintf(&text, "[%d]", i)
-			continue
-		}
-		if tree = tree.(map[string]any)[key]; plainKey.MatchString(key) {
-			text.WriteString("." + key)
-		} else {
-			fmt.Fprintf(&text, "[%q]", key)
-		}
-	}
-	return strings.TrimPrefix(text.String(), ".")
-}
-
+// realistic reports whether a real object can lack the field at path.
 func realistic(path []string) bool {
 	switch path[0] {
 	case "status":
@@ -129,12 +120,13 @@ func realistic(path []string) bool {
 	case "spec":
 		return len(path) > 1
 	case "metadata":
-		return len(path) > 1 && slices.Contains([]string{"labels", "annotations", "finalizers", "ownerReferences", "deletionTimestamp"}, path[1])
+		return len(path) > 1 && slices.Contains(optionalMetadata, path[1])
 	}
 	return false
 }
 
-// distinctCrashes keeps, for each error on each line, the best way to show it.
+// distinctCrashes keeps one crash for each error on each line. It prefers a
+// realistic one, and then the one that takes the least away.
 func distinctCrashes(outcomes []outcome) []Crash {
 	crashes := []Crash{}
 	for _, o := range outcomes {

@@ -1,11 +1,13 @@
 package testcases
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
+	"github.com/hookhealth/hookhealth/lua"
 )
 
 // A Report is the result of a [Run].
@@ -15,8 +17,12 @@ type Report struct {
 	Cases  []Case `json:"cases"`
 	// Crashes is filled by Options.Mutate, the realistic ones first.
 	Crashes []Crash `json:"crashes"`
+	// Reorderings is filled by Options.Mutate too.
+	Reorderings []Reordering `json:"reorderings,omitempty"`
 	// Coverage is filled by Options.Cover.
 	Coverage []Coverage `json:"coverage,omitempty"`
+	// Notes name what was found and not tested, such as a fixture that no test lists.
+	Notes []Note `json:"notes,omitempty"`
 }
 
 // A Position is a line of a file. A generated script has no file.
@@ -25,7 +31,7 @@ type Position struct {
 	Line int    `json:"line,omitempty"`
 }
 
-func position(p yamlfile.Pos) Position { return Position{p.File, p.Line} }
+func position(p yamlfile.Pos) Position { return Position{File: p.File, Line: p.Line} }
 
 // String returns the position as "file:line".
 func (p Position) String() string {
@@ -37,26 +43,55 @@ func (p Position) String() string {
 
 // A Case is one fixture against its expectation.
 type Case struct {
-	// Check is the kind or glob of the script that answered.
+	// Check is the kind or glob of the script that answered. In a case of an
+	// ignore_test.yaml, it is the kind of the fixture.
 	Check health.GroupKind `json:"check"`
 	// Input is the fixture's path.
 	Input string `json:"input"`
 	OK    bool   `json:"ok"`
-	// Test is the entry in health_test.yaml.
+	// Test is the entry in health_test.yaml or ignore_test.yaml.
 	Test Position      `json:"test"`
 	Want health.Result `json:"want"`
 	Got  health.Result `json:"got"`
+	// IgnoreMessage is set if the entry accepts any message.
+	IgnoreMessage bool `json:"ignoreMessage,omitempty"`
+	// From Argo CD 3.6, a deletionMessage is a part of each. It is compared if the
+	// entry has the field.
+	WantDeletionMessage string `json:"wantDeletionMessage,omitempty"`
+	GotDeletionMessage  string `json:"gotDeletionMessage,omitempty"`
+	// GotNil is set if Got is empty because the script returned nil, from 3.6.
+	GotNil bool `json:"gotNil,omitempty"`
+	// ArgoCDScript is the file in Options.ArgoCDSource that answered, if one did.
+	ArgoCDScript string `json:"argocdScript,omitempty"`
+	// Ignored is set in a case of an ignore_test.yaml. No script runs for such a case,
+	// so its Want and Got are empty.
+	Ignored *Ignored `json:"ignored,omitempty"`
 	// Updated is set if Got has been written in place of Want.
 	Updated bool `json:"updated,omitempty"`
 
 	// Error is the script's failure, or why it could not be run.
 	Error string `json:"error,omitempty"`
-	// Script is the line that failed, or that gave the unwanted result.
+	// Script is the line that failed, or the line or rule that gave the unwanted result.
 	Script Position `json:"script,omitzero"`
-	// Hint is a likely cause of the failure.
+	// Hint is a likely cause of the failure. In a case that passed, it says why
+	// Argo CD's own test would not pass it.
 	Hint string `json:"hint,omitempty"`
 	// Printed is what a failing script passed to print.
 	Printed string `json:"printed,omitempty"`
+}
+
+// Name returns the fixture's path, with a suffix in a case of an ignore_test.yaml,
+// since one fixture can serve both files.
+func (c Case) Name() string {
+	if c.Ignored != nil {
+		return c.Input + " (ignoreDifferences)"
+	}
+	return c.Input
+}
+
+// Answer returns all that the script gave.
+func (c Case) Answer() lua.Answer {
+	return lua.Answer{Result: c.Got, DeletionMessage: c.GotDeletionMessage, Nil: c.GotNil}
 }
 
 // Failure says, in a few lines, why the case failed. It is "" if it did not.
@@ -64,12 +99,18 @@ func (c Case) Failure() string {
 	if c.OK {
 		return ""
 	}
-	if c.Error != "" && c.Got == (health.Result{}) { // no script ran
+	noScriptRan := c.Error != "" && c.Got == (health.Result{})
+	if noScriptRan {
 		return c.Error
 	}
-	lines := []string{"want: " + c.Want.String(), " got: " + c.Got.String(), "from: " + c.Script.String()}
+	if c.Ignored != nil {
+		return c.ignoredFailure()
+	}
+	lines := []string{"want: " + c.wanted()}
 	if c.Error != "" {
-		lines = []string{lines[0], " got: " + string(c.Got.Status), fmt.Sprintf("error: %s: %s", c.Script, c.Error)}
+		lines = append(lines, " got: "+string(c.Got.Status), fmt.Sprintf("error: %s: %s", c.Script, c.Error))
+	} else {
+		lines = append(lines, " got: "+c.Answer().String(), "from: "+c.Script.String())
 	}
 	if c.Hint != "" {
 		lines = append(lines, "hint: "+c.Hint)
@@ -80,9 +121,32 @@ func (c Case) Failure() string {
 	return strings.Join(lines, "\n")
 }
 
+func (c Case) wanted() string {
+	if !c.IgnoreMessage {
+		return lua.Answer{Result: c.Want, DeletionMessage: c.WantDeletionMessage}.String()
+	}
+	text := cmp.Or(string(c.Want.Status), "an empty status") + ", with any message"
+	if c.WantDeletionMessage != "" {
+		text += fmt.Sprintf(", deletionMessage %q", c.WantDeletionMessage)
+	}
+	return text
+}
+
+func (c Case) ignoredFailure() string {
+	lines := c.Ignored.differences()
+	for _, note := range c.Ignored.Notes {
+		lines = append(lines, "note: "+note)
+	}
+	if c.Hint != "" {
+		lines = append(lines, "hint: "+c.Hint)
+	}
+	return strings.Join(lines, "\n")
+}
+
 func (r *runner) report(outcomes []outcome) *Report {
-	report := &Report{Crashes: distinctCrashes(outcomes)}
+	report := &Report{Crashes: distinctCrashes(outcomes), Reorderings: distinctReorderings(outcomes)}
 	for _, o := range outcomes {
+		o.IgnoreMessage = o.test.ignoreMessage
 		report.Cases = append(report.Cases, o.Case)
 		if o.OK {
 			report.Passed++
@@ -90,6 +154,7 @@ func (r *runner) report(outcomes []outcome) *Report {
 			report.Failed++
 		}
 	}
+	report.Notes = append(r.tree.notes(outcomes), r.outrankedScripts()...)
 	if r.Cover {
 		report.Coverage = r.coverage(outcomes)
 	}

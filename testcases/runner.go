@@ -3,104 +3,235 @@ package testcases
 import (
 	"cmp"
 	"errors"
-	"fmt"
+	"io/fs"
+	"path/filepath"
 	"slices"
+	"strings"
+	"sync"
 	"time"
 
+	"github.com/hookhealth/hookhealth/argocd"
 	"github.com/hookhealth/hookhealth/health"
-	"github.com/hookhealth/hookhealth/internal/scripts"
+	"github.com/hookhealth/hookhealth/internal/argocdcm"
+	"github.com/hookhealth/hookhealth/internal/builtin"
+	"github.com/hookhealth/hookhealth/internal/ignore"
+	"github.com/hookhealth/hookhealth/internal/ruleset"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 	"github.com/hookhealth/hookhealth/lua"
 )
 
+// A runner runs the tests of one tree. It is safe for concurrent use.
 type runner struct {
 	Options
 	tree       *tree
-	configured *scripts.Set // from the config, or else the bundle
+	configured *argocdcm.Scripts                 // from the config, or else the bundle
+	rules      map[*argocdcm.Script]*ruleset.Set // of the scripts that were compiled from rules
+	source     *builtin.Source                   // nil without ArgoCDSource
+	// ignoreRules compiles on first use, so that a bad jq expression fails only the tests of it.
+	ignoreRules func() (*ignore.Rules, error)
+
+	hasBuiltinFixtures bool
+}
+
+func newRunner(options Options, paths []string) (*runner, error) {
+	if options.Update && len(paths) == 0 {
+		return nil, errors.New("the built-in fixtures cannot be updated; name a folder")
+	}
+	var source *builtin.Source
+	if options.ArgoCDSource != "" {
+		var err error
+		source, err = builtin.OpenSource(options.ArgoCDSource, options.Version)
+		if err != nil {
+			return nil, err
+		}
+		options.Version = cmp.Or(options.Version, source.Version)
+	}
+	sandbox := lua.Options{OpenLibs: options.OpenLibs, Version: options.Version}
+	tree, err := openTree(paths, sandbox)
+	if err != nil {
+		return nil, err
+	}
+	if options.Config != "" && !options.MergeBundle {
+		// A config's scripts are the only ones, so each health.lua is passed over.
+		tree.scripts = nil
+	}
+	bundle, err := bundleOf(options)
+	if err != nil {
+		return nil, err
+	}
+	configured, err := configuredScripts(options, bundle, sandbox)
+	if err != nil {
+		return nil, err
+	}
+	ignoreRules := func() (*ignore.Rules, error) { return ignore.New(configured.Customizations(), options.Version) }
+	return &runner{
+		Options: options, tree: tree, configured: configured, source: source, ignoreRules: sync.OnceValues(ignoreRules),
+		rules: rulesBehind(configured, bundle), hasBuiltinFixtures: len(paths) == 0,
+	}, nil
 }
 
 // An outcome is a case, with what the rest of the report is made from.
 type outcome struct {
 	Case
-	test       test
-	script     *scripts.Script
-	lines      []int
-	crashes    []Crash
-	unscripted bool
+	test        test
+	script      *argocdcm.Script
+	lines       []int // of the script, that the fixture reached
+	rule        int   // the number of the rule that answered, or 0 if that is not known
+	crashes     []Crash
+	reorderings []Reordering
+	unscripted  bool // no script answers for the fixture's kind
 }
 
-// maxTraced keeps a script that ran out of time or memory from running twice.
+// maxTraced is the longest that a failing script may take and still be run again
+// with tracing. A slower one has probably run out of time or memory.
 const maxTraced = 100 * time.Millisecond
 
 func (r *runner) run(t test) outcome {
+	if !r.Version.Has(argocd.DeletionMessages) {
+		t.deletionMessage = ""
+	}
 	o := outcome{test: t, Case: Case{Input: t.input, Test: position(t.pos), Want: t.want}}
+	o.WantDeletionMessage = t.deletionMessage
 	o.Check = folderKind(t.pos.File)
+	if isIgnoreFile(t.pos.File) {
+		o.Ignored = &Ignored{Want: []string{}, Got: []string{}}
+	}
 	if t.err != nil {
 		o.Error = t.err.Error()
 		if located, ok := errors.AsType[*yamlfile.Error](t.err); ok {
-			o.Test, o.Error = position(located.Pos), located.Message
+			o.Test = position(located.Pos)
+			o.Error = located.Text()
 		}
 		return o
 	}
-	obj, err := r.tree.readFixture(t.input)
+	fixture, obj, err := r.tree.readFixture(t.input)
 	if err != nil {
 		o.Error = err.Error()
+		if errors.Is(err, fs.ErrNotExist) && strings.Contains(filepath.ToSlash(t.input), `\`) {
+			o.Error += `; write inputPath with /, since only Windows takes \`
+		}
 		return o
 	}
 	o.Check = health.GroupKindOf(obj)
-	found := r.lookup(o.Check, t.pos.File)
-	if len(found) == 0 {
-		o.unscripted = true
-		o.Error = fmt.Sprintf("no script for %s, the fixture's own group and kind; %s", o.Check, r.whereToAdd(o.Check))
-		return o
-	}
-	o.script, o.Check = found[0], found[0].GroupKind
-
-	// Tracing is slower, so it does not decide whether the deadline was met.
-	start := time.Now()
-	o.Got, err = o.script.Eval(obj)
-	o.OK = err == nil && o.Got == o.Want
-	trace := lua.Trace{}
-	if quick := time.Since(start) < maxTraced; err == nil && (r.Cover || r.Mutate) || !o.OK && quick {
-		trace = o.script.Trace(obj)
-	}
-	trace.Result, trace.Err, o.lines = o.Got, err, trace.Lines
-	if !o.OK {
-		o.explain(trace, obj)
-		o.Hint = cmp.Or(o.Hint, scripts.Overlap(found), t.hint())
-	}
-	if r.Mutate && trace.Err == nil {
-		o.crashes = mutate(o.script, t.input, obj, trace)
+	if o.Ignored != nil {
+		r.runIgnored(&o, fixture, obj)
+	} else {
+		r.runScript(&o, obj)
 	}
 	return o
 }
 
-func (o *outcome) explain(trace lua.Trace, obj map[string]any) {
-	o.Printed, o.Script = trace.Printed, position(o.script.Pos(cmp.Or(scripts.Line(trace.Err), trace.LastLine)))
-	if trace.Err != nil {
-		o.Error = scripts.Summary(trace.Err)
+// runScript compares the answer of a fixture's script with an entry's.
+func (r *runner) runScript(o *outcome, obj map[string]any) {
+	t := o.test
+	found := r.lookup(o.Check, t.pos.File)
+	if len(found) == 0 {
+		script, err := r.argoCDScript(o.Check, t.pos.File)
+		if err != nil {
+			o.Error = err.Error()
+			return
+		}
+		if script == nil {
+			o.unscripted = true
+			o.Error = r.noScript(o.Check, t.pos.File)
+			return
+		}
+		o.ArgoCDScript = script.Origin
+		found = []*argocdcm.Script{script}
 	}
-	if o.script.NeedsOpenLibs(obj, trace.Err) {
-		o.Hint = "the script uses a library that is closed in argocd-cm; set useOpenLibs for it there, or test with --open-libs"
+	o.script = found[0]
+	o.Check = o.script.GroupKind
+
+	trace := r.evaluate(o, obj)
+	if !o.OK {
+		o.explain(trace, obj)
+		o.Hint = cmp.Or(o.Hint, argocdcm.Overlap(found), t.hint(o.Got))
+	} else if r.Version.Has(argocd.DeletionMessages) {
+		o.Hint = t.laxness(o.Answer())
+	}
+	r.findRule(o, obj)
+	if r.Mutate && trace.Err == nil {
+		small := o.miniaturesOf(obj, trace.Reads)
+		o.crashes = o.mutate(obj, trace.Reads, small)
+		o.reorderings = o.reorder(obj, trace.Reads, small)
 	}
 }
 
-func (r *runner) lookup(gk health.GroupKind, testFile string) []*scripts.Script {
-	if found := r.configured.Lookup(gk); len(found) > 0 && slices.Contains(r.Prefer, found[0].GroupKind) {
-		return found
+// evaluate runs the script of an outcome, and records its answer there. The trace
+// has more than that answer only if something is going to read it.
+func (r *runner) evaluate(o *outcome, obj map[string]any) lua.Trace {
+	// The answer comes from a plain run, since tracing could make a script miss its
+	// deadline.
+	start := time.Now()
+	got, err := o.script.Answer(obj)
+	quick := time.Since(start) < maxTraced
+	o.Got, o.GotDeletionMessage, o.GotNil = got.Result, got.DeletionMessage, got.Nil
+	o.OK = err == nil && o.test.isMetBy(got)
+
+	var trace lua.Trace
+	coversLines := r.Cover && r.rules[o.script] == nil
+	toMeasure := err == nil && (coversLines || r.Mutate)
+	toExplain := !o.OK && quick
+	if toMeasure || toExplain {
+		trace = o.script.Trace(obj)
+	}
+	trace.Result, trace.Err = got.Result, err
+	o.lines = trace.Lines
+	return trace
+}
+
+// explain records where and why a case failed.
+func (o *outcome) explain(trace lua.Trace, obj map[string]any) {
+	failure := failureOf(trace.Err)
+	o.Error = failure.Summary
+	o.Script = position(o.script.Pos(cmp.Or(failure.Line, trace.LastLine)))
+	o.Printed = trace.Printed
+	if o.script.NeedsOpenLibs(obj, trace.Err) {
+		o.Hint = "the script uses a library that is closed in argocd-cm; " +
+			"set useOpenLibs for it there, or test with --open-libs"
+	}
+}
+
+// failureOf returns the parts of a script's error, which are zero if it is nil.
+func failureOf(err error) lua.Error {
+	if err == nil {
+		return lua.Error{}
+	}
+	return *argocdcm.FailureOf(err)
+}
+
+// lookup returns the scripts that could answer for a fixture of a test file.
+func (r *runner) lookup(gk health.GroupKind, testFile string) []*argocdcm.Script {
+	configured := r.configured.Lookup(gk)
+	if r.isPreferred(configured) {
+		return configured
 	}
 	if script := r.tree.lookup(gk, testFile); script != nil {
-		return []*scripts.Script{script}
+		return []*argocdcm.Script{script}
 	}
 	if r.tree.hasScriptBeside(testFile) {
-		return nil // its folder is misnamed, and our check must not pass for it
+		// The user means to test that script, but its folder names another kind. The
+		// test must fail, and not pass with one of hookhealth's checks.
+		return nil
 	}
-	return r.configured.Lookup(gk)
+	return configured
 }
 
-func (r *runner) whereToAdd(gk health.GroupKind) string {
-	if r.Config != "" {
-		return "add one to " + r.Config
+// isPreferred reports whether the configured scripts for a kind outrank a health.lua.
+func (r *runner) isPreferred(configured []*argocdcm.Script) bool {
+	return len(configured) > 0 && (r.Config != "" || slices.Contains(r.Prefer, configured[0].GroupKind))
+}
+
+// isLeftOut reports whether a built-in fixture has no script or list because the user
+// chose to do without that check. A bundle may leave out any check, and a config
+// only the optional ones and the lists, which it needs only if TTLs are parked.
+func (r *runner) isLeftOut(o outcome) bool {
+	if o.Ignored != nil {
+		return !r.hasShippedList(o.Check)
 	}
-	return fmt.Sprintf("put one in %s/%s under the paths that you name, or use --config or --rules", gk, scriptFileName)
+	if !o.unscripted {
+		return false
+	}
+	isItsCheck := func(c health.Check) bool { return c.GroupKind == o.Check }
+	return r.Config == "" || r.MergeBundle || slices.ContainsFunc(health.Optional(), isItsCheck)
 }

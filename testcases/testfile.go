@@ -7,75 +7,166 @@ import (
 	"strings"
 
 	"github.com/hookhealth/hookhealth/health"
-	"github.com/hookhealth/hookhealth/internal/atomicfile"
 	"github.com/hookhealth/hookhealth/internal/suggest"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
+	"github.com/hookhealth/hookhealth/lua"
 )
 
-// A test is an entry of a health_test.yaml, or the reason that it is unreadable.
+// A test is an entry of a health_test.yaml or an ignore_test.yaml, or the reason that it is unreadable.
 type test struct {
 	pos   yamlfile.Pos
 	input string
 	want  health.Result
 	err   error
+	// deletionMessage is "" if the entry has none, or Argo CD does not read it.
+	deletionMessage string
+	ignoreMessage   bool
 
-	file     *yamlfile.File
-	expected *yamlfile.Node
+	file *yamlfile.File
+	// expected is the entry's healthStatus or ignored, and owned its ignoredIfDifferent.
+	expected, owned *yamlfile.Node
 }
 
-// readTests reads field names as Argo CD does, in any case.
+// readTests reads a test file. Like Argo CD, it takes field names in upper
+// or lower case.
 func (t *tree) readTests(name string) []test {
-	broken := func(err error) []test { return []test{{pos: yamlfile.Pos{File: name}, input: name, err: err}} }
+	broken := func(err error) []test {
+		return []test{{pos: yamlfile.Pos{File: name}, input: name, err: err}}
+	}
 	file, err := t.parse(name)
 	if err != nil {
 		return broken(err)
+	}
+	fields := "inputPath and healthStatus"
+	if isIgnoreFile(name) {
+		fields = "inputPath and ignored"
 	}
 	var tests []test
 	for _, root := range file.Roots() {
 		list := root.GetFold("tests")
 		if !list.IsList() {
-			return broken(list.Pos().Errorf("want a list under tests, with inputPath and healthStatus in each entry"))
+			return broken(list.Pos().Errorf("want a list under tests, with %s in each entry", fields))
 		}
 		for _, entry := range list.Items() {
 			tests = append(tests, readTest(file, entry))
 		}
 	}
 	if len(tests) == 0 {
-		return broken(yamlfile.Pos{File: name, Line: 1}.Errorf("no tests; add an entry under tests, with inputPath and healthStatus"))
+		top := yamlfile.Pos{File: name, Line: 1}
+		return broken(top.Fault("no tests", "add an entry under tests, with "+fields))
 	}
 	return tests
 }
 
 func readTest(file *yamlfile.File, entry *yamlfile.Node) test {
-	input, expected := entry.GetFold("inputPath"), entry.GetFold("healthStatus")
+	input := entry.GetFold("inputPath")
+	expected := entry.GetFold("healthStatus")
 	t := test{pos: entry.Pos(), input: file.Name, file: file, expected: expected}
 	if input.Text() == "" {
 		t.err = entry.Pos().Errorf("the entry needs an inputPath, such as testdata/healthy.yaml")
 		return t
 	}
-	t.pos, t.input = input.Pos(), filepath.Join(filepath.Dir(file.Name), input.Text())
-	t.want = health.Result{Status: health.Status(expected.GetFold("status").Text()), Message: expected.GetFold("message").Text()}
+	t.pos = input.Pos()
+	t.input = filepath.Join(filepath.Dir(file.Name), input.Text())
+	if isIgnoreFile(file.Name) {
+		t.err = t.readIgnored(entry)
+		return t
+	}
+	t.want = health.Result{
+		Status:  health.Status(expected.GetFold("status").Text()),
+		Message: expected.GetFold("message").Text(),
+	}
+	t.deletionMessage = expected.GetFold("deletionMessage").Text()
 	if !expected.IsNull() && !expected.IsMap() {
 		t.err = expected.Pos().Errorf("healthStatus must be a mapping of status and message")
+		return t
 	}
+	t.ignoreMessage, t.err = readIgnoreMessage(entry)
 	return t
 }
 
-// hint explains an expectation that no script could meet.
-func (t test) hint() string {
+// readIgnoreMessage takes the field from healthStatus, where it stands for the message,
+// or else from the entry itself.
+func readIgnoreMessage(entry *yamlfile.Node) (bool, error) {
+	field := entry.GetFold("healthStatus").GetFold("ignoreMessage")
+	if !field.Exists() {
+		field = entry.GetFold("ignoreMessage")
+	}
+	value, isBool := field.Decode().(bool)
+	if !field.IsNull() && !isBool {
+		return false, field.Pos().Fault("ignoreMessage must be true or false", "write it without quotes")
+	}
+	return value, nil
+}
+
+// compared returns an answer as the entry sees it. If the entry ignores the message,
+// the answer has the entry's own, which thus neither fails nor gets updated.
+func (t test) compared(answer lua.Answer) lua.Answer {
+	if t.ignoreMessage {
+		answer.Message = t.want.Message
+	}
+	return answer
+}
+
+// isMetBy reports whether an answer is the one that the entry expects. An entry that
+// was written for a version before 3.6 must go on passing, so it may leave out
+// the deletionMessage, and need not tell nil from an empty status.
+func (t test) isMetBy(answer lua.Answer) bool {
+	isUnchecked := !t.expected.GetFold("deletionMessage").Exists()
+	return t.compared(answer).Result == t.want && (isUnchecked || answer.DeletionMessage == t.deletionMessage)
+}
+
+// laxness says why the test that Argo CD runs from 3.6 would refuse an answer that
+// meets the entry, and is "" if it would not.
+func (t test) laxness(answer lua.Answer) string {
+	const refused = "Argo CD's own test would fail: "
+	wantsNil := t.expected.IsNull()
+	switch {
+	case answer.DeletionMessage != t.deletionMessage:
+		return refused + "the entry lacks the script's deletionMessage; run with --update"
+	case answer.Nil && !wantsNil:
+		return refused + "the script returns nil, not an empty status; write healthStatus: null"
+	case wantsNil && !answer.Nil:
+		return refused + "the script gives an empty status, not nil; write healthStatus: {}"
+	}
+	return ""
+}
+
+// hint explains a failure that is likely the fault of the entry, and not of the script.
+func (t test) hint(got health.Result) string {
 	switch {
 	case t.expected.IsNull():
 		return "the entry has no healthStatus; write one, or run with --update"
 	case t.want.Status != "" && !t.want.Status.Valid():
 		return fmt.Sprintf("%q is not a status; %s", t.want.Status, suggest.From(t.want.Status, health.Statuses()))
 	}
-	known := []string{"status", "message"}
-	for _, field := range t.expected.Fields() {
-		if !slices.Contains(known, strings.ToLower(field.Key())) {
-			return fmt.Sprintf("healthStatus has no field %q; %s", field.Key(), suggest.From(field.Key(), known))
+	known := []string{"status", "message", "deletionMessage", "ignoreMessage"}
+	if field := unknownField(t.expected, known); field != nil {
+		return fmt.Sprintf("healthStatus has no field %q; %s", field.Key(), suggest.From(field.Key(), known))
+	}
+	// Argo CD passes over other fields of an entry, so only a near miss is pointed out.
+	for _, field := range t.expected.Parent().Fields() {
+		meant, isNear := suggest.Closest(field.Key(), []string{"ignoreMessage"})
+		if isNear && !strings.EqualFold(field.Key(), meant) {
+			return fmt.Sprintf("an entry has no field %q; did you mean %s?", field.Key(), meant)
 		}
 	}
+	lacksMessage := !t.expected.GetFold("message").Exists() && !t.ignoreMessage
+	if lacksMessage && got.Status == t.want.Status && got.Message != "" {
+		return "an entry with no message expects an empty one; run with --update, or write ignoreMessage: true"
+	}
 	return ""
+}
+
+// unknownField returns the first field of a mapping that is not a known one, or nil.
+func unknownField(mapping *yamlfile.Node, known []string) *yamlfile.Node {
+	for _, field := range mapping.Fields() {
+		isField := func(name string) bool { return strings.EqualFold(name, field.Key()) }
+		if !slices.ContainsFunc(known, isField) {
+			return field
+		}
+	}
+	return nil
 }
 
 func (t *tree) parse(name string) (*yamlfile.File, error) {
@@ -86,63 +177,22 @@ func (t *tree) parse(name string) (*yamlfile.File, error) {
 	return yamlfile.Parse(name, content)
 }
 
-func (t *tree) readFixture(name string) (map[string]any, error) {
+// readFixture returns an object, both as it is written and decoded.
+func (t *tree) readFixture(name string) (*yamlfile.Node, map[string]any, error) {
 	file, err := t.parse(name)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	roots := file.Roots()
 	if len(roots) > 1 {
-		return nil, roots[1].Pos().Errorf("a second object, which Argo CD's own tests would pass over; give each fixture a file")
+		return nil, nil, roots[1].Pos().Fault("a second object, which Argo CD's own tests would pass over",
+			"give each fixture a file")
 	}
 	if len(roots) == 1 {
-		if obj, ok := roots[0].Decode().(map[string]any); ok && obj["kind"] != nil {
-			return obj, nil
+		obj, _ := roots[0].Decode().(map[string]any)
+		if obj["kind"] != nil {
+			return roots[0], obj, nil
 		}
 	}
-	return nil, yamlfile.Pos{File: name, Line: 1}.Errorf("a fixture must be an object with an apiVersion and a kind")
-}
-
-// update edits every test file first, so that a fault in one saves none.
-func update(outcomes []outcome) error {
-	var changed []*yamlfile.File
-	for i := range outcomes {
-		o := &outcomes[i]
-		if o.OK || o.Error != "" {
-			continue
-		}
-		if problem := fault(o.Got, nil); problem != "" {
-			o.Hint = "not updated: " + problem
-			continue
-		}
-		if err := o.test.expect(o.Got); err != nil {
-			return err
-		}
-		o.OK, o.Updated, o.Hint = true, true, ""
-		if len(changed) == 0 || changed[len(changed)-1] != o.test.file {
-			changed = append(changed, o.test.file)
-		}
-	}
-	for _, file := range changed {
-		content, err := file.Bytes()
-		if err == nil {
-			err = atomicfile.Write(file.Name, content)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (t test) expect(result health.Result) error {
-	if result.Status != t.want.Status {
-		if err := t.expected.GetFold("status").Set(yamlfile.String(result.Status)); err != nil {
-			return err
-		}
-	}
-	if result.Message != t.want.Message {
-		return t.expected.GetFold("message").Set(yamlfile.String(result.Message))
-	}
-	return nil
+	return nil, nil, yamlfile.Pos{File: name, Line: 1}.Errorf("a fixture must be an object with an apiVersion and a kind")
 }

@@ -2,6 +2,7 @@ package testcases
 
 import (
 	"cmp"
+	"errors"
 	"io/fs"
 	"os"
 	"path"
@@ -13,7 +14,8 @@ import (
 
 	"github.com/hookhealth/hookhealth/argocd"
 	"github.com/hookhealth/hookhealth/health"
-	"github.com/hookhealth/hookhealth/internal/scripts"
+	"github.com/hookhealth/hookhealth/internal/argocdcm"
+	"github.com/hookhealth/hookhealth/internal/input"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 	"github.com/hookhealth/hookhealth/lua"
 )
@@ -23,54 +25,95 @@ const (
 	scriptFileName = "health.lua"
 )
 
-func isTestFile(name string) bool { return name == testFileName || name == "health_test.yml" }
+func isTestFile(name string) bool {
+	return name == testFileName || name == "health_test.yml" || isIgnoreFile(name)
+}
 
 // A tree is the test files and scripts under some paths.
 type tree struct {
 	read      func(name string) ([]byte, error)
 	testFiles []string
-	scripts   []*scripts.Script
-	covering  sync.Map // of health.GroupKind to []*scripts.Script
+	scripts   []*argocdcm.Script
+	covering  sync.Map // of health.GroupKind to []*argocdcm.Script
+	// others has the rest of the YAML and JSON files, and unfollowed the notes of the walk.
+	others, unfollowed []string
 }
 
 func openTree(paths []string, sandbox lua.Options) (*tree, error) {
 	if len(paths) == 0 {
-		t := &tree{read: func(name string) ([]byte, error) { return builtin.ReadFile(filepath.ToSlash(name)) }}
-		return t, t.walk(builtin, ".", sandbox)
+		return builtinTree()
+	}
+	roots, err := foldersOf(paths)
+	if err != nil {
+		return nil, err
 	}
 	t := &tree{read: yamlfile.ReadBytes}
-	for _, root := range paths {
-		info, err := os.Stat(root)
-		switch {
-		case err != nil:
-			return nil, yamlfile.FileError(root, err)
-		case !info.IsDir() && !isTestFile(info.Name()) && info.Name() != scriptFileName:
-			return nil, yamlfile.Pos{File: root}.Errorf("not a test; name a folder or a %s, or use `hookhealth eval` on one object", testFileName)
-		case !info.IsDir():
-			root = filepath.Dir(root)
+	folders := input.Walk(roots)
+	// The paths that a user names may overlap.
+	added := map[string]bool{}
+	for _, root := range roots {
+		folder := folders[root]
+		if len(folder.Errs) > 0 {
+			return nil, errors.Join(folder.Errs...)
 		}
-		if err := t.walk(os.DirFS(root), root, sandbox); err != nil {
-			return nil, err
+		t.unfollowed = append(t.unfollowed, folder.Notes...)
+		for _, file := range folder.Files {
+			if added[file.Name] {
+				continue
+			}
+			added[file.Name] = true
+			if err := t.add(file.Name, sandbox); err != nil {
+				return nil, err
+			}
 		}
 	}
 	return t, nil
 }
 
-func (t *tree) walk(files fs.FS, root string, sandbox lua.Options) error {
-	return fs.WalkDir(files, ".", func(relative string, entry fs.DirEntry, err error) error {
-		name := filepath.Join(root, relative)
-		switch {
-		case err != nil:
-			return yamlfile.FileError(name, err)
-		case entry.IsDir() && relative != "." && strings.HasPrefix(entry.Name(), "."):
-			return fs.SkipDir
-		case isTestFile(entry.Name()) && !slices.Contains(t.testFiles, name):
-			t.testFiles = append(t.testFiles, name)
-		case entry.Name() == scriptFileName && !slices.ContainsFunc(t.scripts, func(s *scripts.Script) bool { return s.Origin == name }):
-			return t.addScript(name, sandbox)
+// builtinTree returns the tests of hookhealth's checks, which have no health.lua.
+func builtinTree() (*tree, error) {
+	t := &tree{read: func(name string) ([]byte, error) { return builtinFixtures.ReadFile(filepath.ToSlash(name)) }}
+	err := fs.WalkDir(builtinFixtures, ".", func(name string, _ fs.DirEntry, err error) error {
+		if isTestFile(path.Base(name)) {
+			t.testFiles = append(t.testFiles, filepath.FromSlash(name))
 		}
-		return nil
+		return err
 	})
+	return t, err
+}
+
+// foldersOf returns each folder that paths name, once. A test file or a script stands for its folder.
+func foldersOf(paths []string) ([]string, error) {
+	var folders []string
+	for _, name := range paths {
+		info, err := os.Stat(name)
+		if err != nil {
+			return nil, yamlfile.FileError(name, err)
+		}
+		if !info.IsDir() {
+			if !isTestFile(info.Name()) && info.Name() != scriptFileName {
+				return nil, yamlfile.Pos{File: name}.Fault("not a test",
+					"name a folder or a "+testFileName+", or use `hookhealth eval` on one object")
+			}
+			name = filepath.Dir(name)
+		}
+		if !slices.Contains(folders, name) {
+			folders = append(folders, name)
+		}
+	}
+	return folders, nil
+}
+
+func (t *tree) add(name string, sandbox lua.Options) error {
+	switch base := filepath.Base(name); {
+	case isTestFile(base):
+		t.testFiles = append(t.testFiles, name)
+	case base == scriptFileName:
+		return t.addScript(name, sandbox)
+	case input.IsYAMLOrJSON(base) && !strings.HasPrefix(base, "."):
+		t.others = append(t.others, name)
+	}
+	return nil
 }
 
 func (t *tree) addScript(name string, sandbox lua.Options) error {
@@ -82,7 +125,8 @@ func (t *tree) addScript(name string, sandbox lua.Options) error {
 	if sandbox.Version.Has(argocd.WildcardFolders) {
 		gk = strings.ReplaceAll(gk, "_", "*")
 	}
-	t.scripts = append(t.scripts, scripts.InFile(health.GroupKind(gk), name, yamlfile.Text(content), sandbox))
+	script := argocdcm.ScriptInFile(health.GroupKind(gk), name, yamlfile.Text(content), sandbox)
+	t.scripts = append(t.scripts, script)
 	return nil
 }
 
@@ -92,7 +136,12 @@ func folderKind(file string) health.GroupKind {
 	if absolute, err := filepath.Abs(folder); err == nil {
 		folder = absolute
 	}
-	// The path may be one kind's folder, so the names are read from the inside.
+	// A link to one kind's folder may have any name, and stand in no group's folder.
+	if !isInGroup(folder) && input.IsLink(folder) && isInGroup(input.RealPath(folder)) {
+		folder = input.RealPath(folder)
+	}
+	// A user may name any folder of a tree, even one kind's, so its root is unknown.
+	// The two innermost folders give the names.
 	group, kind := filepath.Base(filepath.Dir(folder)), filepath.Base(folder)
 	if !isGroup(group) {
 		group = ""
@@ -100,36 +149,55 @@ func folderKind(file string) health.GroupKind {
 	return health.NewGroupKind(group, kind)
 }
 
+func isInGroup(folder string) bool { return isGroup(filepath.Base(filepath.Dir(folder))) }
+
 var groupPattern = regexp.MustCompile(`^[a-z0-9_.-]+\.[a-z_][a-z0-9_-]*$`)
 
-// isGroup tells a group's folder from the root above a core kind's. Only
-// Kubernetes' own groups can have no dot.
+// undottedGroups are Kubernetes' own groups, the only ones without a dot, and the
+// wildcard.
+var undottedGroups = []string{"_", "apps", "autoscaling", "batch", "extensions", "policy"}
+
+// isGroup reports whether a folder is named after an API group. A core kind has no
+// group, so the folder above its own is just the root of the tree.
 func isGroup(folder string) bool {
-	return groupPattern.MatchString(folder) || slices.Contains([]string{"_", "apps", "autoscaling", "batch", "extensions", "policy"}, folder)
+	return groupPattern.MatchString(folder) || slices.Contains(undottedGroups, folder)
 }
 
 // lookup finds a kind's script as Argo CD finds its own: the exact folder, or
 // else the first wildcard folder in sorted order. Where several trees have that
 // folder, the one nearest to the test file answers.
-func (t *tree) lookup(gk health.GroupKind, testFile string) *scripts.Script {
-	known, ok := t.covering.Load(gk)
-	if !ok {
-		known = slices.DeleteFunc(slices.Clone(t.scripts), func(s *scripts.Script) bool { return !covers(s.GroupKind, gk) })
-		t.covering.Store(gk, known)
-	}
-	found := known.([]*scripts.Script)
+func (t *tree) lookup(gk health.GroupKind, testFile string) *argocdcm.Script {
+	found := t.scriptsCovering(gk)
 	if len(found) == 0 {
 		return nil
 	}
-	rank := func(s *scripts.Script) string {
+	rank := func(s *argocdcm.Script) string {
 		if !s.GroupKind.IsGlob() {
 			return ""
 		}
 		return strings.ReplaceAll(string(s.GroupKind), "*", "_")
 	}
-	return slices.MinFunc(found, func(a, b *scripts.Script) int {
-		return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(commonPrefix(b.Origin, testFile), commonPrefix(a.Origin, testFile)))
+	return slices.MinFunc(found, func(a, b *argocdcm.Script) int {
+		byFolder := cmp.Compare(rank(a), rank(b))
+		nearestFirst := cmp.Compare(commonPrefix(b.Origin, testFile), commonPrefix(a.Origin, testFile))
+		return cmp.Or(byFolder, nearestFirst)
 	})
+}
+
+// scriptsCovering returns the scripts whose folders match a kind. It remembers the
+// answer, since a kind has many fixtures.
+func (t *tree) scriptsCovering(gk health.GroupKind) []*argocdcm.Script {
+	if known, ok := t.covering.Load(gk); ok {
+		return known.([]*argocdcm.Script)
+	}
+	var found []*argocdcm.Script
+	for _, script := range t.scripts {
+		if covers(script.GroupKind, gk) {
+			found = append(found, script)
+		}
+	}
+	t.covering.Store(gk, found)
+	return found
 }
 
 func covers(folder, gk health.GroupKind) bool {
@@ -141,8 +209,11 @@ func covers(folder, gk health.GroupKind) bool {
 }
 
 func (t *tree) hasScriptBeside(testFile string) bool {
-	name := filepath.Join(filepath.Dir(testFile), scriptFileName)
-	return slices.ContainsFunc(t.scripts, func(s *scripts.Script) bool { return s.Origin == name })
+	return t.hasScript(filepath.Join(filepath.Dir(testFile), scriptFileName))
+}
+
+func (t *tree) hasScript(name string) bool {
+	return slices.ContainsFunc(t.scripts, func(s *argocdcm.Script) bool { return s.Origin == name })
 }
 
 func commonPrefix(a, b string) int {

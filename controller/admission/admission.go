@@ -10,25 +10,28 @@
 //   - a hook, Job or Workflow, on CREATE, unless Argo CD's hook finalizer already
 //     protects it.
 //
-// Package lifecycle decides when a parked TTL is honoured.
+// Package lifecycle decides when a parked TTL is honoured. With
+// [Scope.CreateOnce], both forms also keep Argo CD from creating a delete hook
+// twice; once.go says why.
 package admission
 
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"gomodules.xyz/jsonpatch/v2"
 	admissionv1 "k8s.io/api/admission/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
 	"github.com/hookhealth/hookhealth/controller/lifecycle"
-	"github.com/hookhealth/hookhealth/internal/tend"
+	"github.com/hookhealth/hookhealth/controller/workload"
 )
 
 const (
-	// Name is the name of the webhook's configuration and of its Service.
+	// Name is what hookhealth goes by in a cluster: it names the webhook's
+	// configuration, the Service, the ServiceAccount, the lease and the field manager.
 	Name = "hookhealth"
 	// SecretName is the name of the Secret that holds the webhook's certificate.
 	SecretName = "hookhealth-webhook"
@@ -40,39 +43,62 @@ const (
 type Scope struct {
 	// Users are Argo CD's identities. Label tracking leaves no other safe sign.
 	Users []string
-	// InstallationID is what a tracking ID must come with, if another user writes.
+	// InstallationID is what a tracking ID must come with. If it is empty, one of
+	// the Users may still write any.
 	InstallationID string
+	// CreateOnce refuses a second create of a delete hook that exists.
+	CreateOnce bool
 }
 
-// Handle is the webhook. It allows every request.
+// Handle is the part of the webhook that parks. It allows every request.
 func (s Scope) Handle(_ context.Context, request admission.Request) admission.Response {
-	var u unstructured.Unstructured
-	i := slices.IndexFunc(tend.Kinds, func(k *tend.Kind) bool {
-		return k.Resource.Group == request.Resource.Group && k.Resource.Resource == request.Resource.Resource
-	})
-	if i < 0 || u.UnmarshalJSON(request.Object.Raw) != nil {
-		return admission.Allowed("")
-	}
-	u.SetNamespace(request.Namespace)
-	w := tend.ReadWorkload(tend.Kinds[i], &u)
-
-	managed := w.Malformed == "" && !w.Exempt && !w.Copied &&
-		(w.Tracked != "" && w.Installation == s.InstallationID || slices.Contains(s.Users, request.UserInfo.Username))
-	parks := w.Kind.ParkOrdinary
-	if w.Hook.IsHook {
-		parks = request.Operation == admissionv1.Create && !w.HasFinalizer
-	}
-	if !managed || !parks {
+	w, u := s.read(request)
+	if w == nil || !parks(w, request.Operation) {
 		return admission.Allowed("")
 	}
 
 	var patches []jsonpatch.JsonPatchOperation
 	for _, path := range w.Kind.TTLFields {
-		if seconds, ok, _ := unstructured.NestedInt64(u.Object, path...); ok && lifecycle.ReadTTL(seconds).Parkable {
-			patches = append(patches, jsonpatch.NewOperation("replace", pointer(path), seconds+lifecycle.ParkOffset))
+		seconds, isSet, _ := unstructured.NestedInt64(u.Object, path...)
+		if isSet && lifecycle.ReadTTL(seconds).Parkable {
+			patches = append(patches, jsonpatch.NewOperation("replace", path.Pointer(), seconds+lifecycle.ParkOffset))
 		}
 	}
 	return admission.Patched("", patches...)
 }
 
-func pointer(path []string) string { return "/" + strings.Join(path, "/") }
+// read returns the object in a request, or nil if it is not Argo CD's.
+func (s Scope) read(request admission.Request) (*workload.Workload, *unstructured.Unstructured) {
+	kind := workload.KindOf(schema.GroupResource{Group: request.Resource.Group, Resource: request.Resource.Resource})
+	u := &unstructured.Unstructured{}
+	err := u.UnmarshalJSON(request.Object.Raw)
+	if kind == nil || err != nil {
+		return nil, nil
+	}
+	u.SetNamespace(request.Namespace)
+	w := workload.Read(kind, u)
+	if !s.manages(w, request.UserInfo.Username) {
+		return nil, nil
+	}
+	return w, u
+}
+
+// manages reports whether an object that this user writes is Argo CD's.
+func (s Scope) manages(w *workload.Workload, user string) bool {
+	if w.Malformed != "" || w.Exempt || w.Copied {
+		return false
+	}
+	isTracked := w.Tracked != "" && w.Installation == s.InstallationID
+	if w.Tracked != "" && s.InstallationID != "" {
+		// Two Argo CDs can write as one user, so the ID alone decides.
+		return isTracked
+	}
+	return isTracked || slices.Contains(s.Users, user)
+}
+
+func parks(w *workload.Workload, operation admissionv1.Operation) bool {
+	if w.Hook.IsHook {
+		return operation == admissionv1.Create && !w.HasFinalizer
+	}
+	return w.Kind.ParkOrdinary
+}

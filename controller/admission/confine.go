@@ -3,69 +3,61 @@ package admission
 import (
 	"fmt"
 	"strconv"
-	"strings"
 
 	v1 "k8s.io/api/admissionregistration/v1"
 	"k8s.io/api/admissionregistration/v1beta1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/hookhealth/hookhealth/argocd"
-	"github.com/hookhealth/hookhealth/internal/tend"
+	"github.com/hookhealth/hookhealth/controller/workload"
 )
 
 // Confine returns a ValidatingAdmissionPolicy, and its binding, that lets a user
 // change the hook finalizer, hookhealth's annotations and a Job's TTL, and
-// nothing else. RBAC cannot say that: to patch a Job is to run anything.
+// nothing else. RBAC cannot draw that line, and whoever can patch a Job freely
+// can run anything.
 func Confine(user string, others []schema.GroupResource) []runtime.Object {
-	resources := match(nil, updates(tend.Job.Resource.GroupResource()))
-	for _, resource := range append([]schema.GroupResource{tend.Workflow.Resource.GroupResource()}, others...) {
-		resources.ResourceRules = append(resources.ResourceRules, v1beta1.NamedRuleWithOperations{RuleWithOperations: updates(resource)})
+	rules := []v1.RuleWithOperations{
+		updates(workload.Job.Resource.GroupResource()),
+		updates(workload.Workflow.Resource.GroupResource()),
 	}
-	finalizers := func(object string) string {
-		return fmt.Sprintf("%s.metadata.?finalizers.orValue([]).filter(f, f != %q)", object, argocd.HookFinalizer)
+	for _, resource := range others {
+		rules = append(rules, updates(resource))
 	}
+
 	const message = "hookhealth may change only the hook finalizer, hookhealth.io/ annotations and the TTL"
 	var validations []v1beta1.Validation
 	for _, expression := range []string{
-		same("", oneOf("metadata", "spec")),
-		same(".?spec.orValue({})", oneOf(tend.Job.TTLFields[0][1])),
-		same(".metadata", oneOf("annotations", "finalizers", "generation", "managedFields", "resourceVersion")),
-		same(".metadata.?annotations.orValue({})", `k.startsWith("hookhealth.io/")`),
-		finalizers("object") + " ==\n" + finalizers("oldObject"),
+		unchanged("", keyIn("metadata", "spec")),
+		unchanged(".?spec.orValue({})", keyIn(workload.JobTTL.Field())),
+		unchanged(".metadata", keyIn("annotations", "finalizers", "generation", "managedFields", "resourceVersion")),
+		unchanged(".metadata.?annotations.orValue({})", `k.startsWith("hookhealth.io/")`),
+		lines(otherFinalizers("object")+" ==", otherFinalizers("oldObject")),
 	} {
 		validations = append(validations, v1beta1.Validation{Expression: expression, Message: message})
 	}
+
+	isUser := v1beta1.MatchCondition{Name: "hookhealth", Expression: "request.userInfo.username == " + strconv.Quote(user)}
 	return validating("v1", Name+"-confine", v1beta1.ValidatingAdmissionPolicySpec{
-		MatchConstraints: resources,
-		MatchConditions:  []v1beta1.MatchCondition{{Name: "hookhealth", Expression: "request.userInfo.username == " + strconv.Quote(user)}},
+		MatchConstraints: match(nil, rules...),
+		MatchConditions:  []v1beta1.MatchCondition{isUser},
 		FailurePolicy:    new(v1beta1.Fail),
 		Validations:      validations,
-	})
+	}, nil)
 }
 
-// same says that a map is unchanged, but for each key k that may change.
-func same(path, mayChange string) string {
-	return fmt.Sprintf("[[dyn(object%[1]s), dyn(oldObject%[1]s)], [dyn(oldObject%[1]s), dyn(object%[1]s)]].all(m,\n"+
-		"  m[0].all(k, %[2]s || k in m[1] && m[0][k] == m[1][k]))", path, mayChange)
+// unchanged says that the map at path is the same in the old and the new object,
+// except for each key k of which mayChange is true.
+func unchanged(path, mayChange string) string {
+	return lines(
+		fmt.Sprintf("[[dyn(object%[1]s), dyn(oldObject%[1]s)], [dyn(oldObject%[1]s), dyn(object%[1]s)]].all(m,", path),
+		fmt.Sprintf("  m[0].all(k, %s || k in m[1] && m[0][k] == m[1][k]))", mayChange),
+	)
 }
 
-func oneOf(keys ...string) string { return `k in ["` + strings.Join(keys, `", "`) + `"]` }
+func keyIn(keys ...string) string { return "k in " + list(keys...) }
 
-func updates(resource schema.GroupResource) v1.RuleWithOperations {
-	return v1.RuleWithOperations{Operations: []v1.OperationType{v1.Update}, Rule: v1.Rule{
-		APIGroups: []string{resource.Group}, APIVersions: []string{"*"}, Resources: []string{resource.Resource}, Scope: new(v1.AllScopes),
-	}}
-}
-
-func validating(version, name string, spec v1beta1.ValidatingAdmissionPolicySpec) []runtime.Object {
-	meta := metav1.ObjectMeta{Name: name}
-	return []runtime.Object{
-		&v1beta1.ValidatingAdmissionPolicy{TypeMeta: typeMeta(version, "ValidatingAdmissionPolicy"), ObjectMeta: meta, Spec: spec},
-		&v1beta1.ValidatingAdmissionPolicyBinding{
-			TypeMeta: typeMeta(version, "ValidatingAdmissionPolicyBinding"), ObjectMeta: meta,
-			Spec: v1beta1.ValidatingAdmissionPolicyBindingSpec{PolicyName: name, ValidationActions: []v1beta1.ValidationAction{v1beta1.Deny}},
-		},
-	}
+func otherFinalizers(object string) string {
+	return fmt.Sprintf("%s.metadata.?finalizers.orValue([]).filter(f, f != %q)", object, argocd.HookFinalizer)
 }

@@ -2,7 +2,6 @@ package admission
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 
 	v1 "k8s.io/api/admissionregistration/v1"
@@ -12,19 +11,21 @@ import (
 
 	"github.com/hookhealth/hookhealth/argocd"
 	"github.com/hookhealth/hookhealth/controller/lifecycle"
-	"github.com/hookhealth/hookhealth/internal/tend"
+	"github.com/hookhealth/hookhealth/controller/workload"
 )
 
 // Policies returns a MutatingAdmissionPolicy and its binding for each kind. The
-// version is v1alpha1, v1beta1 or v1, which are alike in all that is used.
+// version is v1alpha1, v1beta1 or v1, which are alike in all that is used. With
+// [Scope.CreateOnce], a ValidatingAdmissionPolicy and its binding follow.
 func (s Scope) Policies(version string, namespaces *metav1.LabelSelector) []runtime.Object {
 	var objects []runtime.Object
-	for _, kind := range tend.Kinds {
+	for _, kind := range workload.Kinds {
 		meta := metav1.ObjectMeta{Name: Name + "-park-" + kind.Resource.Resource}
 		policy := &v1beta1.MutatingAdmissionPolicy{
-			TypeMeta: typeMeta(version, "MutatingAdmissionPolicy"), ObjectMeta: meta,
+			TypeMeta:   typeMeta(version, "MutatingAdmissionPolicy"),
+			ObjectMeta: meta,
 			Spec: v1beta1.MutatingAdmissionPolicySpec{
-				MatchConstraints:   match(namespaces, rule(kind)),
+				MatchConstraints:   match(namespaces, parkingRule(kind)),
 				Variables:          s.variables(kind),
 				FailurePolicy:      new(v1beta1.Ignore),
 				ReinvocationPolicy: v1.IfNeededReinvocationPolicy,
@@ -33,25 +34,24 @@ func (s Scope) Policies(version string, namespaces *metav1.LabelSelector) []runt
 		for _, path := range kind.TTLFields {
 			policy.Spec.Mutations = append(policy.Spec.Mutations, mutation(path))
 		}
-		objects = append(objects, policy, &v1beta1.MutatingAdmissionPolicyBinding{
-			TypeMeta: typeMeta(version, "MutatingAdmissionPolicyBinding"), ObjectMeta: meta,
-			Spec: v1beta1.MutatingAdmissionPolicyBindingSpec{PolicyName: meta.Name},
-		})
+		if s.CreateOnce && kind == workload.Job {
+			policy.Spec.Mutations = append(policy.Spec.Mutations, labelDeleteHook())
+		}
+		binding := &v1beta1.MutatingAdmissionPolicyBinding{
+			TypeMeta:   typeMeta(version, "MutatingAdmissionPolicyBinding"),
+			ObjectMeta: meta,
+			Spec:       v1beta1.MutatingAdmissionPolicyBindingSpec{PolicyName: meta.Name},
+		}
+		objects = append(objects, policy, binding)
+	}
+	if s.CreateOnce {
+		objects = append(objects, createOncePolicy(namespaces)...)
 	}
 	return objects
 }
 
-// variables is [Scope.Handle] in CEL.
-func (s Scope) variables(kind *tend.Kind) []v1beta1.Variable {
-	annotation := func(name string) string { return fmt.Sprintf("variables.annotations[?%q]", name) }
-	users := make([]string, len(s.Users))
-	for i, user := range s.Users {
-		users[i] = strconv.Quote(user)
-	}
-	var numbers []string
-	for _, path := range kind.TTLFields {
-		numbers = append(numbers, fmt.Sprintf("type(%s.orValue(0)) in [dyn(int), dyn(null_type)]", optional(path)))
-	}
+// variables says in CEL what [Scope.Handle] says in Go.
+func (s Scope) variables(kind *workload.Kind) []v1beta1.Variable {
 	return []v1beta1.Variable{
 		{Name: "annotations", Expression: "object.metadata.?annotations.orValue({})"},
 		{Name: "id", Expression: annotation(argocd.TrackingAnnotation) + `.orValue("").split(":")`},
@@ -60,37 +60,56 @@ func (s Scope) variables(kind *tend.Kind) []v1beta1.Variable {
 			`(variables.id[2] == request.namespace + "/" + object.metadata.?name.orValue("") ||`,
 			` variables.id[2] == request.namespace + "/" && has(object.metadata.generateName))`,
 		)},
-		{Name: "managed", Expression: lines(
-			`size(object.metadata.?ownerReferences.orValue([])) == 0 &&`,
-			annotation(lifecycle.SkipAnnotation)+`.orValue("") != "true" &&`,
-			strings.Join(numbers, " &&\n")+" &&",
-			"(variables.tracked || !"+annotation(argocd.TrackingAnnotation)+".hasValue()) &&",
-			fmt.Sprintf(`(variables.tracked && %s.orValue("") == %q ||`, annotation(argocd.InstallationAnnotation), s.InstallationID),
-			fmt.Sprintf(` request.userInfo.username in [%s])`, strings.Join(users, ", ")),
-		)},
+		{Name: "managed", Expression: s.managed(kind)},
 		{Name: "hook", Expression: lines(
 			annotation(argocd.HookAnnotation)+".hasValue()",
-			"? "+annotation(argocd.HookAnnotation)+`.value().trim() != "Skip"`,
+			"? "+annotation(argocd.HookAnnotation)+`.value().trim() != "Skip" ||`,
+			"  "+namesPhase(argocd.HelmHookAnnotation, "pre-delete", "post-delete"),
 			": "+annotation(argocd.HelmHookAnnotation)+`.orValue("crd-install") != "crd-install"`,
 		)},
 		{Name: "parks", Expression: lines(
 			"variables.managed && (variables.hook",
-			fmt.Sprintf(`? request.operation == "CREATE" && !(%q in object.metadata.?finalizers.orValue([]))`, argocd.HookFinalizer),
+			`? request.operation == "CREATE" && !(`+hasHookFinalizer+")",
 			fmt.Sprintf(": %t)", kind.ParkOrdinary),
 		)},
 	}
 }
 
-func mutation(path []string) v1beta1.Mutation {
-	field := "object." + strings.Join(path, ".")
-	return v1beta1.Mutation{PatchType: v1beta1.PatchTypeJSONPatch, JSONPatch: &v1beta1.JSONPatch{Expression: lines(
-		fmt.Sprintf("variables.parks && type(%s.orValue(-1)) == int &&", optional(path)),
-		fmt.Sprintf("%s.orValue(-1) >= 0 && %s < %d", optional(path), field, lifecycle.ParkLimit),
-		fmt.Sprintf(`? [JSONPatch{op: "replace", path: %q, value: %s + %d}]`, pointer(path), field, lifecycle.ParkOffset),
-		": []",
-	)}}
+// managed is [Scope.manages] in CEL.
+func (s Scope) managed(kind *workload.Kind) string {
+	conditions := []string{
+		`size(object.metadata.?ownerReferences.orValue([])) == 0`,
+		annotation(lifecycle.SkipAnnotation) + `.orValue("") != "true"`,
+	}
+	for _, path := range kind.TTLFields {
+		isWhole := fmt.Sprintf("type(%s.orValue(0)) in [dyn(int), dyn(null_type)]", optional(path))
+		conditions = append(conditions, isWhole)
+	}
+	byUser := "request.userInfo.username in " + list(s.Users...)
+	if s.InstallationID != "" {
+		byUser = "!variables.tracked && " + byUser
+	}
+	installation := annotation(argocd.InstallationAnnotation) + `.orValue("")`
+	conditions = append(conditions,
+		"(variables.tracked || !"+annotation(argocd.TrackingAnnotation)+".hasValue())",
+		lines(
+			fmt.Sprintf(`(variables.tracked && %s == %q ||`, installation, s.InstallationID),
+			" "+byUser+")",
+		))
+	return strings.Join(conditions, " &&\n")
 }
 
-func optional(path []string) string { return "object.?" + strings.Join(path, ".?") }
+func mutation(path workload.Path) v1beta1.Mutation {
+	field := "object." + path.String()
+	expression := lines(
+		fmt.Sprintf("variables.parks && type(%s.orValue(-1)) == int &&", optional(path)),
+		fmt.Sprintf("%s.orValue(-1) >= 0 && %s < %d", optional(path), field, lifecycle.ParkLimit),
+		fmt.Sprintf(`? [JSONPatch{op: "replace", path: %q, value: %s + %d}]`, path.Pointer(), field, lifecycle.ParkOffset),
+		": []",
+	)
+	return jsonPatch(expression)
+}
 
-func lines(text ...string) string { return strings.Join(text, "\n") }
+func jsonPatch(expression string) v1beta1.Mutation {
+	return v1beta1.Mutation{PatchType: v1beta1.PatchTypeJSONPatch, JSONPatch: &v1beta1.JSONPatch{Expression: expression}}
+}

@@ -42,33 +42,50 @@ const ApplicationUnknown = "ApplicationUnknown"
 
 var nothing = Decision{Action: None}
 
+func decided(action Action, reason, message string) Decision {
+	return Decision{Action: action, Reason: reason, Message: message}
+}
+
+// waitFor is a wait that ends by itself.
+func waitFor(left time.Duration, reason, message string) Decision {
+	return Decision{Action: Wait, Reason: reason, Message: message, After: left}
+}
+
 // Decide returns the next step for an object.
 func Decide(o Object, app Application, policy Policy, now time.Time) Decision {
+	needsCare := o.HasFinalizer || o.Spent || o.TTL.Parked
 	switch {
 	case o.Malformed != "":
-		return Decision{Action: Warn, Reason: "Malformed", Message: o.Malformed + "; hookhealth leaves this object alone"}
+		return decided(Warn, "Malformed", o.Malformed+"; hookhealth leaves this object alone")
 	case app.Presence == Untracked:
 		return nothing
-	case app.Presence == Unknown && (o.HasFinalizer || o.Spent || o.TTL.Parked):
-		return Decision{Action: Wait, Reason: ApplicationUnknown, Message: app.Doubt}
+	case app.Presence == Unknown && needsCare:
+		return decided(Wait, ApplicationUnknown, app.Doubt)
 	case app.Presence == Unknown:
 		return nothing
 	}
 
-	// The guard goes first, so that a lagging cache sees the mark before the end.
+	// The guard goes first, so that a lagging cache sees the mark before it sees
+	// the object go.
 	s := situation{o, app, policy, now}
 	waiting := nothing
 	for _, d := range []Decision{s.staleGuard(), s.finalizer(), s.ttl()} {
 		if d.Action.Writes() {
 			return d
 		}
-		if d.Action == Wait && (waiting.Action == None || d.After > 0 && (waiting.After == 0 || d.After < waiting.After)) {
+		if d.Action == Wait && (waiting.Action == None || d.endsBefore(waiting)) {
 			waiting = d
 		}
 	}
 	return waiting
 }
 
+// endsBefore compares two waits, of which either may have no end.
+func (d Decision) endsBefore(other Decision) bool {
+	return d.After > 0 && (other.After == 0 || d.After < other.After)
+}
+
+// A situation is the arguments of [Decide], with the questions asked of them.
 type situation struct {
 	Object
 	app    Application
@@ -84,7 +101,9 @@ func (s situation) isDeleteRun() bool {
 
 // awaitedByDeletion reports whether the Application's deletion needs this run.
 func (s situation) awaitedByDeletion() bool {
-	return s.isDeleteRun() && (s.Hook.PreDelete && s.app.AwaitsPreDelete || s.Hook.PostDelete && s.app.AwaitsPostDelete)
+	asPreDelete := s.Hook.PreDelete && s.app.AwaitsPreDelete
+	asPostDelete := s.Hook.PostDelete && s.app.AwaitsPostDelete
+	return s.isDeleteRun() && (asPreDelete || asPostDelete)
 }
 
 // awaitedBySync reports whether a sync may need this object.
@@ -100,16 +119,20 @@ func (s situation) isFromEarlierSync() bool {
 
 // acknowledged reports whether Argo CD has no more use for the result.
 func (s situation) acknowledged() bool {
-	return s.app.Presence == Gone || s.app.Presence == Found && !s.awaitedBySync() && !s.awaitedByDeletion()
+	if s.app.Presence == Gone {
+		return true
+	}
+	return s.app.Presence == Found && !s.awaitedBySync() && !s.awaitedByDeletion()
 }
 
 // unacknowledged says what Argo CD is still doing.
 func (s situation) unacknowledged() Decision {
 	switch {
 	case s.app.Presence == Unmatched:
-		return Decision{Action: Wait, Reason: ApplicationUnknown, Message: "its label names no Application, and a label cannot show that one is gone"}
+		return decided(Wait, ApplicationUnknown,
+			"its label names no Application, and a label cannot show that one is gone")
 	case s.awaitedByDeletion():
-		return Decision{Action: Wait, Reason: "DeletionInFlight", Message: "its Application is waiting for this delete hook"}
+		return decided(Wait, "DeletionInFlight", "its Application is waiting for this delete hook")
 	}
-	return Decision{Action: Wait, Reason: "SyncInFlight", Message: "its Application has a sync in flight"}
+	return decided(Wait, "SyncInFlight", "its Application has a sync in flight")
 }

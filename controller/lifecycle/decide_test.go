@@ -11,10 +11,10 @@ import (
 )
 
 var (
-	now          = time.Date(2026, 1, 1, 12, 0, 0, 0, time.UTC)
-	before212, _ = argocd.ParseVersion("2.11")
-	syncHook     = argocd.HookOf(map[string]string{argocd.HookAnnotation: "PreSync"})
-	deleteHook   = argocd.HookOf(map[string]string{argocd.HelmHookAnnotation: "post-delete"})
+	now           = time.Date(2026, 1, 1, 12, 0, 0, 0, time.UTC)
+	before2111, _ = argocd.ParseVersion("2.11.0")
+	syncHook      = argocd.HookOf(map[string]string{argocd.HookAnnotation: "PreSync"})
+	deleteHook    = argocd.HookOf(map[string]string{argocd.HelmHookAnnotation: "post-delete"})
 )
 
 func ago(seconds int) time.Time { return now.Add(-time.Duration(seconds) * time.Second) }
@@ -40,6 +40,8 @@ func TestDecide(t *testing.T) {
 		guard    change = func(w *world) { w.policy.StaleGuard = true }
 		spent    change = func(w *world) { w.Spent = true }
 		exempt   change = func(w *world) { w.Exempt = true }
+		safe     change = func(w *world) { w.policy.KeepJobs = KeepSafe }
+		forced   change = func(w *world) { w.Force = true }
 		held     change = func(w *world) { w.Held, w.HasFinalizer = true, true }
 		deleting change = func(w *world) {
 			w.Hook, w.app.Deleted, w.app.AwaitsPostDelete, w.policy.HoldDeleteHooks = deleteHook, w.Created, true, true
@@ -70,7 +72,7 @@ func TestDecide(t *testing.T) {
 		"Git is down":               {[]change{parked, func(w *world) { w.app.Prunable = true }}, "DeletePods JobKept", 0},
 		"changed, not applied yet":  {[]change{parked, differs, syncing}, "Delete JobChanged", 0},
 		"changed, updated in place": {[]change{parked, differs, syncing, func(w *world) { w.app.Applied = true }}, "Wait SyncInFlight", 0},
-		"forced, on 2.11":           {[]change{parked, func(w *world) { w.Replace, w.Force, w.policy.Version = true, true, before212 }}, "Delete ReplaceWithoutForce", 0},
+		"forced, on 2.11.0":         {[]change{parked, func(w *world) { w.Replace, w.Force, w.policy.Version = true, true, before2111 }}, "Delete ReplaceWithoutForce", 0},
 		"leak, blocking a sync":     {[]change{leaked, syncing, func(w *world) { w.Terminating, w.app.Operation.Started = true, ago(5) }}, "Release EarlierSync", 0},
 		"held, only a label":        {[]change{deleting, held, presence(Unmatched)}, "Release ApplicationGone", 0},
 		"replaced":                  {[]change{parked, func(w *world) { w.app.Replace = true }}, "Delete ReplaceWithoutForce", 0},
@@ -79,6 +81,22 @@ func TestDecide(t *testing.T) {
 		"skipped later":             {[]change{parked, exempt}, "Delete Exempt", 0},
 		"only a label":              {[]change{parked, presence(Unmatched)}, "Delete NoApplication", 0},
 		"awaiting archiving":        {[]change{parked, sync, func(w *world) { w.IsJob, w.Busy = false, true }}, "None ", 0},
+
+		"refused":              {[]change{parked, syncing, func(w *world) { w.app.Refused, w.app.Compared = true, ago(500) }}, "Delete SyncRefused", 0},
+		"refused, TTL running": {[]change{func(w *world) { w.TTL, w.app.Refused = ReadTTL(ParkOffset+130), true }}, "Wait TTLRunning", 30 * time.Second},
+		"unlisted":             {[]change{parked, func(w *world) { w.app.Lists, w.app.Disowns = false, true }}, "Delete JobUnlisted", 0},
+		"not listed yet":       {[]change{parked, func(w *world) { w.app.Lists, w.app.Disowns, w.app.Compared = false, true, ago(500) }}, "DeletePods JobKept", 0},
+
+		"safe":                        {[]change{parked, safe}, "Delete NotWorthKeeping", 0},
+		"safe, forced":                {[]change{parked, safe, forced}, "DeletePods JobKept", 0},
+		"safe, forced, changed":       {[]change{parked, safe, forced, differs}, "Delete JobChanged", 0},
+		"safe, missed":                {[]change{short, safe}, "None ", 0},
+		"safe, missed, forced":        {[]change{short, safe, forced}, "Park AdmissionMissed", 0},
+		"safe, its sync waits":        {[]change{parked, safe, syncing}, "Wait SyncInFlight", 0},
+		"safe, its sync has moved on": {[]change{parked, safe, syncing, func(w *world) { w.app.Applied, w.app.Passed = true, true }}, "Delete NotWorthKeeping", 0},
+		"safe, being pruned":          {[]change{parked, safe, func(w *world) { w.app.Operation.InFlight, w.app.Prunable = true, true }}, "Wait SyncInFlight", 0},
+		"safe, a later sync":          {[]change{parked, safe, syncing, func(w *world) { w.app.Operation.Started = ago(1) }}, "Delete NotWorthKeeping", 0},
+		"safe, a later sync waits":    {[]change{parked, safe, syncing, func(w *world) { w.app.Operation.Started, w.app.Applied = ago(1), true }}, "Wait SyncInFlight", 0},
 
 		"hook, acknowledged":    {[]change{parked, sync}, "Delete HookAcknowledged", 0},
 		"hook, needed":          {[]change{parked, sync, syncing}, "Wait SyncInFlight", 0},

@@ -17,5 +17,6 @@
 // either when the Application is gone. Not knowing is never taken for gone.
 //
 // Read decide.go, and then the three concerns that it asks: finalizer.go,
-// guard.go and ttl.go. docs/lifecycle.md has a timeline of each failure.
+// guard.go and ttl.go. keep.go says which Jobs outlive their TTL.
+// docs/lifecycle.md has a timeline of each failure.
 package lifecycle

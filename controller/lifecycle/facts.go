@@ -12,6 +12,8 @@ const (
 	SkipAnnotation = "hookhealth.io/skip"
 	// StaleGuardAnnotation, set to "true", opts one hook in to the stale guard.
 	StaleGuardAnnotation = "hookhealth.io/stale-guard"
+	// KeepAnnotation, set to "true", makes a Job worth keeping under [KeepSafe].
+	KeepAnnotation = "hookhealth.io/keep"
 	// HeldAnnotation notes that hookhealth added the hook finalizer.
 	HeldAnnotation = "hookhealth.io/held"
 	// SpentAnnotation holds the UID of a hook that an earlier sync has used.
@@ -42,8 +44,10 @@ type Object struct {
 	// Busy is set for a finished Workflow that its own controller would not
 	// delete yet: it is not labelled completed, or it awaits archiving.
 	Busy bool
-	// Replace and Force are its own sync options.
-	Replace, Force bool
+	// Replace, Force and ServerSideApply are its own sync options.
+	Replace, Force, ServerSideApply bool
+	// WantsKeeping is set if it has [KeepAnnotation].
+	WantsKeeping bool
 }
 
 // An Outcome is how far a run has got.
@@ -73,18 +77,41 @@ type Application struct {
 	// Compared is when it last compared Git with the cluster.
 	Compared time.Time
 	// Lists is set if the object is among its resources, and Differs if it is
-	// OutOfSync there or a ComparisonError names it.
+	// OutOfSync there.
 	Lists, Differs bool
+	// Disowns is set if a comparison that had no error left the object out.
+	Disowns bool
+	// Refused is set if the last attempt to sync or to compare failed on the object.
+	Refused bool
 	// Prunable is set if it is listed as requiring pruning. That is no ground for
 	// an action, since a Git outage sets it too.
 	Prunable bool
-	// Applied is set if the last attempt to sync has updated the object.
-	Applied bool
-	// Replace is its sync option. Argo CD reads Force on the object alone.
-	Replace bool
+	// Applied is set if the last attempt to sync has updated the object, and Passed
+	// if it has also stopped waiting for it.
+	Applied, Passed bool
+	// Replace and ServerSideApply are the sync options that the next sync of the
+	// object is likely to have. Argo CD reads Force on the object alone.
+	Replace, ServerSideApply bool
+	// Diff is the kind of diff that it asks for.
+	Diff Diff
+	// SelfHeals is set if auto-sync is on, with selfHeal.
+	SelfHeals bool
 	// UndoesParking is set if it would see a parked TTL as drift, and heal it.
 	UndoesParking bool
 }
+
+// A Diff is what an Application says about server-side diff.
+type Diff int
+
+// The diffs.
+const (
+	// DefaultDiff leaves it to Argo CD's own setting.
+	DefaultDiff Diff = iota
+	// ImpliedServerSideDiff follows from server-side apply, on some versions.
+	ImpliedServerSideDiff
+	ServerSideDiff
+	ClientSideDiff
+)
 
 // A Presence says what is known of an object's Application.
 type Presence int
@@ -124,4 +151,8 @@ type Policy struct {
 	// HoldDeleteHooks adds the hook finalizer to delete hooks. It is safe only
 	// from Argo CD 3.0: before, a terminating object always reads Progressing.
 	HoldDeleteHooks bool
+	// KeepJobs says which ordinary Jobs outlive their TTL.
+	KeepJobs KeepJobs
+	// ServerSideDiff is set if Argo CD has that on for every Application.
+	ServerSideDiff bool
 }

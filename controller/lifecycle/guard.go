@@ -6,14 +6,17 @@ package lifecycle
 func (s situation) staleGuard() Decision {
 	// Only a hook that the next sync deletes first may be marked. Argo CD would
 	// wait on any other forever, or take it for a delete hook that is done.
-	qualifies := (s.policy.StaleGuard || s.WantsGuard) && !s.Exempt && s.Outcome == Succeeded &&
-		s.Hook.Sync && s.Hook.BeforeHookCreation && !s.Hook.Delete()
+	nextSyncDeletesIt := s.Hook.Sync && s.Hook.BeforeHookCreation && !s.Hook.Delete()
+	optedIn := (s.policy.StaleGuard || s.WantsGuard) && !s.Exempt
+	qualifies := optedIn && nextSyncDeletesIt && s.Outcome == Succeeded
+	syncHasEnded := s.app.Presence == Found && s.acknowledged()
 
 	switch {
 	case s.Spent && !qualifies:
-		return Decision{Action: Unmark, Reason: "NoLongerGuarded", Message: "the stale guard no longer applies, and the mark would block a sync"}
-	case !s.Spent && qualifies && !s.Terminating && s.app.Presence == Found && s.acknowledged():
-		return Decision{Action: Mark, Reason: "SyncHookAcknowledged", Message: "its sync has ended, so it must not pass the next one"}
+		return decided(Unmark, "NoLongerGuarded",
+			"the stale guard no longer applies, and the mark would block a sync")
+	case !s.Spent && qualifies && !s.Terminating && syncHasEnded:
+		return decided(Mark, "SyncHookAcknowledged", "its sync has ended, so it must not pass the next one")
 	}
 	return nothing
 }

@@ -1,10 +1,6 @@
 package lifecycle
 
-import (
-	"time"
-
-	"github.com/hookhealth/hookhealth/argocd"
-)
+import "time"
 
 // ttl parks what admission missed, and honours what is parked. An object
 // outlives its TTL only while that helps; otherwise it goes as it would have
@@ -13,15 +9,16 @@ func (s situation) ttl() Decision {
 	switch {
 	case s.Terminating:
 		return nothing
-	case s.TTL.Parkable && s.IsJob && !s.Hook.IsHook && !s.Exempt && s.app.Lists && !s.app.UndoesParking:
-		return Decision{Action: Park, Reason: "AdmissionMissed", Message: "its Application lists it, and would run it again once the TTL deleted it"}
+	case s.TTL.Parkable && s.needsParking():
+		return decided(Park, "AdmissionMissed",
+			"its Application lists it, and would run it again once the TTL deleted it")
 	case !s.TTL.Parked || s.Finished.IsZero() || s.Busy:
 		return nothing
 	}
-	if left := s.Finished.Add(s.TTL.Duration).Sub(s.now); left > 0 {
-		return Decision{Action: Wait, Reason: "TTLRunning", Message: "its TTL has not passed", After: left}
-	}
+	left := s.Finished.Add(s.TTL.Duration).Sub(s.now)
 	switch {
+	case left > 0:
+		return waitFor(left, "TTLRunning", "its TTL has not passed")
 	case s.app.Presence != Found:
 		return expired("NoApplication", "it has no Application")
 	case s.Exempt:
@@ -34,11 +31,18 @@ func (s situation) ttl() Decision {
 	return expired("OrdinaryWorkflow", "a sync would update a kept Workflow in place, and not run it")
 }
 
+// needsParking reports whether it is an ordinary Job that would be kept.
+func (s situation) needsParking() bool {
+	isListedJob := s.IsJob && !s.Hook.IsHook && !s.Exempt && s.app.Lists
+	return isListedJob && !s.app.UndoesParking && WorthKeeping(s.Object, s.app, s.policy).Keep
+}
+
 func (s situation) expiredHook() Decision {
 	switch {
 	case s.acknowledged():
 		return expired("HookAcknowledged", "Argo CD has finished with this hook")
 	case s.awaitedByDeletion():
+		return s.unacknowledged()
 	case s.isFromEarlierSync():
 		return expired("EarlierSync", "it finished before the current sync began")
 	case s.app.Operation.BetweenRetries:
@@ -52,22 +56,49 @@ func (s situation) expiredHook() Decision {
 const pruneGrace = 5 * time.Second
 
 func (s situation) expiredJob() Decision {
-	changed := s.app.Differs && s.app.Compared.After(s.Finished)
-	switch left := s.app.Compared.Add(pruneGrace).Sub(s.now); {
+	// An earlier comparison may have been of the Job before this one.
+	isCompared := s.app.Compared.After(s.Finished)
+	keeping := WorthKeeping(s.Object, s.app, s.policy)
+	switch {
 	case s.Outcome == Failed:
 		return expired("JobFailed", "it failed, so a sync must be able to try again")
-	case changed && s.app.Operation.InFlight && (s.app.Prunable || s.app.Applied):
-		return s.unacknowledged() // the sync would miss a Job that it is pruning, or has updated
-	case changed && s.app.Prunable && left > 0:
-		return Decision{Action: Wait, Reason: "Grace", Message: "Argo CD may be about to prune it", After: left}
-	case changed:
-		return expired("JobChanged", "it has changed in Git, and a Job's template cannot be updated")
-	case (s.Replace || s.app.Replace) && (!s.Force || !s.policy.Version.Has(argocd.ForceOption)):
-		return expired("ReplaceWithoutForce", "Replace=true without Force=true would fail on a kept Job")
+	case s.app.Refused:
+		return expired("SyncRefused", "Argo CD could not apply its new version, so it makes way for the next try")
+	case !keeping.Keep && s.syncAwaitsJob():
+		return s.unacknowledged()
+	case !keeping.Keep:
+		return expired(keeping.Reason, keeping.Why)
+	case isCompared && s.app.Differs:
+		return s.changedJob()
+	case isCompared && s.app.Disowns:
+		return expired("JobUnlisted", "its Application no longer lists it")
 	}
-	return Decision{Action: DeletePods, Reason: "JobKept", Message: "its TTL has passed, and the Job stays as the record that this spec ran"}
+	return decided(DeletePods, "JobKept",
+		"its TTL has passed, and the Job stays as the record that this spec ran, because "+keeping.Why)
+}
+
+// syncAwaitsJob reports whether the sync in flight has yet to prune this ordinary
+// Job or to see it succeed, and would wait forever or fail if it went missing.
+func (s situation) syncAwaitsJob() bool {
+	op := s.app.Operation
+	isAttempting := op.InFlight && !op.Started.IsZero() && !op.BetweenRetries
+	// Argo CD records that it has applied an object only some time after it has.
+	isApplied := s.app.Applied || !s.Created.Before(op.Started)
+	return (op.InFlight && s.app.Prunable) || (isAttempting && isApplied && !s.app.Passed)
+}
+
+func (s situation) changedJob() Decision {
+	left := s.app.Compared.Add(pruneGrace).Sub(s.now)
+	switch {
+	case s.app.Operation.InFlight && (s.app.Prunable || s.app.Applied):
+		// The sync would fail if a Job that it is pruning, or has updated, went missing.
+		return s.unacknowledged()
+	case s.app.Prunable && left > 0:
+		return waitFor(left, "Grace", "Argo CD may be about to prune it")
+	}
+	return expired("JobChanged", "it has changed in Git, and a Job's template cannot be updated")
 }
 
 func expired(reason, why string) Decision {
-	return Decision{Action: Delete, Reason: reason, Message: "its TTL has passed, and " + why}
+	return decided(Delete, reason, "its TTL has passed, and "+why)
 }

@@ -98,6 +98,19 @@ roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: hookhealth}
 subjects:
   - {kind: ServiceAccount, name: hookhealth, namespace: hookhealth}
 ---
+# Headless, since each replica has its own metrics.
+apiVersion: v1
+kind: Service
+metadata:
+  name: hookhealth-metrics
+  namespace: hookhealth
+  labels: {app.kubernetes.io/name: hookhealth, app.kubernetes.io/component: metrics}
+spec:
+  clusterIP: None
+  selector: {app.kubernetes.io/name: hookhealth}
+  ports:
+    - {name: metrics, port: 8080, targetPort: metrics}
+---
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -112,10 +125,9 @@ spec:
       labels: {app.kubernetes.io/name: hookhealth}
     spec:
       serviceAccountName: hookhealth
+      # The image's user is numeric and not root. OpenShift assigns its own.
       securityContext:
         runAsNonRoot: true
-        runAsUser: 65532
-        runAsGroup: 65532
         seccompProfile: {type: RuntimeDefault}
       topologySpreadConstraints:
         - maxSkew: 1
@@ -173,6 +185,16 @@ spec:
         ? [JSONPatch{op: "replace", path: "/spec/ttlSecondsAfterFinished", value: object.spec.ttlSecondsAfterFinished + 1900000000}]
         : []
     patchType: JSONPatch
+  - jsonPatch:
+      expression: |-
+        variables.managed && variables.hook && request.operation == "CREATE" &&
+        (variables.annotations[?"argocd.argoproj.io/hook"].orValue("").split(",").exists(p, p.trim() in ["PreDelete", "PostDelete"]) ||
+         variables.annotations[?"helm.sh/hook"].orValue("").split(",").exists(p, p.trim() in ["pre-delete", "post-delete"]))
+        ? (has(object.metadata.labels)
+          ? [JSONPatch{op: "add", path: "/metadata/labels/" + jsonpatch.escapeKey("hookhealth.io/delete-hook"), value: "true"}]
+          : [JSONPatch{op: "add", path: "/metadata/labels", value: {"hookhealth.io/delete-hook": "true"}}])
+        : []
+    patchType: JSONPatch
   reinvocationPolicy: IfNeeded
   variables:
   - expression: object.metadata.?annotations.orValue({})
@@ -194,7 +216,8 @@ spec:
     name: managed
   - expression: |-
       variables.annotations[?"argocd.argoproj.io/hook"].hasValue()
-      ? variables.annotations[?"argocd.argoproj.io/hook"].value().trim() != "Skip"
+      ? variables.annotations[?"argocd.argoproj.io/hook"].value().trim() != "Skip" ||
+        variables.annotations[?"helm.sh/hook"].orValue("").split(",").exists(p, p.trim() in ["pre-delete", "post-delete"])
       : variables.annotations[?"helm.sh/hook"].orValue("crd-install") != "crd-install"
     name: hook
   - expression: |-
@@ -275,7 +298,8 @@ spec:
     name: managed
   - expression: |-
       variables.annotations[?"argocd.argoproj.io/hook"].hasValue()
-      ? variables.annotations[?"argocd.argoproj.io/hook"].value().trim() != "Skip"
+      ? variables.annotations[?"argocd.argoproj.io/hook"].value().trim() != "Skip" ||
+        variables.annotations[?"helm.sh/hook"].orValue("").split(",").exists(p, p.trim() in ["pre-delete", "post-delete"])
       : variables.annotations[?"helm.sh/hook"].orValue("crd-install") != "crd-install"
     name: hook
   - expression: |-
@@ -290,6 +314,74 @@ metadata:
   name: hookhealth-park-workflows
 spec:
   policyName: hookhealth-park-workflows
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: hookhealth-create-once
+spec:
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: params.metadata.name == object.metadata.name
+    name: same-name
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector:
+      matchLabels:
+        hookhealth.io/delete-hook: "true"
+    resourceRules:
+    - apiGroups:
+      - batch
+      apiVersions:
+      - v1
+      operations:
+      - CREATE
+      resources:
+      - jobs
+      scope: Namespaced
+  paramKind:
+    apiVersion: batch/v1
+    kind: Job
+  validations:
+  - expression: variables.sync || !variables.sameHook || variables.succeeded
+    message: this delete hook exists already; hookhealth refuses to have it created
+      again, because Argo CD would take AlreadyExists for success. Argo CD retries
+      by itself
+    reason: Forbidden
+  variables:
+  - expression: object.metadata.?annotations.orValue({})
+    name: annotations
+  - expression: params.metadata.?annotations.orValue({})
+    name: old
+  - expression: |-
+      "argocd.argoproj.io/hook-finalizer" in object.metadata.?finalizers.orValue([]) ||
+      dyn(request.options).?fieldManager.orValue("") == "argocd-controller"
+    name: sync
+  - expression: |-
+      variables.old[?"hookhealth.io/skip"].orValue("") != "true" &&
+      ["argocd.argoproj.io/tracking-id", "argocd.argoproj.io/installation-id", "argocd.argoproj.io/hook", "helm.sh/hook"].all(k,
+        variables.old[?k].orValue("") == variables.annotations[?k].orValue("")) &&
+      (variables.annotations[?"argocd.argoproj.io/tracking-id"].hasValue() ||
+       object.metadata.labels.all(k, k in params.metadata.labels && params.metadata.labels[k] == object.metadata.labels[k]))
+    name: sameHook
+  - expression: params.?status.?conditions.orValue([]).exists(c, c.type == "Complete"
+      && c.status == "True")
+    name: succeeded
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: hookhealth-create-once
+spec:
+  paramRef:
+    parameterNotFoundAction: Allow
+    selector:
+      matchLabels:
+        hookhealth.io/delete-hook: "true"
+  policyName: hookhealth-create-once
+  validationActions:
+  - Deny
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy

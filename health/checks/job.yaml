@@ -8,20 +8,18 @@ ignoreDifferences:
 
 variables:
   # A condition stays in the list as False, so its status matters.
-  - name: failed
-    expression: status.conditions.exists(c, c.type == 'Failed' && c.status == 'True')
   - name: complete
-    expression: status.conditions.exists(c, c.type == 'Complete' && c.status == 'True')
+    expression: conditions.Complete.status == 'True'
   - name: succeeding
-    expression: status.conditions.exists(c, c.type == 'SuccessCriteriaMet' && c.status == 'True')
+    expression: conditions.SuccessCriteriaMet.status == 'True'
   - name: suspended
-    expression: status.conditions.exists(c, c.type == 'Suspended' && c.status == 'True')
+    expression: conditions.Suspended.status == 'True'
 
   # FailureTarget comes first, and Failed repeats its reason and message.
-  - name: failures
-    expression: status.conditions.filter(c, c.type in ['Failed', 'FailureTarget'] && c.status == 'True')
+  - name: failure
+    expression: conditions.?FailureTarget.orValue(conditions.Failed)
   - name: cause
-    expression: "variables.failures[0].reason + ': ' + variables.failures[0].message"
+    expression: "variables.failure.reason + ': ' + variables.failure.message"
 
   - name: successes
     expression: "has(status.succeeded) ? string(status.succeeded) : '0'"
@@ -33,13 +31,13 @@ variables:
     expression: variables.successes + variables.total + ' succeeded' + variables.retries
 
 rules:
-  - when: variables.failed
+  - when: conditions.Failed.status == 'True'
     status: Degraded
     message: The Job failed
     messageExpression: variables.cause
 
-  - description: A hook that an earlier sync has used must not pass this one.
-    when: variables.complete && metadata.annotations['hookhealth.io/spent'] == string(metadata.uid)
+  # A hook that an earlier sync has used must not pass this one.
+  - when: variables.complete && metadata.annotations['hookhealth.io/spent'] == string(metadata.uid)
     status: Suspended
     message: Ran in an earlier sync; the next sync runs it again
 
@@ -50,18 +48,18 @@ rules:
 
   - when: >-
       has(metadata.deletionTimestamp) && (variables.succeeding
-      || status.active > 0 || status.terminating > 0
+      || status.active != 0 || status.terminating != 0
       || has(status.uncountedTerminatedPods.succeeded) || has(status.uncountedTerminatedPods.failed))
     status: Progressing
     message: Being deleted; waiting for its Pods
 
-  - description: A Job that is being deleted gets no new Pods, so it cannot finish.
-    when: has(metadata.deletionTimestamp) && (has(status.startTime) || variables.suspended)
+  # A Job that is being deleted gets no new Pods, so it cannot finish.
+  - when: has(metadata.deletionTimestamp) && (has(status.startTime) || variables.suspended)
     status: Degraded
     message: Deleted before it finished
 
-  - description: Argo CD takes a Suspended delete hook for done.
-    when: >-
+  # Argo CD takes a Suspended delete hook for done.
+  - when: >-
       variables.suspended &&
       (has(metadata.annotations.`argocd.argoproj.io/hook`) || has(metadata.annotations.`helm.sh/hook`))
     status: Progressing
@@ -72,7 +70,7 @@ rules:
     message: Suspended
     messageExpression: "'Suspended: ' + variables.counts"
 
-  - when: size(variables.failures) > 0
+  - when: conditions.FailureTarget.status == 'True'
     status: Progressing
     message: Failing; waiting for its Pods to stop
     messageExpression: "'Failing; waiting for its Pods to stop: ' + variables.cause"

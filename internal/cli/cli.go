@@ -8,13 +8,11 @@ import (
 	"io"
 
 	"github.com/spf13/cobra"
-
-	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
 const (
 	exitClean    = 0
-	exitFindings = 1 // failed tests, findings or drift
+	exitFindings = 1 // failed tests, findings, drift or a changed status
 	exitBadInput = 2 // bad usage or unreadable input
 )
 
@@ -26,63 +24,84 @@ var (
 
 // Run runs a command line and returns its exit code.
 func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	return exitCode(execute(args, stdin, stdout, stderr))
+}
+
+// execute runs a command line. Any error that it returns has been reported.
+func execute(args []string, stdin io.Reader, stdout, stderr io.Writer) error {
+	root := rootCommand()
+	// The copy is never nil, which would make cobra read os.Args.
+	root.SetArgs(append([]string{}, args...))
+	root.SetIn(stdin)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+
+	err := root.Execute()
+	if exitCode(err) == exitBadInput && !errors.Is(err, errReported) {
+		notef(root, "%v", err)
+	}
+	return err
+}
+
+func exitCode(err error) int {
+	switch {
+	case err == nil:
+		return exitClean
+	case errors.Is(err, errFindings):
+		return exitFindings
+	default:
+		return exitBadInput
+	}
+}
+
+func rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "hookhealth",
 		Short: "Make Jobs, Workflows and hooks behave under Argo CD",
 		Long: `Make Jobs, Workflows and hooks behave under Argo CD.
 
+The commands take their defaults from .hookhealth.yaml, in the working folder or above it.
+
 Results go to standard output, and "-" names standard input. The exit code is 0 if all
-is well, 1 for failed tests, findings or drift, and 2 for bad usage or unreadable input.`,
+is well, 1 for failed tests, findings, drift or a changed status, and 2 for bad usage
+or unreadable input.`,
 		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(generateCommand(), mergeCommand(), initCommand(), versionCommand(),
-		evalCommand(), testCommand(), lintCommand(), manifestsCommand(), controllerCommand(), doctorCommand(), uninstallCommand())
+	root.AddCommand(
+		inProject(generateCommand(), fillGenerate),
+		inProject(mergeCommand(), fillMerge),
+		inProject(initCommand(), fillInit),
+		versionCommand(),
+		inProject(evalCommand(), fillEval),
+		inProject(compareCommand(), fillCompare),
+		inProject(testCommand(), fillTest),
+		inProject(lintCommand(), fillLint),
+		checkCommand(),
+		inProject(planCommand(), fillPlan),
+		inProject(manifestsCommand(), fillManifests),
+		controllerCommand(),
+		inProject(doctorCommand(), fillDoctor),
+		uninstallCommand(),
+	)
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w\nRun '%s --help' for usage", err, cmd.CommandPath())
 	})
-	root.SetArgs(append([]string{}, args...)) // cobra takes nil for os.Args
-	root.SetIn(stdin)
-	root.SetOut(stdout)
-	root.SetErr(stderr)
-
-	switch err := root.Execute(); {
-	case err == nil:
-		return exitClean
-	case errors.Is(err, errFindings):
-		return exitFindings
-	case !errors.Is(err, errReported):
-		notef(root, "%v", err)
-	}
-	return exitBadInput
+	return root
 }
 
-// notef writes a line that is not a result.
+// notef writes a line that is not a result, and so goes to standard error.
 func notef(cmd *cobra.Command, format string, args ...any) {
 	cmd.PrintErrf("hookhealth: "+format+"\n", args...)
-}
-
-const (
-	stdinPath = "-"
-	stdinName = "<stdin>"
-)
-
-// readInput returns a file's name for messages, and its content.
-func readInput(cmd *cobra.Command, path string) (string, []byte, error) {
-	if path == stdinPath {
-		content, err := yamlfile.ReadAll(stdinName, cmd.InOrStdin())
-		return stdinName, content, err
-	}
-	content, err := yamlfile.ReadBytes(path)
-	return path, content, err
 }
 
 // usage accepts from least to most arguments, and otherwise shows how the
 // command is called. A negative most sets no limit.
 func usage(least, most int) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
-		if len(args) < least || most >= 0 && len(args) > most {
+		tooMany := most >= 0 && len(args) > most
+		if len(args) < least || tooMany {
 			return fmt.Errorf("wrong number of arguments; usage: %s", cmd.UseLine())
 		}
 		return nil

@@ -29,7 +29,8 @@ func TestScripts(t *testing.T) {
 // exits runs a program that must end with the given code: "exits 2 prog args".
 func exits(ts *testscript.TestScript, _ bool, args []string) {
 	err := ts.Exec(args[1], args[2:]...)
-	if exit, ok := errors.AsType[*exec.ExitError](err); !ok || strconv.Itoa(exit.ExitCode()) != args[0] {
+	exit, ok := errors.AsType[*exec.ExitError](err)
+	if !ok || strconv.Itoa(exit.ExitCode()) != args[0] {
 		ts.Fatalf("want exit code %s, got %v", args[0], err)
 	}
 }
@@ -37,7 +38,8 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 // mode checks a file's type and permissions: "mode -rw------- file".
 func mode(ts *testscript.TestScript, _ bool, args []string) {
 	info, err := os.Lstat(ts.MkAbs(args[1]))
-	if ts.Check(err); info.Mode().String() != args[0] {
+	ts.Check(err)
+	if info.Mode().String() != args[0] {
 		ts.Fatalf("want mode %s, got %s", args[0], info.Mode())
 	}
 }

@@ -13,9 +13,19 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/hookhealth/hookhealth/controller"
+	"github.com/hookhealth/hookhealth/controller/admission"
 )
 
+type controllerFlags struct {
+	options       controller.Options
+	behavior      *behaviorFlags
+	clusters      *clusterFlags
+	servesWebhook bool
+	webhook       controller.Webhook
+}
+
 func controllerCommand() *cobra.Command {
+	f := &controllerFlags{}
 	cmd := &cobra.Command{
 		Use:   "controller",
 		Short: "Run the hook lifecycle in a cluster",
@@ -23,44 +33,63 @@ func controllerCommand() *cobra.Command {
 on request hold delete hooks and guard against stale ones. "hookhealth manifests" installs it.`,
 		Example: `  hookhealth controller --dry-run --leader-elect=false`,
 		Args:    usage(0, 0),
+		RunE:    f.run,
 	}
-	var o controller.Options
-	var webhook controller.Webhook
-	behavior := addBehaviorFlags(cmd)
+	f.behavior = addBehaviorFlags(cmd)
+	f.clusters = addClusterAndHubFlags(cmd)
+
 	flags := cmd.Flags()
-	clusters := addClusterFlags(cmd, true)
-	serve := flags.Bool("webhook", false, "serve the admission webhook")
-	flags.StringVar(&webhook.Address, "webhook-bind-address", ":9443", "where to serve the webhook")
-	flags.StringVar(&webhook.CertDir, "cert-dir", "/certs", "where the webhook's Secret is mounted")
-	flags.BoolVar(&o.LeaderElection, "leader-elect", true, "act only while holding the lease in --namespace")
-	flags.StringVar(&o.MetricsAddress, "metrics-bind-address", ":8080", "where to serve /metrics, or 0 for nowhere")
-	flags.StringVar(&o.ProbeAddress, "health-probe-bind-address", ":8081", "where to serve /healthz and /readyz, or 0 for nowhere")
-
-	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
-		if err := behavior.complete(); err != nil {
-			return err
-		}
-		if *serve && behavior.dryRun {
-			return errors.New("--dry-run cannot serve the webhook, since nothing would honour a parked TTL")
-		}
-		if o.NamespaceSelector, _, err = behavior.namespaces(); err != nil {
-			return err
-		}
-		if o.Cluster, o.Hub, err = clusters.load(); err != nil {
-			return err
-		}
-		o.Namespace, o.ArgoCDNamespace, o.Policy, o.DryRun = behavior.namespace, behavior.argoCDNamespace, behavior.policy, behavior.dryRun
-		o.ReleaseKinds = behavior.releaseKinds
-		if webhook.Scope = behavior.scope; *serve {
-			o.Webhook = &webhook
-		}
-		o.Log = logr.FromSlogHandler(slog.NewTextHandler(cmd.ErrOrStderr(), nil))
-		log.SetLogger(o.Log)
-		klog.SetLogger(o.Log)
-
-		ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
-		defer stop()
-		return controller.Run(ctx, o)
-	}
+	flags.BoolVar(&f.servesWebhook, "webhook", false, "serve the admission webhook")
+	flags.StringVar(&f.webhook.Address, "webhook-bind-address", ":9443", "where to serve the webhook")
+	flags.StringVar(&f.webhook.CertDir, "cert-dir", "/certs", "where the webhook's Secret is mounted")
+	flags.StringVar(&f.webhook.Configuration, "webhook-configuration", admission.Name,
+		"the `NAME` of the MutatingWebhookConfiguration that gets the webhook's CA")
+	flags.BoolVar(&f.options.LeaderElection, "leader-elect", true, "act only while holding the lease in --namespace")
+	flags.StringVar(&f.options.MetricsAddress, "metrics-bind-address", ":8080",
+		"where to serve /metrics, or 0 for nowhere")
+	flags.StringVar(&f.options.ProbeAddress, "health-probe-bind-address", ":8081",
+		"where to serve /healthz and /readyz, or 0 for nowhere")
 	return cmd
+}
+
+func (f *controllerFlags) run(cmd *cobra.Command, _ []string) error {
+	o, err := f.read()
+	if err != nil {
+		return err
+	}
+	o.Log = logr.FromSlogHandler(slog.NewTextHandler(cmd.ErrOrStderr(), nil))
+	log.SetLogger(o.Log)
+	klog.SetLogger(o.Log)
+	for _, note := range f.behavior.userNotes() {
+		o.Log.Info(note)
+	}
+
+	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	return controller.Run(ctx, o)
+}
+
+// read checks the flags, and returns what they ask for.
+func (f *controllerFlags) read() (controller.Options, error) {
+	o := f.options
+	if err := f.behavior.complete(); err != nil {
+		return o, err
+	}
+	if f.servesWebhook && f.behavior.dryRun {
+		return o, errors.New("--dry-run cannot serve the webhook, since nothing would honour a parked TTL")
+	}
+	o.Namespace = f.behavior.namespace
+	o.ArgoCDNamespace = f.behavior.argoCDNamespace
+	o.NamespaceSelector = f.behavior.namespaces.parsed
+	o.Policy = f.behavior.policy
+	o.DryRun = f.behavior.dryRun
+	o.ReleaseKinds = f.behavior.releaseKinds
+	if f.servesWebhook {
+		f.webhook.Scope = f.behavior.scope
+		o.Webhook = &f.webhook
+	}
+
+	var err error
+	o.Cluster, o.Hub, err = f.clusters.load()
+	return o, err
 }

@@ -2,136 +2,91 @@ package cli
 
 import (
 	"errors"
-	"iter"
-	"os"
 	"slices"
-	"sync/atomic"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/hookhealth/hookhealth/internal/eval"
-	"github.com/hookhealth/hookhealth/internal/parallel"
+	"github.com/hookhealth/hookhealth/internal/input"
 	"github.com/hookhealth/hookhealth/internal/report"
-	"github.com/hookhealth/hookhealth/internal/scripts"
-	"github.com/hookhealth/hookhealth/internal/yamlfile"
-	"github.com/hookhealth/hookhealth/lua"
 )
+
+type evalFlags struct {
+	argocd  *evaluatorFlags
+	format  *choice[report.Format]
+	explain bool
+}
 
 func evalCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "eval FILE...",
+		Use:   "eval PATH...",
 		Short: "Show the health that Argo CD would give each object",
-		Long: `Show the health that Argo CD would give each object, which key answered, and what that does
-to a sync. The scripts are hookhealth's, or those in --config. The exit code does not depend
-on the health.`,
+		Long: `Show the health that Argo CD would give each object in some files or folders, which check
+answered, what that does to a sync, and which fields a diff ignores. The scripts are hookhealth's
+and those of --rules, or else those in --config. Argo CD's own checks answer for other kinds; those
+that it has in Lua need --argocd-source. The exit code does not depend on the health.
+
+In a project, the scripts are those of its config, with hookhealth's and its rules laid over them.`,
 		Example: `  kubectl get jobs -o yaml | hookhealth eval -
-  hookhealth eval --config argocd-cm.yaml database.yaml`,
+  hookhealth eval --rules rules --explain database.yaml
+  hookhealth eval --config argocd-cm.yaml --argocd-source argo-cd objects/`,
 		Args: usage(1, -1),
 	}
-	checks := addBundleFlags(cmd)
-	format := addChoice(cmd, "output", "o", "format", report.Text, report.JSON)
-	config := cmd.Flags().String("config", "", configHelp)
-	openLibs := cmd.Flags().Bool("open-libs", false, openLibsHelp)
-
-	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		if *config == stdinPath && slices.Contains(paths, stdinPath) {
-			return errors.New("standard input can hold the config or the objects, not both")
-		}
-		set, err := loadScripts(cmd, *config, checks, lua.Options{OpenLibs: *openLibs, Version: checks.version.Version})
-		if err != nil {
-			return err
-		}
-		return evaluate(cmd, eval.Evaluator{Scripts: set, Version: checks.version.Version}, paths, format.value)
+	f := &evalFlags{
+		argocd: addEvaluatorFlags(cmd),
+		format: addChoice(cmd, "output", "o", "format", report.Text, report.JSON),
 	}
+	cmd.Flags().BoolVar(&f.explain, "explain", false, "say why each rule before the one that answered did not")
+	cmd.RunE = f.run
 	return cmd
 }
 
-func loadScripts(cmd *cobra.Command, config string, checks *bundleFlags, options lua.Options) (*scripts.Set, error) {
-	if config == "" {
-		bundle, err := checks.bundle()
-		if err != nil {
-			return nil, err
-		}
-		return scripts.NewSet(bundle.Customizations(), nil, options), nil
+func (f *evalFlags) run(cmd *cobra.Command, paths []string) error {
+	if slices.Contains(f.argocd.config.paths, input.StdinPath) && slices.Contains(paths, input.StdinPath) {
+		return errors.New("standard input can hold the config or the objects, not both")
 	}
-	if err := checks.notWith(config); err != nil {
-		return nil, err
-	}
-	name, content, err := readInput(cmd, config)
+	source, err := f.argocd.source.open(cmd, &f.argocd.checks.version)
 	if err != nil {
-		return nil, err
-	}
-	return scripts.Parse(name, content, options)
-}
-
-// evaluate goes on past a document that it cannot read.
-func evaluate(cmd *cobra.Command, evaluator eval.Evaluator, paths []string, format report.Format) error {
-	type outcome struct {
-		evaluations []eval.Evaluation
-		err         error
-	}
-	var read atomic.Bool
-	outcomes := parallel.Map(documents(cmd, paths), func(d document) (o outcome) {
-		read.Store(true)
-		if o.err = d.err; o.err == nil {
-			o.evaluations, o.err = evaluator.Document(d.Document)
-		}
-		return o
-	})
-	out := report.NewEvaluations(cmd.OutOrStdout(), format)
-	var unreadable error
-	for o := range outcomes {
-		if err := out.Write(o.evaluations); err != nil {
-			return err
-		}
-		if o.err != nil {
-			notef(cmd, "%v", o.err)
-			unreadable = errReported
-		}
-	}
-	if !read.Load() { // as when the command before a pipe has failed
-		return errors.New("the input is empty")
-	}
-	if unreadable != nil && out.Count() == 0 {
-		return unreadable
-	}
-	if out.Count() == 0 {
-		notef(cmd, "the input holds no objects")
-	}
-	if err := out.Close(); err != nil {
 		return err
 	}
-	return unreadable
-}
-
-type document struct {
-	*yamlfile.Document
-	err error
-}
-
-func documents(cmd *cobra.Command, paths []string) iter.Seq[document] {
-	return func(yield func(document) bool) {
-		each := func(path string) bool {
-			name, input := stdinName, cmd.InOrStdin()
-			if path != stdinPath {
-				file, err := os.Open(path)
-				if err != nil {
-					return yield(document{err: yamlfile.FileError(path, err)})
-				}
-				defer file.Close()
-				name, input = path, file
-			}
-			for doc, err := range yamlfile.Split(name, input) {
-				if !yield(document{doc, err}) {
-					return false
-				}
-			}
-			return true
-		}
-		for _, path := range paths {
-			if !each(path) {
-				return
-			}
-		}
+	checks, err := f.argocd.load(cmd, f.argocd.checks.laysOver(f.argocd.config))
+	if err != nil {
+		return err
 	}
+	evaluator, err := checks.evaluator(f.argocd.checks.version.Version)
+	if err != nil {
+		return err
+	}
+	evaluator.Source = source
+	evaluator.Now = time.Now()
+	evaluator.Explain = f.explain
+	if f.explain && checks.bundle == nil {
+		notef(cmd, "--config holds Lua and no rules, so --explain has nothing to add; use --rules in its place")
+	}
+	if evaluator.IgnoreErr != nil {
+		notef(cmd, "no ignored fields are listed: %v", evaluator.IgnoreErr)
+	}
+	noteUnknownVersion(cmd, evaluator.Version)
+	noteEmptyFiles(cmd, paths)
+	return f.print(cmd, evaluator, paths)
+}
+
+// print writes the evaluations, and then says once how to complete those that need
+// Argo CD's source.
+func (f *evalFlags) print(cmd *cobra.Command, evaluator eval.Evaluator, paths []string) error {
+	needSource := 0
+	outcomes := watch(evaluator.Files(paths, cmd.InOrStdin()), func(o input.Outcome[eval.Evaluation]) {
+		for _, v := range o.Results {
+			if v.Builtin.NeedsSource() {
+				needSource++
+			}
+		}
+	})
+	err := printOutcomes(cmd, report.NewEvaluations(cmd.OutOrStdout(), f.format.value), outcomes)
+	if needSource > 0 {
+		notef(cmd, "Argo CD has a built-in Lua check for %d of the objects; to see what it answers, %s",
+			needSource, f.argocd.source.fix(evaluator.Version))
+	}
+	return err
 }

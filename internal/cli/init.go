@@ -1,83 +1,254 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/hookhealth/hookhealth/health"
+	"github.com/hookhealth/hookhealth/internal/argocdcm"
+	"github.com/hookhealth/hookhealth/internal/input"
+	"github.com/hookhealth/hookhealth/internal/project"
 	"github.com/hookhealth/hookhealth/internal/scaffold"
-	"github.com/hookhealth/hookhealth/internal/yamlfile"
+	"github.com/hookhealth/hookhealth/internal/suggest"
+	"github.com/hookhealth/hookhealth/lua"
 )
+
+type initFlags struct {
+	dir     string
+	force   bool
+	config  configFlag
+	version versionFlag
+}
 
 func initCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "init GROUP/KIND",
-		Short: "Start a check of your own: a rule file and fixtures",
+		Short: "Start a check of your own, or tests for a Lua check that you have",
 		Long: `Start a check of your own: a rule file under rules/, and fixtures under checks/. Objects
-that are piped in become the fixtures, spec and all, so read them before you commit them.`,
+that are piped in become the fixtures, spec and all, so read them before you commit them.
+
+With --config, write only tests, for the Lua check that the config has for the kind: one
+for each distinct answer that it gives for the objects.`,
 		Example: `  kubectl get databases -A -o yaml | hookhealth init example.com/Database
-  hookhealth test checks --rules rules`,
+  hookhealth test checks --rules rules
+
+  kubectl get queues -A -o yaml | hookhealth init example.com/Queue --config argocd-cm.yaml
+  hookhealth test checks --config argocd-cm.yaml`,
 		Args: usage(1, 1),
 	}
-	out := &outFlags{}
-	cmd.Flags().StringVar(&out.dir, "out", ".", "write under `DIR`")
-	cmd.Flags().BoolVar(&out.force, "force", false, "replace files that exist")
-
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if !kindPattern.MatchString(args[0]) {
-			return fmt.Errorf("%q is no kind; write it as example.com/Database, without a version", args[0])
-		}
-		gk := health.GroupKind(args[0])
-		noteOddKind(cmd, gk)
-		objects, err := pipedObjects(cmd, gk)
-		if err != nil {
-			return err
-		}
-		if objects == nil {
-			notef(cmd, "no objects were piped in, so the fixtures are made up")
-		}
-		if slices.ContainsFunc(health.Builtin(), func(c health.Check) bool { return c.GroupKind == gk }) {
-			notef(cmd, "these rules would replace hookhealth's own check for %s, which knows that kind better", gk)
-		}
-		files, err := scaffold.Files(gk, objects)
-		if err == nil {
-			err = out.write(cmd, files)
-		}
-		if err == nil {
-			notef(cmd, "edit the rules, check the expectations, and run: hookhealth test %s --rules %s",
-				filepath.Join(out.dir, scaffold.ChecksDir), filepath.Join(out.dir, scaffold.RulesDir))
-		}
-		return err
-	}
+	f := &initFlags{}
+	flags := cmd.Flags()
+	flags.StringVar(&f.dir, "out", ".", "write under `DIR`")
+	flags.BoolVar(&f.force, "force", false, "replace files that exist")
+	f.config.add(cmd, "config", "make tests for the Lua check in `FILE`: argocd-cm, Helm values or an ArgoCD resource")
+	f.version.add(flags)
+	cmd.RunE = f.run
 	return cmd
 }
 
-// pipedObjects returns nothing if standard input is a terminal.
-func pipedObjects(cmd *cobra.Command, gk health.GroupKind) (objects []map[string]any, err error) {
-	if file, ok := cmd.InOrStdin().(*os.File); ok {
-		if info, err := file.Stat(); err != nil || info.Mode()&fs.ModeCharDevice != 0 {
-			return nil, nil // a closed input is no input
-		}
+func (f *initFlags) run(cmd *cobra.Command, args []string) error {
+	if !kindPattern.MatchString(args[0]) {
+		return fmt.Errorf("%q is no kind; write it as example.com/Database, without a version", args[0])
 	}
-	for doc, err := range yamlfile.Split(stdinName, yamlfile.Limit(cmd.InOrStdin())) {
-		if err != nil {
-			return nil, err
+	gk := health.GroupKind(args[0])
+	noteOddKind(cmd, gk)
+	if len(f.config.paths) > 0 {
+		return f.adopt(cmd, gk)
+	}
+	return f.start(cmd, gk)
+}
+
+// start writes a new check.
+func (f *initFlags) start(cmd *cobra.Command, gk health.GroupKind) error {
+	objects, err := pipedObjects(cmd, gk)
+	if err != nil {
+		return err
+	}
+	if len(objects) == 0 {
+		notef(cmd, "no objects were piped in, so the fixtures are made up")
+	}
+	if hasBuiltinCheck(gk) {
+		notef(cmd, "these rules would replace hookhealth's own check for %s, which knows that kind better", gk)
+	}
+
+	files, err := scaffold.Files(gk, objects)
+	if err != nil {
+		return err
+	}
+	if err := writeUnder(cmd, f.dir, files, f.checkFree); err != nil {
+		return err
+	}
+	f.noteUnlisted(cmd)
+	test := "test"
+	if projectOf(cmd) == nil {
+		test += fmt.Sprintf(" %s --rules %s", filepath.Join(f.dir, scaffold.ChecksDir), filepath.Join(f.dir, scaffold.RulesDir))
+	}
+	notef(cmd, "edit the rules, check the expectations, and run: %s", commandLine(cmd, test))
+	return nil
+}
+
+// adopt writes tests for a check in the configs.
+func (f *initFlags) adopt(cmd *cobra.Command, gk health.GroupKind) error {
+	script, err := f.script(cmd, gk)
+	if err != nil {
+		return err
+	}
+	objects, err := pipedObjects(cmd, gk)
+	if err != nil {
+		return err
+	}
+	if len(objects) == 0 {
+		return errors.New("with --config, the fixtures are made from real objects; pipe some in, as from: kubectl get KIND -A -o yaml")
+	}
+	adoption, err := scaffold.Adopt(gk, script, objects)
+	if err != nil {
+		return err
+	}
+	if err := writeUnder(cmd, f.dir, adoption.Files, f.checkFree); err != nil {
+		return err
+	}
+	for _, note := range adoption.Notes {
+		notef(cmd, "%s", note)
+	}
+	f.noteUnlisted(cmd)
+	notef(cmd, "objects read: %d; distinct answers: %d", len(objects), adoption.Answers)
+
+	p := projectOf(cmd)
+	if p != nil && hasBuiltinCheck(gk) {
+		notef(cmd, "hookhealth's own check for %s answers in place of yours, unless exclude in %s lists that kind", gk, p.File)
+	}
+	test := "test"
+	isProjectsConfig := p != nil && !slices.ContainsFunc(f.config.paths, func(path string) bool { return !p.Config.Covers(path) })
+	if !isProjectsConfig {
+		test += fmt.Sprintf(" %s --config %s", filepath.Join(f.dir, scaffold.ChecksDir), strings.Join(f.config.paths, " --config "))
+	}
+	if cmd.Flags().Changed("argocd-version") {
+		test += " --argocd-version " + f.version.String()
+	}
+	notef(cmd, "check the expectations, and run: %s", commandLine(cmd, test))
+	return nil
+}
+
+func hasBuiltinCheck(gk health.GroupKind) bool {
+	return slices.ContainsFunc(health.Builtin(), func(c health.Check) bool { return c.GroupKind == gk })
+}
+
+// script returns the Lua that the configs have for a kind.
+func (f *initFlags) script(cmd *cobra.Command, gk health.GroupKind) (*argocdcm.Script, error) {
+	if slices.Contains(f.config.paths, input.StdinPath) {
+		return nil, errors.New("standard input is for the objects, so --config must name a file")
+	}
+	if !f.config.isSet() {
+		return nil, errors.New("--config needs the name of a file")
+	}
+	files, err := f.config.parse(cmd)
+	if err != nil {
+		return nil, err
+	}
+	scripts, err := argocdcm.LoadScripts(files, lua.Options{Version: f.version.Version})
+	if err != nil {
+		return nil, err
+	}
+	found := scripts.Lookup(gk)
+	if len(found) == 0 {
+		return nil, fmt.Errorf("no Lua check for %s in %s; %s", gk, namesOf(files), otherKinds(gk, scripts))
+	}
+	if overlap := argocdcm.Overlap(found); overlap != "" {
+		notef(cmd, "%s; the tests are of the first", overlap)
+	}
+	return found[0], nil
+}
+
+// otherKinds says what to do about a kind that has no script.
+func otherKinds(gk health.GroupKind, scripts *argocdcm.Scripts) string {
+	var kinds []health.GroupKind
+	for _, script := range scripts.All() {
+		kinds = append(kinds, script.GroupKind)
+	}
+	if meant, isNear := suggest.Closest(gk, kinds); isNear {
+		return fmt.Sprintf("did you mean %s?", meant)
+	}
+	return "to start a new check, leave out --config"
+}
+
+// noteUnlisted says how to make the project read the folders that were written, if it would not.
+func (f *initFlags) noteUnlisted(cmd *cobra.Command) {
+	p := projectOf(cmd)
+	if p == nil {
+		return
+	}
+	note := func(folder, field string, setting *project.Setting) {
+		folder = filepath.Join(f.dir, folder)
+		if setting.Covers(folder) {
+			return
 		}
-		found, err := doc.Objects()
-		if err != nil {
-			return nil, err
+		action := "add this line to " + p.File
+		if setting != nil {
+			action = fmt.Sprintf("replace the field on line %d of %s with", setting.Pos.Line, p.File)
 		}
-		for _, obj := range found {
-			if other := health.GroupKindOf(obj); other != gk {
-				return nil, doc.Pos().Errorf("this is a %s, and not a %s; pipe in only that kind", other, gk)
+		notef(cmd, "for the other commands to read the folder %s, %s: `%s`", folder, action, p.LineWith(field, setting, folder))
+	}
+	if !f.config.isSet() {
+		note(scaffold.RulesDir, "rules", p.Rules)
+	}
+	note(scaffold.ChecksDir, "tests", p.Tests)
+}
+
+// checkFree refuses a file that exists and is not empty, unless --force is given.
+func (f *initFlags) checkFree(path string) error {
+	info, err := os.Stat(path)
+	isTaken := err == nil && info.Mode().IsRegular() && info.Size() > 0
+	if isTaken && !f.force {
+		return fmt.Errorf("%s exists; choose another folder with --out, or replace it with --force", path)
+	}
+	return nil
+}
+
+func pipedObjects(cmd *cobra.Command, gk health.GroupKind) ([]map[string]any, error) {
+	if !isPiped(cmd.InOrStdin()) {
+		return nil, nil
+	}
+	type result struct {
+		objects []map[string]any
+		err     error
+	}
+	done := make(chan result, 1)
+	go func() {
+		objects, err := scaffold.ReadObjects(input.StdinName, cmd.InOrStdin(), gk)
+		done <- result{objects, err}
+	}()
+
+	// A CI job or an editor may leave a pipe open that nothing will ever write to.
+	patience := time.After(2 * time.Second)
+	for {
+		select {
+		case <-patience:
+			notef(cmd, "waiting for objects on standard input; if none are coming, run this again with </dev/null")
+		case read := <-done:
+			if gk == scaffold.Secret && len(read.objects) > 0 {
+				notef(cmd, "the values in data and stringData are replaced with REDACTED; labels and annotations are kept, so read them")
 			}
+			return read.objects, read.err
 		}
-		objects = append(objects, found...)
 	}
-	return objects, nil
+}
+
+// isPiped is false for a terminal, where reading would wait for the user to type,
+// and for an input that is closed.
+func isPiped(stdin io.Reader) bool {
+	file, ok := stdin.(*os.File)
+	if !ok {
+		return true
+	}
+	info, err := file.Stat()
+	return err == nil && info.Mode()&fs.ModeCharDevice == 0
 }

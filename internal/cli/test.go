@@ -2,7 +2,6 @@ package cli
 
 import (
 	"errors"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -10,68 +9,121 @@ import (
 	"github.com/hookhealth/hookhealth/testcases"
 )
 
+type testFlags struct {
+	checks   *bundleFlags
+	source   sourceFlag
+	config   configFlag
+	format   *choice[report.Format]
+	options  testcases.Options
+	minCover float64
+}
+
 func testCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "test [PATH...]",
-		Short: "Test health checks against fixtures",
+		Short: "Test health checks and ignoreDifferences against fixtures",
 		Long: `Test health checks against every health_test.yaml under each PATH, or against the built-in
 fixtures. A fixture's own group and kind choose its script: from --config or --rules,
-or else from <group>/<Kind>/health.lua under PATH, or else from hookhealth's checks.`,
+or else from <group>/<Kind>/health.lua under PATH, or else from hookhealth's checks,
+or else from Argo CD's own in --argocd-source.
+
+Each ignore_test.yaml lists the fields of its fixtures that Argo CD is to ignore. It is
+tested against the ignoreDifferences of --config, or else of --rules and hookhealth's checks.
+
+In a project, PATH defaults to its tests, and the scripts are those of its config, with
+hookhealth's and its rules laid over them.`,
 		Example: `  hookhealth test
   hookhealth test checks/ --config argocd-cm.yaml --mutate --min-cover 90`,
 	}
-	var options testcases.Options
-	checks := addBundleFlags(cmd)
-	format := addChoice(cmd, "output", "o", "format", report.Text, report.JSON, report.JUnit, report.GitHub)
-	flags := cmd.Flags()
-	flags.StringVar(&options.Config, "config", "", configHelp)
-	flags.BoolVar(&options.OpenLibs, "open-libs", false, openLibsHelp)
-	flags.BoolVar(&options.Update, "update", false, "write each script's answer in place of an expectation that it does not meet")
-	flags.BoolVar(&options.Mutate, "mutate", false, "look for crashes by taking each field of each fixture away")
-	flags.BoolVar(&options.Cover, "cover", false, "list the lines that no fixture reaches")
-	minCover := flags.Float64("min-cover", 0, "fail if fixtures reach under `PERCENT` of any script's lines")
-
-	cmd.RunE = func(cmd *cobra.Command, paths []string) (err error) {
-		if !(*minCover >= 0 && *minCover <= 100) {
-			return errors.New("--min-cover must be from 0 to 100")
-		}
-		if err := checks.notWith(options.Config); err != nil {
-			return err
-		}
-		options.Cover = options.Cover || *minCover > 0
-		options.Version = checks.version.Version
-		if options.Config == "" {
-			if options.Bundle, err = checks.bundle(); err != nil {
-				return err
-			}
-			options.Prefer = checks.own
-		}
-		if (options.Config != "" || checks.own != nil) && len(paths) == 0 {
-			notef(cmd, "no PATH, so these are hookhealth's own fixtures; name a folder to test yours")
-		}
-		if options.Config != "" {
-			if options.Config, options.ConfigContent, err = readInput(cmd, options.Config); err != nil {
-				return err
-			}
-		}
-		result, err := testcases.Run(options, paths...)
-		if err != nil {
-			return err
-		}
-		tests := report.Tests{Report: result, MinCover: *minCover, Mutated: options.Mutate}
-		if err := tests.Write(cmd.OutOrStdout(), format.value); err != nil {
-			return err
-		}
-		crashed := slices.ContainsFunc(result.Crashes, func(c testcases.Crash) bool { return c.Realistic })
-		if result.Failed > 0 || crashed || slices.ContainsFunc(result.Coverage, tests.IsUnder) {
-			return errFindings
-		}
-		return nil
+	f := &testFlags{
+		checks: addBundleFlags(cmd),
+		format: addChoice(cmd, "output", "o", "format", report.Text, report.JSON, report.JUnit, report.GitHub),
 	}
+	f.source.add(cmd, "argocd-source")
+	f.config.add(cmd, "config", configHelp)
+	flags := cmd.Flags()
+	flags.BoolVar(&f.options.OpenLibs, "open-libs", false, openLibsHelp)
+	flags.BoolVar(&f.options.Update, "update", false,
+		"write each script's answer, or the ignored fields, in place of an expectation that is not met")
+	flags.BoolVar(&f.options.Cover, "cover", false, "list the rules, or lines of Lua, that no fixture reaches")
+	addRigorFlags(cmd, &f.options.Mutate, &f.minCover)
+	cmd.RunE = f.run
 	return cmd
 }
 
-const (
-	configHelp   = "take the scripts from `FILE`: argocd-cm, Helm values or an ArgoCD resource"
-	openLibsHelp = "run every script with useOpenLibs, as Argo CD runs those that it ships"
-)
+// addRigorFlags adds the flags that make a test harder to pass, which check has too.
+func addRigorFlags(cmd *cobra.Command, mutate *bool, minCover *float64) {
+	cmd.Flags().BoolVar(mutate, "mutate", false, "take each field of each fixture away to find crashes, and try other orders")
+	cmd.Flags().Float64Var(minCover, "min-cover", 0, "fail if fixtures reach under `PERCENT` of any check under test")
+}
+
+func (f *testFlags) run(cmd *cobra.Command, paths []string) error {
+	// Asking whether the value is in range, and not out of it, also refuses NaN.
+	isPercentage := f.minCover >= 0 && f.minCover <= 100
+	if !isPercentage {
+		return errors.New("--min-cover must be from 0 to 100")
+	}
+	options, err := f.runOptions(cmd, paths)
+	if err != nil {
+		return err
+	}
+	result, err := testcases.Run(options, paths...)
+	if err != nil {
+		return err
+	}
+	tests := report.Tests{Report: result, MinCover: f.minCover, Mutated: options.Mutate}
+	if err := tests.Write(cmd.OutOrStdout(), f.format.value); err != nil {
+		return err
+	}
+	if tests.Fails() {
+		return errFindings
+	}
+	return nil
+}
+
+// runOptions completes the options with the scripts that the flags name.
+func (f *testFlags) runOptions(cmd *cobra.Command, paths []string) (testcases.Options, error) {
+	options := f.options
+	options.Cover = options.Cover || f.minCover > 0
+	// This also settles the version, which may be the source's.
+	if _, err := f.source.open(cmd, &f.checks.version); err != nil {
+		return options, err
+	}
+	options.ArgoCDSource = f.source.dir
+	options.Version = f.checks.version.Version
+	if err := f.checks.notWithConfig(f.config); err != nil {
+		return options, err
+	}
+
+	var err error
+	options.MergeBundle = f.checks.laysOver(f.config)
+	if options.MergeBundle || !f.config.isSet() {
+		options.Bundle, options.Prefer, err = f.checks.load()
+		if err != nil {
+			return options, err
+		}
+	}
+	if len(paths) == 0 {
+		noteOwnFixtures(cmd, f.config.isSet() || len(options.Prefer) > 0 || options.ArgoCDSource != "")
+	}
+	configs, err := f.config.read(cmd)
+	if err != nil || len(configs) == 0 {
+		return options, err
+	}
+	options.Config, options.ConfigContent = configs[0].name, configs[0].content
+	for _, config := range configs[1:] {
+		options.MoreConfigs = append(options.MoreConfigs, testcases.ConfigFile{Name: config.name, Content: config.content})
+	}
+	return options, nil
+}
+
+// noteOwnFixtures keeps a run of hookhealth's fixtures from being taken for one of the user's.
+func noteOwnFixtures(cmd *cobra.Command, hasOwnScripts bool) {
+	p := projectOf(cmd)
+	switch {
+	case p != nil:
+		notef(cmd, "%s lists no tests, so these are hookhealth's own fixtures; list a folder under tests to test yours", p.File)
+	case hasOwnScripts:
+		notef(cmd, "no PATH, so these are hookhealth's own fixtures; name a folder to test yours")
+	}
+}

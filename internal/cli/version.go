@@ -13,11 +13,16 @@ import (
 var release string
 
 func version() string {
-	name := release
-	if info, ok := debug.ReadBuildInfo(); name == "" && ok && info.Main.Version != "(devel)" {
-		name = info.Main.Version
+	return fmt.Sprintf("%s %s/%s", cmp.Or(release, moduleVersion(), "dev"), runtime.GOOS, runtime.GOARCH)
+}
+
+// moduleVersion returns the version that Go recorded in the binary, or "".
+func moduleVersion() string {
+	info, ok := debug.ReadBuildInfo()
+	if !ok || info.Main.Version == "(devel)" {
+		return ""
 	}
-	return fmt.Sprintf("%s %s/%s", cmp.Or(name, "dev"), runtime.GOOS, runtime.GOARCH)
+	return info.Main.Version
 }
 
 func versionCommand() *cobra.Command {

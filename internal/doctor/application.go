@@ -1,135 +1,179 @@
 package doctor
 
 import (
-	"context"
-	"fmt"
+	"encoding/json"
 	"slices"
-	"strings"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/types"
 
+	"github.com/hookhealth/hookhealth/controller/workload"
 	"github.com/hookhealth/hookhealth/health"
-	"github.com/hookhealth/hookhealth/internal/lint"
-	"github.com/hookhealth/hookhealth/internal/tend"
 )
 
-// An application is one that is syncing, being deleted or out of sync.
+// An application is the part of an Application that doctor reads.
 type application struct {
 	metav1.ObjectMeta `json:"metadata"`
-	Spec              struct {
-		Destination struct {
-			Server string `json:"server"`
-			Name   string `json:"name"`
-		} `json:"destination"`
+	// Operation is set from when a sync is requested until it has ended.
+	Operation *struct{} `json:"operation"`
+	Spec      struct {
+		Project     string      `json:"project"`
+		Destination destination `json:"destination"`
 	} `json:"spec"`
 	Status struct {
 		Conditions []struct {
 			Type    string `json:"type"`
 			Message string `json:"message"`
 		} `json:"conditions"`
-		Resources      []result `json:"resources"`
-		OperationState struct {
-			Phase      string `json:"phase"`
-			SyncResult struct {
-				Resources []result `json:"resources"`
-			} `json:"syncResult"`
-		} `json:"operationState"`
+		ReconciledAt   metav1.Time    `json:"reconciledAt"`
+		Resources      []result       `json:"resources"`
+		OperationState operationState `json:"operationState"`
 	} `json:"status"`
 }
 
+// An operationState is the sync in flight, or else the last one.
+type operationState struct {
+	Operation struct {
+		Sync struct {
+			DryRun bool `json:"dryRun"`
+		} `json:"sync"`
+	} `json:"operation"`
+	Phase      string      `json:"phase"`
+	Message    string      `json:"message"`
+	RetryCount int         `json:"retryCount"`
+	StartedAt  metav1.Time `json:"startedAt"`
+	FinishedAt metav1.Time `json:"finishedAt"`
+	SyncResult struct {
+		Resources []result `json:"resources"`
+	} `json:"syncResult"`
+}
+
+// A result is an entry among an Application's resources, or in a sync's result.
 type result struct {
 	Group     string `json:"group"`
 	Kind      string `json:"kind"`
 	Namespace string `json:"namespace"`
 	Name      string `json:"name"`
 	Status    string `json:"status"`
+
+	// These are set only in a sync's result. An ordinary object has a HookPhase too.
 	HookType  string `json:"hookType"`
 	HookPhase string `json:"hookPhase"`
+	Message   string `json:"message"`
+
+	// These are set only among the resources. From Argo CD 3.0, Health is left out by default.
+	RequiresPruning bool `json:"requiresPruning"`
+	Health          struct {
+		Status  string `json:"status"`
+		Message string `json:"message"`
+	} `json:"health"`
 }
 
-func (e *exam) noteIfBusy(u *unstructured.Unstructured) error {
-	var app application
-	err := runtime.DefaultUnstructuredConverter.FromUnstructured(u.Object, &app)
-	app.Status.Resources = slices.DeleteFunc(app.Status.Resources, func(r result) bool { return r.Kind != tend.Job.Name || r.Status != "OutOfSync" })
-	if app.DeletionTimestamp != nil || app.Status.OperationState.Phase == "Running" || len(app.Status.Resources) > 0 {
-		e.troubled = append(e.troubled, app)
+func (r result) resource() workload.Resource {
+	return workload.Resource{GroupKind: health.NewGroupKind(r.Group, r.Kind), Namespace: r.Namespace, Name: r.Name}
+}
+
+func (r result) isHook() bool { return r.HookType != "" }
+
+func (r result) String() string { return r.Kind + "/" + r.Namespace + "/" + r.Name }
+
+func resourceOf(key workload.Key) workload.Resource {
+	return workload.Resource{GroupKind: key.Kind.GroupKind(), Namespace: key.Namespace, Name: key.Name}
+}
+
+func readApplication(u *unstructured.Unstructured) (*application, error) {
+	app := &application{}
+	err := runtime.DefaultUnstructuredConverter.FromUnstructured(u.Object, app)
+	// Every Application stays in memory, and these can be most of one.
+	app.Annotations = nil
+	if !app.isInFlight() {
+		app.ManagedFields = nil
 	}
-	return err
+	return app, err
 }
 
-// deploysHere cannot read Argo CD's cluster Secrets, so it also goes by whether
-// the Application has objects here.
-func (e *exam) deploysHere(app application) bool {
-	to := app.Spec.Destination
-	_, hasObjects := e.inventory.blockers[app.Namespace+"/"+app.Name]
-	ownCluster := to.Server == "https://kubernetes.default.svc" || to.Name == "in-cluster"
-	return hasObjects || e.Hub == nil && ownCluster || strings.TrimSuffix(to.Server, "/") == strings.TrimSuffix(e.Cluster.Host, "/")
+func (a *application) state() *operationState { return &a.Status.OperationState }
+
+func (a *application) isSyncing() bool { return a.state().Phase == "Running" }
+
+func (a *application) isTerminatingSync() bool { return a.state().Phase == "Terminating" }
+
+func (a *application) isBetweenRetries() bool { return a.isSyncing() && !a.state().FinishedAt.IsZero() }
+
+// isOnlyRequested reports whether there is a sync that Argo CD has not started.
+func (a *application) isOnlyRequested() bool {
+	return a.Operation != nil && !a.isSyncing() && !a.isTerminatingSync()
 }
 
-func (e *exam) checkApplications(ctx context.Context) {
-	for _, app := range e.troubled {
-		object := "Application/" + app.Namespace + "/" + app.Name
-		if app.Status.OperationState.Phase == "Running" && e.deploysHere(app) {
-			e.checkSync(ctx, object, app)
-		} else if app.DeletionTimestamp == nil && e.deploysHere(app) {
-			e.checkVanishedJobs(app)
-		}
-		if app.DeletionTimestamp != nil && time.Since(app.DeletionTimestamp.Time) > e.Policy.Grace && (e.Hub == nil || e.deploysHere(app)) {
-			e.checkDeletion(object, app)
-		}
-	}
+func (a *application) isInFlight() bool {
+	return a.Operation != nil || a.isSyncing() || a.isTerminatingSync()
 }
 
-func (e *exam) isAbsent(r result) bool {
-	gk := health.NewGroupKind(r.Group, r.Kind)
-	return e.inventory.listed[gk] && !e.inventory.hooks[hookName(gk, r.Namespace, r.Name)] && !e.inventory.hooks[hookName(gk, "", r.Name)]
+func (a *application) hasFailed() bool {
+	return !a.isInFlight() && (a.state().Phase == "Failed" || a.state().Phase == "Error")
 }
 
-// checkVanishedJobs finds what a short TTL leaves to be seen: nothing.
-func (e *exam) checkVanishedJobs(app application) {
-	for _, job := range app.Status.Resources {
-		synced := result{Group: job.Group, Kind: job.Kind, Namespace: job.Namespace, Name: job.Name}
-		wasSynced := slices.ContainsFunc(app.Status.OperationState.SyncResult.Resources, func(r result) bool {
-			return r.Status == "Synced" && r.HookType == "" && synced == result{Group: r.Group, Kind: r.Kind, Namespace: r.Namespace, Name: r.Name}
-		})
-		if wasSynced && e.isAbsent(job) {
-			e.report("job-ttl", lint.Warning, "Job/"+job.Namespace+"/"+job.Name,
-				fmt.Sprintf("the last sync of %s applied this Job and it is gone, as after a TTL, so the next sync runs it again", app.Name), keepTheJob)
-		}
-	}
-}
+func (a *application) isDeleting() bool { return a.DeletionTimestamp != nil }
 
-// checkSync wants the hook to be running both before and after the inventory, so
-// that one which ended meanwhile is not taken for lost.
-func (e *exam) checkSync(ctx context.Context, object string, app application) {
-	stillRunning := func(r result) bool {
-		var now application
-		u, err := e.live.Hub.Resource(tend.Applications).Namespace(app.Namespace).Get(ctx, app.Name, metav1.GetOptions{})
-		return err == nil && runtime.DefaultUnstructuredConverter.FromUnstructured(u.Object, &now) == nil &&
-			now.Status.OperationState.Phase == "Running" && slices.Contains(now.Status.OperationState.SyncResult.Resources, r)
-	}
-	for _, r := range app.Status.OperationState.SyncResult.Resources {
-		if r.HookType != "" && r.HookPhase == "Running" && e.isAbsent(r) && stillRunning(r) {
-			e.report("hook-gone", lint.Error, object, fmt.Sprintf("the sync is waiting for the hook %s/%s/%s, which no longer exists", r.Kind, r.Namespace, r.Name),
-				fmt.Sprintf("run argocd app terminate-op %s and sync again; if a TTL deleted the hook, remove that or install hookhealth's admission layer", app.Name))
+func (a *application) results() []result { return a.state().SyncResult.Resources }
+
+// awaited returns the hooks and resources that the sync has applied and not yet seen succeed.
+func (a *application) awaited() []result {
+	var running []result
+	for _, r := range a.results() {
+		if r.HookPhase == "Running" {
+			running = append(running, r)
 		}
 	}
+	return running
 }
 
-func (e *exam) checkDeletion(object string, app application) {
-	causes := slices.Sorted(slices.Values(e.inventory.blockers[app.Namespace+"/"+app.Name]))
-	for _, condition := range app.Status.Conditions {
-		if condition.Type == "DeletionError" {
-			causes = append(causes, "the error "+condition.Message)
+// listing returns an object's entry among the resources.
+func (a *application) listing(resource workload.Resource) (result, bool) {
+	i := slices.IndexFunc(a.Status.Resources, func(r result) bool { return r.resource() == resource })
+	if i < 0 {
+		return result{}, false
+	}
+	return a.Status.Resources[i], true
+}
+
+// conditions returns the message of each condition of a type.
+func (a *application) conditions(ofType string) []string {
+	var messages []string
+	for _, condition := range a.Status.Conditions {
+		if condition.Type == ofType {
+			messages = append(messages, condition.Message)
 		}
 	}
-	fix := "deal with what it waits for; hookhealth doctor --fix releases a leaked hook finalizer"
-	if len(causes) == 0 {
-		causes, fix = []string{"nothing in this cluster"}, "read the application controller's log; on Argo CD 2.10 and 2.11, install the bundle"
-	}
-	e.report("stuck-deleting", lint.Warning, object, fmt.Sprintf("it has been deleting for %s, is held by %s, and waits for %s",
-		time.Since(app.DeletionTimestamp.Time).Round(time.Second), strings.Join(app.Finalizers, " and "), strings.Join(causes, "; ")), fix)
+	return messages
 }
+
+// writtenBy returns a time by which a field had its present value, or zero. Argo
+// CD does not record when a sync was requested or terminated, but the API server
+// records each manager's last write.
+func (a *application) writtenBy(path ...string) time.Time {
+	managed := make([]string, len(path))
+	for i, name := range path {
+		managed[i] = "f:" + name
+	}
+	var last time.Time
+	for _, entry := range a.ManagedFields {
+		var fields map[string]any
+		encoded, _ := json.Marshal(entry.FieldsV1)
+		_ = json.Unmarshal(encoded, &fields) // An entry that cannot be read owns nothing.
+		_, owns, _ := unstructured.NestedFieldNoCopy(fields, managed...)
+		if owns && entry.Time != nil && entry.Time.After(last) {
+			last = entry.Time.Time
+		}
+	}
+	return last
+}
+
+func (a *application) key() types.NamespacedName {
+	return types.NamespacedName{Namespace: a.Namespace, Name: a.Name}
+}
+
+func (a *application) String() string { return "Application/" + a.key().String() }

@@ -2,7 +2,6 @@ package doctor
 
 import (
 	"bytes"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -11,8 +10,9 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/hookhealth/hookhealth/argocd"
+	"github.com/hookhealth/hookhealth/controller/workload"
 	"github.com/hookhealth/hookhealth/generator"
-	"github.com/hookhealth/hookhealth/internal/lint"
+	"github.com/hookhealth/hookhealth/internal/finding"
 )
 
 // checkSettings lints the live argocd-cm, and compares it with the bundle.
@@ -23,33 +23,43 @@ func (e *exam) checkSettings(cm *unstructured.Unstructured) error {
 	if err != nil {
 		return err
 	}
-	linter := lint.New(lint.Options{Version: e.Policy.Version})
-	if err := linter.Add(object, bytes.NewReader(text)); err != nil {
+	faults, err := e.Lint(object, bytes.NewReader(text))
+	if err != nil {
 		return err
 	}
-	e.findings = append(e.findings, linter.Report().Findings...)
+	e.findings = append(e.findings, faults...)
 
 	data, _, _ := unstructured.NestedStringMap(cm.Object, "data")
-	theirs, _ := argocd.Load(data)
+	installed, _ := argocd.Load(data) // Lint has reported any fault.
+	e.checkBundle(object, installed)
+	return nil
+}
+
+func (e *exam) checkBundle(object string, installed argocd.Customizations) {
 	ours := e.Bundle.Customizations()
 	var missing, older []string
 	for _, gk := range slices.Sorted(maps.Keys(ours)) {
-		switch script := theirs[gk].Health; {
+		script := installed[gk].Health
+		switch {
 		case script == "":
 			missing = append(missing, "the check for "+string(gk))
 		case generator.IsGenerated(script) && strings.TrimSpace(script) != strings.TrimSpace(ours[gk].Health):
 			older = append(older, string(gk))
 		}
-		if len(ours[gk].IgnoreDifferences.JSONPointers) > 0 && gk == "batch/Job" && !e.argo.IgnoresTTL {
+		shouldIgnoreTTL := gk == workload.Job.GroupKind() && len(ours[gk].IgnoreDifferences.JSONPointers) > 0
+		if shouldIgnoreTTL && !e.settings.IgnoresTTL {
 			missing = append(missing, "ignoreDifferences for a Job's TTL")
 		}
 	}
+
 	const fix = "run hookhealth merge on the file that argocd-cm comes from, or apply hookhealth generate"
 	if missing != nil {
-		e.report("bundle-missing", lint.Warning, object, "argocd-cm lacks "+strings.Join(missing, ", "), fix+"; pass --exclude for kinds that you leave out on purpose")
+		e.report("bundle-missing", finding.Warning, object,
+			"argocd-cm lacks "+strings.Join(missing, ", "),
+			fix+"; pass --exclude for kinds that you leave out on purpose")
 	}
 	if older != nil {
-		e.report("bundle-outdated", lint.Warning, object, fmt.Sprintf("another release of hookhealth wrote the check for %s", strings.Join(older, ", ")), fix)
+		e.report("bundle-outdated", finding.Warning, object,
+			"another release of hookhealth wrote the check for "+strings.Join(older, ", "), fix)
 	}
-	return nil
 }

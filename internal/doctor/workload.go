@@ -2,52 +2,63 @@ package doctor
 
 import (
 	"context"
-	"fmt"
 	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/hookhealth/hookhealth/controller/lifecycle"
-	"github.com/hookhealth/hookhealth/internal/lint"
-	"github.com/hookhealth/hookhealth/internal/tend"
+	"github.com/hookhealth/hookhealth/controller/workload"
 )
 
+// checkWorkloads looks at every Job and Workflow.
 func (e *exam) checkWorkloads(ctx context.Context) error {
 	renewed, err := e.live.LastRenewal(ctx)
-	absent := err == nil && time.Since(renewed) > time.Minute
-	return e.live.EachWorkload(ctx, func(kind *tend.Kind, u *unstructured.Unstructured) {
-		e.checkWorkload(tend.ReadWorkload(kind, u), absent)
+	e.controllerIsAbsent = err == nil && time.Since(renewed) > time.Minute
+	e.controllerIsRunning = err == nil && !e.controllerIsAbsent
+	e.leaseError = err
+
+	return e.live.EachWorkload(ctx, func(kind *workload.Kind, u *unstructured.Unstructured) {
+		w := workload.Read(kind, u)
+		e.workloads[resourceOf(w.Key)] = true
+		if w.Terminating {
+			return
+		}
+		facts := e.factsFor(w)
+		if w.TTL.Parked || w.Spent {
+			e.checkUntended(w, facts)
+		}
+
+		app := e.byKey[e.settings.OwnerOf(w)]
+		if facts.Presence != lifecycle.Found || app == nil || e.placeOf(app) == elsewhere {
+			return
+		}
+		if facts.Refused {
+			e.refused[app.key()] = append(e.refused[app.key()], refusedJob{w, facts})
+		}
+		listed, isListed := app.listing(resourceOf(w.Key))
+		isInGit := isListed && !listed.RequiresPruning && !w.Hook.IsHook
+		switch {
+		case isInGit && w.IsJob:
+			e.checkJobTTL(w, facts)
+		case isInGit:
+			e.checkWorkflowTTL(w, u)
+		}
+		// A CronJob's Job or a Helm release's may carry the label, and no sync waits for those.
+		if isListed || w.Tracked != "" || (w.Hook.IsHook && !w.Exempt) {
+			e.checkPods(ctx, w, u)
+		}
 	})
 }
 
-const keepTheJob = "remove the TTL, make the Job a hook, or install hookhealth's controller and admission layer"
+// factsFor returns what the controller would know of an object's Application.
+func (e *exam) factsFor(w *workload.Workload) lifecycle.Application {
+	find := func(name string) ([]*workload.App, error) { return e.apps[name], nil }
+	facts, _ := e.settings.ApplicationOf(w, find) // find cannot fail.
+	return facts
+}
 
-func (e *exam) checkWorkload(w *tend.Workload, controllerIsAbsent bool) {
-	app, _ := e.argo.ApplicationOf(w, func(name string) ([]*tend.App, error) { return e.apps[name], nil })
-	if w.IsJob && !w.Hook.IsHook && w.TTL.Parkable && app.Lists && !app.Prunable && !w.Terminating {
-		e.report("job-ttl", lint.Warning, w.String(),
-			fmt.Sprintf("%s after it finishes this Job is deleted, its Application turns OutOfSync, and the next sync runs it again", w.TTL.Duration),
-			keepTheJob)
-	}
-	if !w.TTL.Parked && !w.Spent || w.Terminating {
-		return
-	}
-
-	what := "a parked TTL, so it will not be deleted"
-	if w.Spent {
-		what = "a spent mark, which blocks a sync if its delete policy changes"
-	}
-	const fix = "start the controller, with a --namespace-selector that covers this; or run hookhealth uninstall"
-	// What was due a grace period ago has had time to be done.
+func (e *exam) policyWith(keep lifecycle.KeepJobs) lifecycle.Policy {
 	policy := e.Policy
-	policy.StaleGuard = w.Spent // the controller's flag is not known here
-	due := lifecycle.Decide(w.Object, app, policy, time.Now().Add(-e.Policy.Grace))
-	switch {
-	case controllerIsAbsent:
-		e.report("untended", lint.Warning, w.String(), "it has "+what+", and no controller holds hookhealth's lease", fix)
-	case due.Action == lifecycle.Delete || due.Action == lifecycle.Unmark:
-		e.report("untended", lint.Warning, w.String(), "it has "+what+", and the controller has not acted though "+due.Message, fix)
-	case app.Presence == lifecycle.Untracked:
-		e.report("untended", lint.Warning, w.String(), "it has "+what+", and belongs to no Application", "set its TTL back, or delete it")
-	}
+	policy.KeepJobs = keep
+	return policy
 }

@@ -1,83 +1,139 @@
-// Package eval works out the health that Argo CD would give an object, from
-// the first thing that it asks to the last.
+// Package eval works out the health that Argo CD would give an object: which check
+// runs, what it answers, and what that does to a sync.
+//
+// Start with [Evaluator.Files], or with [Comparer.Object] for the same object under
+// two Argo CDs. Package report prints the results.
 package eval
 
 import (
 	"cmp"
 	"fmt"
-	"strings"
+	"io"
+	"iter"
+	"time"
 
 	"github.com/hookhealth/hookhealth/argocd"
 	"github.com/hookhealth/hookhealth/health"
-	"github.com/hookhealth/hookhealth/internal/scripts"
-	"github.com/hookhealth/hookhealth/internal/yamlfile"
+	"github.com/hookhealth/hookhealth/internal/argocdcm"
+	"github.com/hookhealth/hookhealth/internal/builtin"
+	"github.com/hookhealth/hookhealth/internal/ignore"
+	"github.com/hookhealth/hookhealth/internal/input"
 )
 
-// An Evaluation is an object's health, and where it came from.
-type Evaluation struct {
-	Kind      string `json:"kind"`
-	Namespace string `json:"namespace,omitempty"`
-	Name      string `json:"name"`
-	health.Result
-	// Source is the key that answered, [Terminating], or "" if nothing did.
-	Source  string         `json:"source"`
-	Effects argocd.Effects `json:"effects,omitzero"`
-	// Error is the script's failure, with its place.
-	Error string `json:"error,omitempty"`
-	Note  string `json:"note,omitempty"`
-}
-
-// Terminating is the source of an answer that no script was asked for.
+// Terminating is the source of the answer for an object that is being deleted,
+// unless a script has the last word on it.
 const Terminating = "deletionTimestamp"
 
 // An Evaluator stands for one Argo CD. It is safe for concurrent use.
 type Evaluator struct {
-	Scripts *scripts.Set
+	Scripts *argocdcm.Scripts
 	Version argocd.Version
+	// Source holds Argo CD's own Lua checks, and may be nil. SourceFix is then the
+	// fix of each answer that needs it.
+	Source    *builtin.Source
+	SourceFix string
+	// Now is the time that Argo CD's Go checks see.
+	Now time.Time
+	// IgnoreErr is why no ignored field is listed, if the config's lists are broken.
+	IgnoreErr error
+	// Explain asks why each rule before the one that answered did not. Only a
+	// bundle's scripts have rules.
+	Explain bool
+
+	rules  map[*argocdcm.Script]*rules
+	ignore *ignore.Rules
 }
 
-// Document evaluates an object, or each object in a list.
-func (e Evaluator) Document(doc *yamlfile.Document) ([]Evaluation, error) {
-	objects, err := doc.Objects()
-	evaluations := make([]Evaluation, len(objects))
-	for i, obj := range objects {
-		evaluations[i] = e.object(obj)
-	}
-	return evaluations, err
+// Files evaluates the objects in some files and folders, as [input.MapObjects]
+// reads them.
+func (e Evaluator) Files(paths []string, stdin io.Reader) iter.Seq[input.Outcome[Evaluation]] {
+	return input.MapObjects(paths, stdin, e.object)
 }
 
 func (e Evaluator) object(obj map[string]any) Evaluation {
 	gk := health.GroupKindOf(obj)
-	metadata, _ := obj["metadata"].(map[string]any)
-	text := func(key string) string { s, _ := metadata[key].(string); return s }
-	v := Evaluation{Namespace: text("namespace"), Name: cmp.Or(text("name"), text("generateName"))}
+	var v Evaluation
 	_, v.Kind = gk.Split()
+	v.Namespace, v.Name = nameOf(obj)
 
+	stock := e.stockAnswer(obj)
 	found := e.Scripts.Lookup(gk)
 	switch {
 	case e.Version.SkipsHealthCheck(obj):
-		v.Result, v.Source, v.Note = argocd.PendingDeletion(), Terminating, "Argo CD runs no script for this terminating object"
+		v.set(stock)
+		v.addNote("Argo CD runs no script for this terminating object")
 	case len(found) == 0:
-		v.Note = fmt.Sprintf("no script applies to %s; Argo CD may have a built-in check for it", gk)
-		return v
+		e.leaveToStock(&v, stock, obj)
 	default:
-		v.run(found[0], obj)
-		v.Note = strings.Trim(scripts.Overlap(found)+"; "+v.Note, "; ")
+		v.addNote(argocdcm.Overlap(found))
+		e.run(&v, found[0], obj)
+		e.addRule(&v, found[0], obj)
 	}
-	v.Effects = e.Version.Effects(v.Status, v.Error != "")
+
+	if check, hasCheck := e.builtinCheck(gk); hasCheck {
+		v.Builtin = &Builtin{Language: check.Language, Answer: stock, Hidden: len(found) > 0 && v.FallsThrough != GoCheck}
+	}
+	ignored := e.ignore.Find(obj)
+	v.Ignored, v.IgnoredIfDifferent = ignored.Fields, ignored.Owned
+	for _, problem := range ignored.Problems {
+		v.addNote(problem)
+	}
 	return v
 }
 
-func (v *Evaluation) run(script *scripts.Script, obj map[string]any) {
-	var err error
-	v.Source = script.Origin
-	switch v.Result, err = script.Eval(obj); {
+func nameOf(obj map[string]any) (namespace, name string) {
+	metadata, _ := obj["metadata"].(map[string]any)
+	text := func(key string) string {
+		value, _ := metadata[key].(string)
+		return value
+	}
+	return text("namespace"), cmp.Or(text("name"), text("generateName"))
+}
+
+// leaveToStock records that no script of argocd-cm applies. The status stays empty,
+// unless it is the one that any terminating object gets.
+func (e Evaluator) leaveToStock(v *Evaluation, stock Answer, obj map[string]any) {
+	gk := health.GroupKindOf(obj)
+	_, hasCheck := e.builtinCheck(gk)
+	_, isTerminating := e.Version.TerminatingHealth(obj)
+	v.Effects = stock.Effects
+	switch {
+	case stock.Source == Terminating:
+		v.set(stock)
+	case isTerminating && !stock.Known():
+		v.set(e.settle(Answer{}, obj))
+		v.addNote("the built-in check could still fail, or answer with a deletionMessage")
+	case !hasCheck:
+		v.addNote(fmt.Sprintf("no script applies to %s, and Argo CD %s has no check for it", gk, e.Version))
+	}
+}
+
+// run records a script's answer, as Argo CD uses it for the object.
+func (e Evaluator) run(v *Evaluation, script *argocdcm.Script, obj map[string]any) {
+	returned, err := script.Answer(obj)
+	answer := e.interpret(script, obj, returned, err)
+	v.set(answer)
+	v.DeletionMessage = returned.DeletionMessage
+
+	_, isTerminating := e.Version.TerminatingHealth(obj)
+	switch {
 	case err != nil:
-		v.Error = fmt.Sprintf("%s: %s", script.Pos(scripts.Line(err)), scripts.Summary(err))
 		if script.NeedsOpenLibs(obj, err) {
-			v.Note = "the script uses a library that is closed; set useOpenLibs for it"
+			v.addNote("the script uses a library that is closed; set useOpenLibs for it")
 		}
-	case v.Status == "":
-		v.Note = "the script gave no status, or a status or message that is not a string"
+	case answer.Source == Terminating:
+		v.addNote("the script ran, and its status would count only with a deletionMessage")
+	case answer.Source == GoSource:
+		v.Result, v.Source, v.FallsThrough = health.Result{}, script.Origin, GoCheck
+		v.addNote(fmt.Sprintf("%s returned nil, which leaves the object to the Go check", script.Origin))
+	case isTerminating:
+		v.addNote("the object is terminating, so the message is the script's deletionMessage")
+	case answer.NoHealth:
+		v.FallsThrough = NoHealth
+		v.addNote("the script returned nil, and Argo CD has no Go check for this kind")
+	case answer.Status == "":
+		v.addNote("the script gave no status, or a status or message that is not a string")
+	case returned.DeletionMessage != "":
+		v.addNote("the deletionMessage is shown only for a terminating object without the hook finalizer")
 	}
 }

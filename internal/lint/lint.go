@@ -1,190 +1,178 @@
-// Package lint finds broken customizations in argocd-cm, and doomed hooks in
-// rendered manifests.
+// Package lint finds broken customizations in argocd-cm, faults in rule files, and
+// doomed hooks in rendered manifests.
 //
-// A [Linter] takes files and folders. Each file of rules declares its rules and
-// the check that reports them; rule.go lists them all, and docs/lint.md is
-// generated from that list.
+// Start with [New]. This package is only the runner: it walks folders, hands each
+// document to the packages of rules, and puts their findings in order.
+//
+//   - keys checks the keys and values of argocd-cm.
+//   - installer checks the file that they are kept in, such as Helm values.
+//   - script checks health scripts.
+//   - rulefile checks the rule files that scripts are compiled from.
+//   - override checks both against the checks that Argo CD ships.
+//   - manifest checks objects, one at a time and as a whole Application.
+//   - deadlock checks what they need from each other against the order of a sync.
+//
+// To add a rule, copy a file named rule_*.go in one of those packages, put an
+// example in testdata, and run "make generate" to bring docs/lint.md up to date.
+// For a new kind of input, add a package like them, list it in [Families], and
+// call it from document.go.
 package lint
 
 import (
 	"cmp"
-	"errors"
 	"io"
-	"io/fs"
-	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/hookhealth/hookhealth/argocd"
-	"github.com/hookhealth/hookhealth/internal/parallel"
-	"github.com/hookhealth/hookhealth/internal/yamlfile"
+	"github.com/hookhealth/hookhealth/controller/lifecycle"
+	"github.com/hookhealth/hookhealth/health"
+	"github.com/hookhealth/hookhealth/internal/builtin"
+	"github.com/hookhealth/hookhealth/internal/finding"
+	"github.com/hookhealth/hookhealth/internal/lint/kustomize"
+	"github.com/hookhealth/hookhealth/internal/lint/manifest"
+	"github.com/hookhealth/hookhealth/internal/lint/override"
+	"github.com/hookhealth/hookhealth/internal/lint/rule"
+	"github.com/hookhealth/hookhealth/internal/lint/rulefile"
+	"github.com/hookhealth/hookhealth/internal/plan"
 )
 
 // Options says what is true of the cluster.
 type Options struct {
 	Version argocd.Version
+	// Source, if it is set, says which Lua checks Argo CD ships, in place of the table.
+	Source *builtin.Source
 	// Admission is set if hookhealth's admission layer, and so its bundle, is
 	// installed.
 	Admission bool
+	// KeepJobs and ServerSideDiff are the controller's, as in [lifecycle.Policy].
+	KeepJobs       lifecycle.KeepJobs
+	ServerSideDiff bool
 	// Disabled lists rules by ID.
 	Disabled []string
-}
+	// PassOver, if it is set, picks the files in a folder that are not to be read.
+	PassOver func(name string) bool
 
-// A Report is the result of linting.
-type Report struct {
-	Findings []Finding `json:"findings"`
-	// Checked counts the files with a Kubernetes object or argocd-cm in them.
-	// Skipped counts the rest: unrelated YAML and unrendered templates.
-	Checked int `json:"checked,omitempty"`
-	Skipped int `json:"skipped,omitempty"`
-}
-
-// Fails reports whether any finding is more than a note.
-func (r Report) Fails() bool {
-	return slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Severity != Note })
+	// OneApplication takes all the input for one Application, and not each folder.
+	OneApplication bool
+	// Destination is the namespace of the objects that name none, if it is known.
+	Destination string
+	// Config, if it is set, is an argocd-cm to go by. It is not itself linted.
+	Config argocd.Customizations
+	// Layered, if it is set, is the argocd-cm that several files of the input make together.
+	Layered argocd.Customizations
 }
 
 // A Linter gathers input. Rules that need several objects run at the end.
 type Linter struct {
+	cluster rule.Cluster
 	options Options
-	report  Report
-	// Objects in one folder are taken for one Application.
-	folders map[string]*facts
-	seen    map[string]bool
+
+	// report has the findings of the rules that need only one document.
+	report finding.Report
+	// folders has the objects in each folder, which are taken for one Application.
+	folders map[string][]manifest.Summary
+	// manifests has the same objects in the order in which they were read, for a plan.
+	manifests []plan.Manifest
+	// customizations has every argocd-cm, in whichever folder.
+	customizations []argocd.Customizations
+	// checks has the check in every rule file, in whichever folder.
+	checks []rulefile.Summary
+	// scripts has the scripts of every argocd-cm.
+	scripts []override.Custom
+	// fluxKinds has the kinds that Flux's healthCheckExprs cover, since --rules takes those too.
+	fluxKinds []health.GroupKind
+	// added has the paths of the files that have been read.
+	added          map[string]bool
+	kustomizations kustomize.Index
+	// unlisted has the manifests that a kustomization left out when their folder was walked.
+	unlisted []string
 }
 
 // New returns a linter with no input.
 func New(options Options) *Linter {
-	return &Linter{options: options, report: Report{Findings: []Finding{}}, folders: map[string]*facts{}, seen: map[string]bool{}}
-}
-
-// AddPath lints a file, which must be readable, or the files under a folder.
-func (l *Linter) AddPath(path string) error {
-	if info, err := os.Stat(path); err != nil || !info.IsDir() {
-		return l.addFile(path)
+	l := &Linter{
+		cluster: rule.Cluster{
+			Version:        options.Version,
+			ArgoCDSource:   options.Source,
+			Admission:      options.Admission,
+			KeepJobs:       options.KeepJobs,
+			ServerSideDiff: options.ServerSideDiff,
+			Layered:        options.Layered,
+		},
+		options: options,
+		folders: map[string][]manifest.Summary{},
+		added:   map[string]bool{},
 	}
-	var errs []error
-	walk := func(relative string, entry fs.DirEntry, err error) error {
-		name := filepath.Join(path, relative)
-		switch {
-		case err != nil:
-			errs = append(errs, yamlfile.FileError(name, err))
-		case entry.IsDir() && (relative != "." && strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules"):
-			return fs.SkipDir
-		case !entry.IsDir() && slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(name))):
-			l.addFound(name)
-		}
-		return nil
+	if options.Config != nil {
+		l.customizations = append(l.customizations, options.Config)
 	}
-	return errors.Join(fs.WalkDir(os.DirFS(path), ".", walk), errors.Join(errs...))
-}
-
-// addFound passes over what it cannot read, unless that plainly matters.
-func (l *Linter) addFound(name string) {
-	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() || inChartTemplates(name) {
-		l.report.Skipped++
-		return
-	}
-	err := l.addFile(name)
-	if err == nil {
-		return
-	}
-	text := textOf(name)
-	fault, located := errors.AsType[*yamlfile.Error](err)
-	if !located || !relevantText.MatchString(text) || templateAction.MatchString(text) || slices.Contains(l.options.Disabled, invalidYAML.ID) {
-		l.report.Skipped++
-		return
-	}
-	l.report.Checked++
-	message, fix, _ := strings.Cut(fault.Message, "; ")
-	l.report.Findings = append(l.report.Findings, Finding{
-		Rule: invalidYAML.ID, Severity: invalidYAML.Severity, File: name, Line: fault.Pos.Line, Column: fault.Pos.Column,
-		Message: message, Fix: cmp.Or(fix, "correct the YAML"),
-	})
-}
-
-var invalidYAML = Rule{
-	ID: "invalid-yaml", Severity: Error,
-	Doc: "A file in a folder mentions a customization or a hook, is no template, and cannot be read.",
-}
-
-var (
-	relevantText   = regexp.MustCompile(`resource\.customizations|resourceHealthChecks|(argocd\.argoproj\.io|helm\.sh)/hook`)
-	templateAction = regexp.MustCompile(`\{\{-?\s*[.$A-Za-z/]|\{%|\$\{`)
-)
-
-// textOf returns "" for a file that cannot be read, which is then skipped.
-func textOf(name string) string {
-	content, _ := yamlfile.ReadBytes(name)
-	return yamlfile.Text(content)
-}
-
-func inChartTemplates(name string) bool {
-	for dir := filepath.Dir(name); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if filepath.Base(dir) == "templates" {
-			if _, err := os.Stat(filepath.Join(filepath.Dir(dir), "Chart.yaml")); err == nil || templateAction.MatchString(textOf(name)) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-func (l *Linter) addFile(name string) error {
-	if l.seen[filepath.Clean(name)] {
-		return nil
-	}
-	file, err := os.Open(name)
-	if err != nil {
-		return yamlfile.FileError(name, err)
-	}
-	defer file.Close()
-	err = l.Add(name, file)
-	l.seen[filepath.Clean(name)] = err == nil
-	return err
+	return l
 }
 
 // Add lints one stream, on every core. With an error it adds nothing.
 func (l *Linter) Add(name string, r io.Reader) error {
-	documents := func(yield func(*pass) bool) {
-		for doc, err := range yamlfile.Split(name, yamlfile.Limit(r)) {
-			if !yield(&pass{Options: l.options, doc: doc, err: err}) {
-				return
-			}
-		}
+	all, err := checkStream(l.cluster, name, kustomize.Plain, r)
+	if err != nil {
+		return err
 	}
-	var all facts
-	for p := range parallel.Map(documents, (*pass).run) {
-		if p.err != nil {
-			return p.err
-		}
-		all.add(p.facts)
-	}
-	if !all.relevant {
-		l.report.Skipped++
-		return nil
-	}
-	l.report.Checked++
-	folder := filepath.Dir(name)
-	l.folders[folder] = cmp.Or(l.folders[folder], &facts{})
-	l.folders[folder].add(all)
+	l.keep(name, all)
 	return nil
 }
 
-// Report returns the findings, in order of file and line.
-func (l *Linter) Report() Report {
-	report := l.report
-	var everything facts
-	for _, folder := range l.folders {
-		report.Findings = slices.Concat(report.Findings, folder.findings, folder.missingDependencies())
-		everything.add(*folder)
+// keep adds what came of one stream.
+func (l *Linter) keep(name string, all outcome) {
+	l.fluxKinds = append(l.fluxKinds, all.fluxKinds...)
+	if len(all.objects) == 0 && len(all.customizations) == 0 && len(all.checks) == 0 && !all.hasPatch {
+		l.report.Skipped++
+		return
 	}
-	report.Findings = append(report.Findings, everything.withoutHealth()...)
-	slices.SortStableFunc(report.Findings, func(a, b Finding) int {
-		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column), cmp.Compare(a.Rule, b.Rule))
+	l.report.Checked++
+	l.report.Findings = append(l.report.Findings, l.enabled(all.findings)...)
+	l.customizations = append(l.customizations, all.customizations...)
+	l.checks = append(l.checks, all.checks...)
+	l.scripts = append(l.scripts, all.scripts...)
+	folder := filepath.Dir(name)
+	if l.options.OneApplication {
+		folder = ""
+		l.manifests = append(l.manifests, all.manifests...)
+	}
+	l.folders[folder] = append(l.folders[folder], all.objects...)
+}
+
+// Report returns the findings, in order of file and line.
+func (l *Linter) Report() finding.Report {
+	// The list is never nil, so that JSON shows no findings as [].
+	findings := append([]finding.Finding{}, l.report.Findings...)
+	customs := slices.Clone(l.scripts)
+	ruleKinds := slices.Clone(l.fluxKinds)
+	for _, check := range l.checks {
+		if custom, ok := check.Custom(); ok {
+			customs = append(customs, custom)
+			ruleKinds = append(ruleKinds, custom.Kind)
+		}
+	}
+	findings = append(findings, l.enabled(override.Check(l.cluster, customs))...)
+	findings = append(findings, l.enabled(l.checkApplications(ruleKinds))...)
+	findings = append(findings, l.enabled(rulefile.CheckTogether(l.checks, l.customizations))...)
+	slices.SortStableFunc(findings, func(a, b finding.Finding) int {
+		return cmp.Or(
+			cmp.Compare(a.File, b.File),
+			cmp.Compare(a.Line, b.Line),
+			cmp.Compare(a.Column, b.Column),
+			cmp.Compare(a.Rule, b.Rule),
+		)
 	})
-	report.Findings = append([]Finding{}, slices.Compact(report.Findings)...)
+
+	report := l.report
+	report.Findings = slices.Compact(findings)
+	report.Unlisted = l.leftOut()
 	return report
+}
+
+// enabled drops the findings of the rules that the options switch off.
+func (l *Linter) enabled(findings []finding.Finding) []finding.Finding {
+	return slices.DeleteFunc(findings, func(f finding.Finding) bool {
+		return slices.Contains(l.options.Disabled, f.Rule)
+	})
 }

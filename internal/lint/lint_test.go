@@ -13,18 +13,19 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/hookhealth/hookhealth/internal/finding"
 	"github.com/hookhealth/hookhealth/internal/lint"
 	"github.com/hookhealth/hookhealth/internal/lint/linttest"
 )
 
-func run(t require.TestingT, options lint.Options, text string) []lint.Finding {
+func run(t require.TestingT, options lint.Options, text string) []finding.Finding {
 	linter := lint.New(options)
 	require.NoError(t, linter.Add("f.yaml", strings.NewReader(text)))
 	return linter.Report().Findings
 }
 
 func TestExamples(t *testing.T) {
-	severities := map[string]lint.Severity{}
+	severities := map[string]finding.Severity{}
 	for _, family := range lint.Families() {
 		for _, rule := range family.Rules {
 			severities[rule.ID] = rule.Severity
@@ -46,11 +47,38 @@ func TestExamples(t *testing.T) {
 			}
 			require.Equal(t, want, got, "%+v", findings)
 
-			e.Options.Disabled = []string{e.Rule}
+			e.Options.Disabled = append(e.Options.Disabled, e.Rule)
 			assert.Empty(t, run(t, e.Options, e.Text))
 		})
 	}
 	assert.Empty(t, untested)
+}
+
+func TestWeightsOfDeleteHooksInTwoFilesMayBeOfTwoCharts(t *testing.T) {
+	const job = `{apiVersion: batch/v1, kind: Job,
+  metadata: {name: j%[1]d, annotations: {helm.sh/hook: pre-delete, helm.sh/hook-weight: "%[1]d"}}}`
+	for isOneApplication, want := range map[bool]finding.Severity{false: finding.Note, true: finding.Warning} {
+		linter := lint.New(lint.Options{OneApplication: isOneApplication})
+		require.NoError(t, linter.Add("a.yaml", strings.NewReader(fmt.Sprintf(job, 1))))
+		require.NoError(t, linter.Add("b.yaml", strings.NewReader(fmt.Sprintf(job, 2))))
+		findings := linter.Report().Findings
+		require.Len(t, findings, 2)
+		for _, f := range findings {
+			assert.Equal(t, want, f.Severity)
+		}
+	}
+}
+
+func TestEveryRuleHasAnIDOfItsOwnAndAPlaceInTheManual(t *testing.T) {
+	seen := map[string]bool{}
+	for _, family := range lint.Families() {
+		for _, rule := range family.Rules {
+			assert.False(t, seen[rule.ID], "%s is used twice", rule.ID)
+			assert.NotEmpty(t, rule.Severity, rule.ID)
+			assert.NotEmpty(t, rule.Doc, rule.ID)
+			seen[rule.ID] = true
+		}
+	}
 }
 
 func TestHowAFileIsSavedChangesNothing(t *testing.T) {
@@ -83,7 +111,8 @@ func TestTheKeyThatWasMeant(t *testing.T) {
 		"resource.customizations.health.apps.v1_Deployment":       "health.apps_Deployment",
 		"resource.customizations.health.argoproj.io_applications": "health.argoproj.io_Application",
 		"resource.customizations.health.Job_batch":                "health.batch_Job",
-		"resource.customizations.health.All":                      "health.all",
+		"resource.customizations.health.example.com-Queue":        "health.example.com_Queue",
+		"resource.customizations.health-Job":                      "health.batch_Job",
 		"resource.customizations.health.Ingress":                  "health.networking.k8s.io_Ingress",
 		"resource.customizations.health.argoproj.io.Application":  "health.argoproj.io_Application",
 	} {
@@ -127,8 +156,8 @@ func FuzzLint(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		linter := lint.New(lint.Options{})
 		if linter.Add("f.yaml", strings.NewReader(text)) == nil {
-			for _, finding := range linter.Report().Findings {
-				require.Positive(t, finding.Line, finding)
+			for _, f := range linter.Report().Findings {
+				require.Positive(t, f.Line, f)
 			}
 		}
 	})

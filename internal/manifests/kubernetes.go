@@ -26,13 +26,13 @@ func ParseKubernetes(text string) (Kubernetes, error) {
 
 func (k Kubernetes) String() string { return fmt.Sprintf("1.%d", int(k)) }
 
-// MutatingPolicies returns the version of that API, or "" if there is none.
-func (k Kubernetes) MutatingPolicies() string { return k.apiVersion(32, 34, PolicyStable) }
+// mutatingPolicies returns the version of that API, or "" if there is none.
+func (k Kubernetes) mutatingPolicies() string { return k.apiVersion(32, 34, PolicyStable) }
 
 func (k Kubernetes) validatingPolicies() string { return k.apiVersion(28, 28, 30) }
 
-// CanConfine reports whether validating policies are on by default.
-func (k Kubernetes) CanConfine() bool { return k.validatingPolicies() == "v1" }
+// canConfine reports whether validating policies are on by default.
+func (k Kubernetes) canConfine() bool { return k.validatingPolicies() == "v1" }
 
 func (k Kubernetes) apiVersion(alpha, beta, stable Kubernetes) string {
 	switch {

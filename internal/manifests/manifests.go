@@ -7,13 +7,12 @@ import (
 	_ "embed"
 	"fmt"
 	"path"
+	"slices"
 	"strconv"
 	"text/template"
 
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/yaml"
 
 	"github.com/hookhealth/hookhealth/controller/admission"
@@ -34,19 +33,25 @@ const (
 type Options struct {
 	Namespace, ArgoCDNamespace string
 	Image                      string
-	// Args follow "controller" on its command line.
+	// Args are the behaviour flags, which are passed on to the controller.
 	Args   []string
 	DryRun bool
 
 	// Side is the cluster to print for, and RunsOn the one with the controller.
 	Side, RunsOn Side
 	ReleaseKinds []health.GroupKind
+	// Plurals has the resource of each kind that the cluster has. It is nil if no
+	// cluster was asked.
+	Plurals map[health.GroupKind]string
 
+	// Admission is empty to let [Options.Fit] choose.
 	Admission        Admission
 	Scope            admission.Scope
 	Namespaces       *metav1.LabelSelector // nil for all
 	ProtectWorkflows bool
 	Kubernetes       Kubernetes
+	// Served is nil if the version of Kubernetes is all that is known.
+	Served *Served
 }
 
 // Webhook reports whether the controller serves the webhook.
@@ -62,16 +67,37 @@ const (
 	Spoke Side = "spoke" // it has the workloads
 )
 
-// RemoteKubeconfig is where the controller finds its way to the other side.
-const RemoteKubeconfig = "/remote/kubeconfig"
+const (
+	// remoteSecret holds the kubeconfig with which the controller reaches the other
+	// side, and remoteKubeconfig is where that is mounted.
+	remoteSecret     = "hookhealth-remote"
+	remoteKubeconfig = "/remote/kubeconfig"
+	// InCluster stands for the Pod's own cluster, in place of a kubeconfig.
+	InCluster = "in-cluster"
+)
+
+// ControllerArgs returns what follows "controller" on its command line.
+func (o Options) ControllerArgs() []string {
+	args := append(slices.Clone(o.Args), fmt.Sprintf("--webhook=%t", o.Webhook()))
+	if o.Webhook() && o.ClusterName() != admission.Name {
+		args = append(args, "--webhook-configuration="+o.ClusterName())
+	}
+	switch {
+	case o.Side == Both:
+		return args
+	case o.RunsOn == Spoke:
+		return append(args, "--argocd-kubeconfig="+remoteKubeconfig)
+	}
+	return append(args, "--kubeconfig="+remoteKubeconfig, "--argocd-kubeconfig="+InCluster)
+}
 
 // HasArgoCD reports whether the Applications are on this side.
 func (o Options) HasArgoCD() bool { return o.Side != Spoke }
 
-// HasWorkloads reports whether the Jobs are.
+// HasWorkloads reports whether the Jobs are on this side.
 func (o Options) HasWorkloads() bool { return o.Side != Hub }
 
-// HasController reports whether the controller is.
+// HasController reports whether the controller runs on this side.
 func (o Options) HasController() bool { return o.Side == Both || o.Side == o.RunsOn }
 
 // Secrets returns the Secrets to mount, by folder.
@@ -81,19 +107,9 @@ func (o Options) Secrets() map[string]string {
 		secrets["/certs"] = admission.SecretName
 	}
 	if o.Side != Both {
-		secrets[path.Dir(RemoteKubeconfig)] = "hookhealth-remote"
+		secrets[path.Dir(remoteKubeconfig)] = remoteSecret
 	}
 	return secrets
-}
-
-// ReleaseResources guesses each plural, since there is no cluster to ask.
-func (o Options) ReleaseResources() (resources []schema.GroupResource) {
-	for _, gk := range o.ReleaseKinds {
-		group, kind := gk.Split()
-		plural, _ := meta.UnsafeGuessKindToResource(schema.GroupVersionKind{Group: group, Kind: kind})
-		resources = append(resources, plural.GroupResource())
-	}
-	return resources
 }
 
 //go:embed controller.yaml.tmpl
@@ -101,9 +117,14 @@ var controllerYAML string
 
 var controllerTemplate = template.Must(template.New("").Funcs(template.FuncMap{"quote": quote}).Parse(controllerYAML))
 
+// quote adds quotes only where YAML needs them.
 func quote(text string) (string, error) {
-	if out, err := yaml.Marshal(text); err != nil || string(out) == text+"\n" {
-		return text, err
+	out, err := yaml.Marshal(text)
+	if err != nil {
+		return "", err
+	}
+	if string(out) == text+"\n" {
+		return text, nil
 	}
 	return strconv.Quote(text), nil
 }
@@ -119,6 +140,7 @@ func Render(o Options) ([]byte, error) {
 		return nil, err
 	}
 	for _, object := range objects {
+		addSuffix(object, o.Namespace)
 		fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(object)
 		if err != nil {
 			return nil, err
@@ -137,19 +159,22 @@ func (o Options) admissionObjects() (objects []runtime.Object, err error) {
 	if !o.HasWorkloads() {
 		return nil, nil
 	}
-	switch version := o.Kubernetes.MutatingPolicies(); {
+	version := o.mutatingPolicies()
+	switch {
 	case o.Admission == Webhook:
 		objects = append(objects, admission.WebhookConfiguration(o.Namespace, o.Namespaces))
 	case o.Admission == Policy && version == "":
-		return nil, fmt.Errorf("there is no MutatingAdmissionPolicy in Kubernetes %s; use --admission webhook", o.Kubernetes)
+		const none = "there is no MutatingAdmissionPolicy in Kubernetes %s; use --admission webhook"
+		return nil, fmt.Errorf(none, o.Kubernetes)
 	case o.Admission == Policy:
 		objects = o.Scope.Policies(version, o.Namespaces)
 	}
-	if !o.DryRun && o.Kubernetes.CanConfine() {
-		objects = append(objects, admission.Confine("system:serviceaccount:"+o.Namespace+":hookhealth", o.ReleaseResources())...)
+	if !o.DryRun && o.Kubernetes.canConfine() {
+		account := "system:serviceaccount:" + o.Namespace + ":" + admission.Name
+		objects = append(objects, admission.Confine(account, o.ReleaseResources())...)
 	}
 	if o.ProtectWorkflows {
-		version := o.Kubernetes.validatingPolicies()
+		version := o.validatingPolicies()
 		if version == "" {
 			return nil, fmt.Errorf("--protect-workflows needs Kubernetes 1.28 or later, and not %s", o.Kubernetes)
 		}

@@ -6,6 +6,9 @@ import (
 	"runtime"
 )
 
+// readAhead is how many inputs may be waiting for each worker.
+const readAhead = 16
+
 // Map yields f of each input, in order. It reads only a little ahead, so memory
 // stays flat however long the input is.
 func Map[In, Out any](inputs iter.Seq[In], f func(In) Out) iter.Seq[Out] {
@@ -15,8 +18,13 @@ func Map[In, Out any](inputs iter.Seq[In], f func(In) Out) iter.Seq[Out] {
 	}
 	return func(yield func(Out) bool) {
 		workers := runtime.GOMAXPROCS(0)
-		jobs, ordered, stop := make(chan job, 16*workers), make(chan job, 16*workers), make(chan struct{})
+		// Each job goes into both queues. Workers take from jobs and finish in any
+		// order, while the caller waits for each job of ordered in turn.
+		jobs := make(chan job, readAhead*workers)
+		ordered := make(chan job, readAhead*workers)
+		stop := make(chan struct{})
 		defer close(stop)
+
 		for range workers {
 			go func() {
 				for j := range jobs {
@@ -28,7 +36,7 @@ func Map[In, Out any](inputs iter.Seq[In], f func(In) Out) iter.Seq[Out] {
 			defer close(jobs)
 			defer close(ordered)
 			for in := range inputs {
-				j := job{in, make(chan Out, 1)}
+				j := job{in: in, out: make(chan Out, 1)}
 				select {
 				case ordered <- j:
 					jobs <- j

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/hookhealth/hookhealth/health"
+	"github.com/hookhealth/hookhealth/testcases"
 )
 
 type junitSuites struct {
@@ -18,7 +19,8 @@ type junitSuites struct {
 type junitSuite struct {
 	Name string `xml:"name,attr"`
 	junitCounts
-	Cases []junitCase `xml:"testcase"`
+	Cases  []junitCase `xml:"testcase"`
+	Output string      `xml:"system-out,omitempty"`
 }
 
 type junitCounts struct {
@@ -42,9 +44,11 @@ type junitFailure struct {
 func (s *junitSuites) add(check health.GroupKind, name, file, failure string) {
 	i := slices.IndexFunc(s.Suites, func(suite junitSuite) bool { return suite.Name == string(check) })
 	if i < 0 {
-		i, s.Suites = len(s.Suites), append(s.Suites, junitSuite{Name: string(check)})
+		i = len(s.Suites)
+		s.Suites = append(s.Suites, junitSuite{Name: string(check)})
 	}
-	suite, c := &s.Suites[i], junitCase{Name: name, Class: string(check), File: file}
+	suite := &s.Suites[i]
+	c := junitCase{Name: name, Class: string(check), File: file}
 	s.Tests++
 	suite.Tests++
 	if failure != "" {
@@ -55,15 +59,25 @@ func (s *junitSuites) add(check health.GroupKind, name, file, failure string) {
 	suite.Cases = append(suite.Cases, c)
 }
 
-// junit holds a failure for everything that fails the run.
-func (p *page) junit(t Tests) error {
+// junitNotes returns a suite with no cases, so that the notes change no count.
+func junitNotes(notes []testcases.Note) junitSuite {
+	var messages []string
+	for _, note := range notes {
+		messages = append(messages, note.Message)
+	}
+	return junitSuite{Name: "notes", Output: strings.Join(messages, "\n")}
+}
+
+// junitTests writes a failure for everything that fails the run, so that a CI
+// system which reads only this report agrees with the exit code.
+func (p *page) junitTests(t Tests) error {
 	var suites junitSuites
 	for _, c := range t.Cases {
 		failure := c.Failure()
 		if failure != "" {
 			failure = fmt.Sprintf("%s\n%s", c.Test, failure)
 		}
-		suites.add(c.Check, c.Input, c.Test.File, failure)
+		suites.add(c.Check, c.Name(), c.Test.File, failure)
 	}
 	for _, c := range t.Crashes {
 		if c.Realistic {
@@ -71,11 +85,22 @@ func (p *page) junit(t Tests) error {
 		}
 	}
 	for _, c := range t.Coverage {
-		if t.IsUnder(c) {
-			suites.add(c.Check, "coverage", c.Script.File, t.describe(c))
+		if !t.isUnder(c) {
+			continue
 		}
+		lines := []string{t.describe(c)}
+		for _, rule := range c.MissedRules {
+			lines = append(lines, missedRule(c, rule))
+		}
+		suites.add(c.Check, "coverage", c.Script.File, strings.Join(lines, "\n"))
+	}
+	if len(t.Notes) > 0 {
+		suites.Suites = append(suites.Suites, junitNotes(t.Notes))
 	}
 	out, err := xml.MarshalIndent(suites, "", "  ")
+	if err != nil {
+		return err
+	}
 	p.WriteString(xml.Header + string(out) + "\n")
-	return err
+	return nil
 }

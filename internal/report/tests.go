@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/hookhealth/hookhealth/testcases"
@@ -16,83 +17,98 @@ type Tests struct {
 	Mutated  bool
 }
 
-// IsUnder reports whether a script misses the coverage that was asked for.
-func (t Tests) IsUnder(c testcases.Coverage) bool { return c.Percent < t.MinCover }
+// isUnder reports whether a script misses the coverage that was asked for.
+func (t Tests) isUnder(c testcases.Coverage) bool { return c.Percent < t.MinCover }
 
-func (t Tests) Write(w io.Writer, format Format) (err error) {
+// Fails reports whether a case failed, a real object can crash a script, or a
+// script misses the coverage that was asked for.
+func (t Tests) Fails() bool {
+	return t.Failed > 0 || t.realisticCrashes() > 0 || slices.ContainsFunc(t.Coverage, t.isUnder)
+}
+
+// Write writes the run as text, JSON, JUnit or GitHub annotations.
+func (t Tests) Write(w io.Writer, format Format) error {
 	var p page
+	var err error
 	switch format {
-	case Text:
-		p.tests(t)
 	case JSON:
 		err = p.json(t.Report, "")
 	case JUnit:
-		err = p.junit(t)
+		err = p.junitTests(t)
 	case GitHub:
-		p.testAnnotations(t)
+		p.githubTests(t)
+	default:
+		p.textTests(t)
 	}
-	if err == nil {
-		_, err = p.WriteTo(w)
+	if err != nil {
+		return err
 	}
-	return err
+	return p.flush(w)
 }
 
-func (p *page) tests(t Tests) {
-	for _, c := range t.Cases {
-		switch {
-		case c.Updated:
-			p.linef("UPDATED %s: %s is now %s", c.Test, c.Input, c.Got)
-		case !c.OK:
-			p.linef("FAIL %s: %s (%s)", c.Test, c.Input, c.Check)
-			for line := range strings.SplitSeq(c.Failure(), "\n") {
-				p.linef("  | %s", line)
-			}
+func (t Tests) realisticCrashes() int {
+	count := 0
+	for _, crash := range t.Crashes {
+		if crash.Realistic {
+			count++
 		}
 	}
-	for i, crash := range t.Crashes {
-		label := "CRASH"
-		if !crash.Realistic {
-			if label = "note"; i == 0 || t.Crashes[i-1].Realistic {
-				p.linef("These need a field gone that real objects have, and do not fail the run:")
-			}
-		}
-		p.linef("%s %s: %s", label, crash.Script, crash.Error)
-		p.linef("  | %s", reproduction(crash))
-	}
-	for _, c := range t.Coverage {
-		label := "cover"
-		if t.IsUnder(c) {
-			label = "UNDER"
-		}
-		p.linef("%s %s", label, t.describe(c))
-	}
-	p.summary(t)
+	return count
 }
 
-func (p *page) summary(t Tests) {
-	if t.Mutated {
-		realistic := 0
-		for _, crash := range t.Crashes {
-			if crash.Realistic {
-				realistic++
-			}
-		}
-		p.linef("mutation found %s that real objects can cause, and %s",
-			plural(realistic, "crash", "crashes"), plural(len(t.Crashes)-realistic, "other", "others"))
+// passingNotes returns the notes on a case of ignored fields that passed. Those on one
+// that failed are a part of its failure.
+func passingNotes(c testcases.Case) []string {
+	if !c.OK || c.Ignored == nil {
+		return nil
 	}
-	p.linef("%d passed, %d failed", t.Passed, t.Failed)
+	return c.Ignored.Notes
 }
 
+// describeIgnored words what an update made of an entry, and what it changed.
+func describeIgnored(i *testcases.Ignored) string {
+	text := plural(len(i.Got), "ignored field", "ignored fields")
+	list := func(label string, fields []testcases.Field) {
+		var names []string
+		for _, f := range fields {
+			if f.Manager == "" {
+				names = append(names, f.Pointer)
+			} else {
+				names = append(names, fmt.Sprintf("%s (owned by %s)", f.Pointer, f.Manager))
+			}
+		}
+		if names != nil {
+			text += "; " + label + " " + strings.Join(names, ", ")
+		}
+	}
+	list("added", i.Extra)
+	list("removed", i.Missing)
+	return text
+}
+
+// reproduction says how to cause a crash.
 func reproduction(c testcases.Crash) string {
 	return fmt.Sprintf("%s, or set it to null, in %s (%s)", c.Mutation, c.Input, c.Check)
 }
 
+// describeReordering returns what a script's result depends on, and how to see that.
+func describeReordering(r testcases.Reordering) (headline, example string) {
+	headline = fmt.Sprintf("the result for %s depends on the order of %s", r.Check, r.Field)
+	return headline, fmt.Sprintf("%s is %s, but %s it is %s", r.Input, r.Before, r.Change, r.After)
+}
+
+// describe words a script's coverage. It rounds down, so that a script with a
+// missed line never shows 100%.
 func (t Tests) describe(c testcases.Coverage) string {
 	text := fmt.Sprintf("%s: %g%%", c.Check, math.Floor(c.Percent*10)/10)
-	if t.IsUnder(c) {
+	if c.Rules > 0 {
+		text += fmt.Sprintf(" (%d of %s)", c.Rules-len(c.MissedRules), plural(c.Rules, "rule", "rules"))
+	}
+	if t.isUnder(c) {
 		text += fmt.Sprintf(", under the minimum of %g%%", t.MinCover)
 	}
-	if len(c.Missed) == 0 {
+	// Missed rules are left to the caller, since each gets a line of its own.
+	if len(c.Missed) == 0 || c.Rules > 0 {
 		return text
 	}
 	where := "the generated script, lines "
@@ -114,7 +130,8 @@ func ranges(numbers []int) string {
 		if n > 1 {
 			part += fmt.Sprint("-", numbers[n-1])
 		}
-		parts, numbers = append(parts, part), numbers[n:]
+		parts = append(parts, part)
+		numbers = numbers[n:]
 	}
 	return strings.Join(parts, ",")
 }

@@ -1,31 +1,35 @@
 # The first rule whose "when" is true wins. A missing field is no match.
+# "conditions" holds status.conditions by their type.
 group: GROUP
 kind: KIND
-
-variables:
-  - name: ready
-    expression: status.conditions.filter(c, has(c.type) && c.type == 'Ready')
-  - name: failed
-    expression: >-
-      status.conditions.filter(c, has(c.type) && c.type in ['Stalled', 'Failed', 'Degraded'] && c.status == 'True')
 
 rules:
   - description: The status may be about an older spec.
     when: >-
-      has(status.observedGeneration) && string(status.observedGeneration) != string(metadata.generation) ||
-      variables.ready[0].observedGeneration < metadata.generation
+      string(status.observedGeneration) != string(metadata.generation) ||
+      conditions.Ready.observedGeneration < metadata.generation
     status: Progressing
     message: Waiting for the controller to see this change
 
-  - when: size(variables.failed) > 0
+  - when: conditions.Stalled.status == 'True'
     status: Degraded
     message: Failed
-    messageExpression: variables.failed[0].message
+    messageExpression: conditions.Stalled.message
 
-  - when: variables.ready[0].status == 'True'
+  - when: conditions.Failed.status == 'True'
+    status: Degraded
+    message: Failed
+    messageExpression: conditions.Failed.message
+
+  - when: conditions.Degraded.status == 'True'
+    status: Degraded
+    message: Failed
+    messageExpression: conditions.Degraded.message
+
+  - when: conditions.Ready.status == 'True'
     status: Healthy
-    messageExpression: variables.ready[0].message
+    messageExpression: conditions.Ready.message
 
   - status: Progressing
     message: Waiting to be Ready
-    messageExpression: variables.ready[0].message
+    messageExpression: conditions.Ready.message

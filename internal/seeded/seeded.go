@@ -9,7 +9,12 @@ import (
 )
 
 func init() {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "1000", "rapid.nofailfile": "true"} {
+	defaults := map[string]string{
+		"rapid.seed":       "1",
+		"rapid.checks":     "1000",
+		"rapid.nofailfile": "true",
+	}
+	for name, value := range defaults {
 		if err := flag.Set(name, value); err != nil {
 			panic(err)
 		}

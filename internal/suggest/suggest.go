@@ -11,13 +11,17 @@ import (
 // Closest returns the choice that word is most likely a slip for, if any.
 func Closest[S ~string](word S, choices []S) (S, bool) {
 	var best S
+	// A short word is allowed fewer slips, or it would be close to everything.
 	limit := min(2, (len(word)+1)/3)
 	for _, choice := range choices {
+		// Lengths are cheap to compare, and rule out most choices.
 		if len(word) > len(choice)+limit || len(choice) > len(word)+limit {
 			continue
 		}
-		if d := levenshtein.ComputeDistance(strings.ToLower(string(word)), strings.ToLower(string(choice))); d <= limit {
-			best, limit = choice, d-1
+		distance := levenshtein.ComputeDistance(strings.ToLower(string(word)), strings.ToLower(string(choice)))
+		if distance <= limit {
+			best = choice
+			limit = distance - 1 // A later choice wins only if it is closer still.
 		}
 	}
 	return best, best != ""

@@ -16,7 +16,8 @@ func (n *Node) Decode() any {
 }
 
 func decode(n *yaml.Node) any {
-	switch n = resolve(n); n.Kind {
+	n = resolve(n)
+	switch n.Kind {
 	case yaml.MappingNode:
 		fields := make(map[string]any, len(n.Content)/2)
 		for key, value := range pairs(n) {
@@ -40,12 +41,12 @@ func decodeScalar(n *yaml.Node) any {
 		return nil
 	case "!!int", "!!float":
 		var number float64
-		if n.Decode(&number) == nil {
+		if err := n.Decode(&number); err == nil {
 			return number
 		}
 	case "!!binary":
 		var text string
-		if n.Decode(&text) == nil {
+		if err := n.Decode(&text); err == nil {
 			return text
 		}
 	}
@@ -68,6 +69,7 @@ func decodeBool(n *yaml.Node) (value, ok bool) {
 	return false, false
 }
 
+// decodeKey returns a key as Kubernetes spells it: on as "true", and 0x10 as "16".
 func decodeKey(n *yaml.Node) string {
 	n = resolve(n)
 	if value, ok := decodeBool(n); ok {
@@ -75,7 +77,7 @@ func decodeKey(n *yaml.Node) string {
 	}
 	if n.Tag == "!!int" {
 		var number int64
-		if n.Decode(&number) == nil {
+		if err := n.Decode(&number); err == nil {
 			return strconv.FormatInt(number, 10)
 		}
 	}

@@ -8,22 +8,8 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// Set writes v at the node's place, making any missing mappings on the way,
-// and leaves every other byte as it is. The result is parsed again, and Set
-// fails, changing nothing, unless v is the only thing that differs.
-//
-// Nodes keep showing the old content after an edit, but can still be Set.
-func (n *Node) Set(v Value) error { return n.doc.set(n, n.path(), v) }
-
-// Append adds v to the end of a list, making the list if need be.
-func (n *Node) Append(v Value) error {
-	path := n.path()
-	length := 0
-	if list, _, rest := locate(n.doc.root, path); len(rest) == 0 {
-		length = len(resolve(list).Content)
-	}
-	return n.doc.set(n, append(path, step{index: length, inList: true}), v)
-}
+// pastTheEnd is the index of the item that a list would get next.
+const pastTheEnd = -1
 
 func (n *Node) path() []step {
 	if n.parent == nil {
@@ -32,40 +18,47 @@ func (n *Node) path() []step {
 	return append(n.parent.path(), n.step)
 }
 
-func (d *Document) set(n *Node, path []step, v Value) error {
-	want, ok := assign(decode(d.root), path, v.decode())
-	if !ok {
-		return n.Pos().Errorf("cannot write here: what holds this value is not the mapping or list that it should be")
-	}
-	if reflect.DeepEqual(decode(d.root), want) {
-		return nil
-	}
-	texts := d.rewrites(path, v)
-	if d.host != nil && d.text != "" && !strings.HasSuffix(d.text, "\n") {
-		// Keep the chomping indicator of the block that holds this document.
-		var stripped []string
-		for _, text := range texts {
-			stripped = append(stripped, strings.TrimSuffix(text, "\n"))
-		}
-		texts = append(stripped, texts...)
-	}
-	for _, text := range texts {
-		edited := Document{file: d.file, line: d.line, host: d.host, text: text}
-		if edited.parse() != nil || !reflect.DeepEqual(decode(edited.root), want) {
-			continue
-		}
-		if d.host != nil {
-			if err := d.host.Set(String(text)); err != nil {
-				return err
+// become takes the first of some rewrites that reads back as want, and reports
+// whether there was one.
+func (d *Document) become(rewrites []rewrite, want any) bool {
+	for _, r := range rewrites {
+		for _, text := range d.endings(r.apply(d.text)) {
+			edited := Document{file: d.file, line: d.line, host: d.host, text: text}
+			if edited.parse() == nil && reflect.DeepEqual(decode(edited.root), want) {
+				*d = edited
+				return true
 			}
 		}
-		*d = edited
-		return nil
 	}
-	return n.Pos().Errorf("cannot write here without changing another value; if an anchor or a merge key shares this one, write it out in full")
+	return false
 }
 
-// assign returns the unstructured tree with value at path.
+// refusal says at n why no way to edit some sites reads back right.
+func (d *Document) refusal(n *Node, sites []*site) error {
+	const problem = "cannot write here without changing another value"
+	for _, s := range sites {
+		// A block scalar in the last place would gain a line break from a new item.
+		isLastList := s.action == extending && s.node.Kind == yaml.SequenceNode && d.end(s.node) == len(d.text)
+		if isLastList && d.host == nil {
+			return n.Pos().Fault(problem, "end the file with a line break")
+		}
+	}
+	return n.Pos().Fault(problem, "if an anchor or a merge key shares this one, write it out in full")
+}
+
+// endings returns the ways to end an edited text. If the document has no line break
+// at its end, the first has none either, so that an embedded one keeps its "|-".
+func (d *Document) endings(text string) []string {
+	if d.lacksLastBreak() && strings.HasSuffix(text, d.newline()) {
+		return []string{strings.TrimSuffix(text, d.newline()), text}
+	}
+	return []string{text}
+}
+
+func (d *Document) lacksLastBreak() bool { return lineStart(d.text, len(d.text)) != len(d.text) }
+
+// assign returns the unstructured tree with value at path. It reports false if
+// something on the way is not the collection that the path needs.
 func assign(tree any, path []step, value any) (any, bool) {
 	if len(path) == 0 {
 		return value, true
@@ -73,10 +66,12 @@ func assign(tree any, path []step, value any) (any, bool) {
 	s := path[0]
 	if s.inList {
 		items, ok := tree.([]any)
-		if !ok && tree != nil || s.index > len(items) {
+		isSomethingElse := !ok && tree != nil
+		if isSomethingElse || s.index >= len(items) {
 			return nil, false
 		}
-		if s.index == len(items) {
+		if s.index == pastTheEnd {
+			s.index = len(items)
 			items = append(items, nil)
 		}
 		items[s.index], ok = assign(items[s.index], path[1:], value)
@@ -100,7 +95,7 @@ func locate(root *yaml.Node, path []step) (node, holder *yaml.Node, rest []step)
 	for i, s := range path {
 		var next *yaml.Node
 		switch {
-		case s.inList && node.Kind == yaml.SequenceNode && s.index < len(node.Content):
+		case s.inList && node.Kind == yaml.SequenceNode && s.index != pastTheEnd && s.index < len(node.Content):
 			next = node.Content[s.index]
 		case !s.inList && node.Kind == yaml.MappingNode:
 			for pair := range slices.Chunk(node.Content, 2) {
@@ -112,7 +107,8 @@ func locate(root *yaml.Node, path []step) (node, holder *yaml.Node, rest []step)
 		if next == nil {
 			return node, holder, path[i:]
 		}
-		node, holder = next, node
+		holder = node
+		node = next
 	}
 	return node, holder, nil
 }
@@ -127,4 +123,47 @@ func nest(path []step, v Value) Value {
 		}
 	}
 	return v
+}
+
+// join returns a value that has the fields or items of a, and then those of b.
+func join(a, b Value) Value {
+	switch more := b.(type) {
+	case List:
+		items, _ := a.(List)
+		return append(items, more...)
+	case Map:
+		fields, _ := a.(Map)
+		for _, field := range more {
+			i := slices.IndexFunc(fields, func(f Field) bool { return f.Key == field.Key })
+			if i < 0 {
+				fields = append(fields, field)
+			} else {
+				fields[i].Value = join(fields[i].Value, field.Value)
+			}
+		}
+		return fields
+	}
+	return b
+}
+
+// Follows reports whether the node is written as the very next field after another.
+func (n *Node) Follows(other *Node) bool {
+	if n.key == nil || other.key == nil {
+		return false
+	}
+	content := resolve(n.parent.written).Content
+	i := slices.Index(content, n.key)
+	return i >= 2 && content[i-2] == other.key
+}
+
+// Again returns the node that is at this one's place now, after any edits.
+func (n *Node) Again() *Node {
+	switch {
+	case n.parent == nil:
+		return n.doc.rootNode()
+	case n.step.inList:
+		return n.parent.Again().Items()[n.step.index]
+	default:
+		return n.parent.Again().Get(n.step.key)
+	}
 }

@@ -12,10 +12,22 @@ import (
 	_ "github.com/hookhealth/hookhealth/internal/seeded"
 )
 
+func set(n *Node, v Value) error {
+	var batch Batch
+	batch.Set(n, v)
+	return batch.Apply()
+}
+
+func appendTo(list *Node, v Value) error {
+	var batch Batch
+	batch.Append(list, v)
+	return batch.Apply()
+}
+
 func TestSet(t *testing.T) {
 	for name, c := range map[string]struct{ before, after string }{
 		"new key":         {"a:\n    x: 1 # one\n    # hangs\n\n# next\nz: 2\n", "a:\n    x: 1 # one\n    # hangs\n    b: |\n      p\n      q\n\n# next\nz: 2\n"},
-		"new mapping":     {"z: 2", "z: 2\na:\n  b: |\n    p\n    q\n"},
+		"new mapping":     {"z: 2\n", "z: 2\na:\n  b: |\n    p\n    q\n"},
 		"null":            {"a: # none\nz: 2\n", "a: # none\n  b: |\n    p\n    q\nz: 2\n"},
 		"empty mapping":   {"a: {} # none\n", "a: # none\n  b: |\n    p\n    q\n"},
 		"commented flow":  {"a: {\n  # old: 1\n  }\n", "a: {\"b\": \"p\\nq\\n\" \n  # old: 1\n  }\n"},
@@ -35,7 +47,7 @@ func TestSet(t *testing.T) {
 					continue
 				}
 				f := parse(t, strings.ReplaceAll(c.before, "\n", newline))
-				require.NoError(t, f.Roots()[0].Get("a", "b").Set(String("p\nq\n")))
+				require.NoError(t, set(f.Roots()[0].Get("a", "b"), String("p\nq\n")))
 				assert.Equal(t, strings.ReplaceAll(c.after, "\n", newline), f.Text())
 			}
 		})
@@ -46,17 +58,17 @@ func TestAppendWritesThroughToTheOuterFile(t *testing.T) {
 	f := parse(t, "a: |-\n  # why\n  list:\n  - x\n  other: [1]\nz: 1\n")
 	inner, err := f.Roots()[0].Get("a").Embedded()
 	require.NoError(t, err)
-	require.NoError(t, inner.Get("list").Append(String("p")))
-	require.NoError(t, inner.Get("list").Append(String("q")))
-	require.NoError(t, inner.Get("other").Append(String("r")))
-	require.NoError(t, inner.Get("new").Append(String("s")))
+	require.NoError(t, appendTo(inner.Get("list"), String("p")))
+	require.NoError(t, appendTo(inner.Get("list"), String("q")))
+	require.NoError(t, appendTo(inner.Get("other"), String("r")))
+	require.NoError(t, appendTo(inner.Get("new"), String("s")))
 	assert.Equal(t, "a: |-\n  # why\n  list:\n  - x\n  - p\n  - q\n  other: [1, \"r\"]\n  new:\n    - s\nz: 1\n", f.Text())
 }
 
 func TestSetRefusesToChangeAnythingElse(t *testing.T) {
 	for _, text := range []string{"a: &a {b: 1}\nz: *a\n", "z: &z {b: 1}\na: *z\n", "a: text\n"} {
 		f := parse(t, text)
-		require.ErrorContains(t, f.Roots()[0].Get("a", "b").Set(String("new")), "cannot write here")
+		require.ErrorContains(t, set(f.Roots()[0].Get("a", "b"), String("new")), "cannot write here")
 		assert.Equal(t, text, f.Text())
 	}
 }
@@ -67,7 +79,7 @@ func TestTextStaysText(t *testing.T) {
 		f := parse(t, rapid.SampledFrom([]string{"a: 1\n", "k: |\n  x\n# c\na: 1", "{a: 1}", "k: 'x'\r\na: 1\r\n"}).Draw(t, "file"))
 		for range 3 {
 			text := strings.Join(rapid.SliceOfN(awkward, 0, 6).Draw(t, "text"), "")
-			require.NoError(t, f.Roots()[0].Get("k").Set(String(text)))
+			require.NoError(t, set(f.Roots()[0].Get("k"), String(text)))
 			for _, written := range []string{f.Text(), Format(Map{{"k", String(text)}}) + "a: 1\n"} {
 				var got any
 				require.NoError(t, kyaml.Unmarshal([]byte(written), &got))

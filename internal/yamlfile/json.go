@@ -15,8 +15,12 @@ import (
 var jsonEscape = regexp.MustCompile(`\\(?:u[dD][89a-fA-F][0-9a-fA-F]{2}|.)`)
 
 func isJSONWithOwnEscapes(text string) bool {
-	return strings.HasPrefix(strings.TrimSpace(text), "{") &&
-		(strings.Contains(text, `\/`) || strings.Contains(text, `\ud`) || strings.Contains(text, `\uD`)) && json.Valid([]byte(text))
+	if !strings.HasPrefix(strings.TrimSpace(text), "{") {
+		return false
+	}
+	hasSlash := strings.Contains(text, `\/`)
+	hasSurrogate := strings.Contains(text, `\ud`) || strings.Contains(text, `\uD`)
+	return (hasSlash || hasSurrogate) && json.Valid([]byte(text))
 }
 
 func maskJSONEscapes(text string) string {
@@ -36,7 +40,8 @@ func maskJSONEscapes(text string) string {
 
 func (d *Document) unmask(n *yaml.Node) {
 	if strings.Contains(n.Value, "\x00") {
-		_ = json.NewDecoder(strings.NewReader(d.text[d.start(n):])).Decode(&n.Value) // the whole is valid
+		// This cannot fail, because the whole document is valid JSON.
+		_ = json.NewDecoder(strings.NewReader(d.text[d.start(n):])).Decode(&n.Value)
 	}
 	for _, child := range n.Content {
 		d.unmask(child)

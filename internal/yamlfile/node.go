@@ -1,7 +1,6 @@
 package yamlfile
 
 import (
-	"iter"
 	"slices"
 	"strings"
 
@@ -9,15 +8,18 @@ import (
 )
 
 // A Node is a place in a document. The place may be vacant: asking for a
-// missing key gives a node that does not exist, and that can be [Node.Set].
+// missing key gives a node that does not exist, and that [Batch.Set] can write.
 type Node struct {
 	doc     *Document
 	parent  *Node
 	step    step
-	key     *yaml.Node // in a mapping
-	written *yaml.Node // may be an alias; nil if vacant
-	part    *[2]int    // of a scalar's text, if the node is a slice
+	key     *yaml.Node // nil unless the parent is a mapping
+	written *yaml.Node // may be an alias, and is nil if the place is vacant
+	part    *part      // nil unless the node came from Slice
 }
+
+// A part is a range of bytes in a scalar's text.
+type part struct{ start, end int }
 
 // A step leads from a collection to one of its values.
 type step struct {
@@ -54,8 +56,12 @@ func (n *Node) IsTagged() bool {
 		return false
 	}
 	node := resolve(n.written)
-	return !strings.HasPrefix(node.Tag, "!!") ||
-		strings.HasPrefix(n.doc.text[n.doc.offset(node.Line, node.Column):], "! ")
+	if !strings.HasPrefix(node.Tag, "!!") {
+		return true
+	}
+	// The parser drops a lone "!", so only the source shows it.
+	source := n.doc.text[n.doc.offset(node.Line, node.Column):]
+	return strings.HasPrefix(source, "! ")
 }
 
 func (n *Node) is(kind yaml.Kind) bool { return n.Exists() && resolve(n.written).Kind == kind }
@@ -66,7 +72,7 @@ func (n *Node) Text() string {
 		return ""
 	}
 	if n.part != nil {
-		return resolve(n.written).Value[n.part[0]:n.part[1]]
+		return resolve(n.written).Value[n.part.start:n.part.end]
 	}
 	return resolve(n.written).Value
 }
@@ -74,7 +80,7 @@ func (n *Node) Text() string {
 // Slice returns a node, for reading only, whose text is part of this one's.
 func (n *Node) Slice(offset, length int) *Node {
 	slice := *n
-	slice.part = &[2]int{offset, offset + length}
+	slice.part = &part{start: offset, end: offset + length}
 	return &slice
 }
 
@@ -96,8 +102,11 @@ func (n *Node) find(want string, equal func(a, b string) bool) *Node {
 	found := &Node{doc: n.doc, parent: n, step: step{key: want}}
 	if n.IsMap() {
 		for key, value := range pairs(n.written) {
-			if name := decodeKey(key); equal(name, want) {
-				found.step.key, found.key, found.written = name, key, value
+			name := decodeKey(key)
+			if equal(name, want) {
+				found.step.key = name
+				found.key = key
+				found.written = value
 			}
 		}
 	}
@@ -110,10 +119,14 @@ func (n *Node) Fields() []*Node {
 	var fields []*Node
 	if n.IsMap() {
 		for key, value := range pairs(n.written) {
-			fields = append(fields, &Node{doc: n.doc, parent: n, step: step{key: decodeKey(key)}, key: key, written: value})
+			fields = append(fields, n.field(key, value))
 		}
 	}
 	return fields
+}
+
+func (n *Node) field(key, value *yaml.Node) *Node {
+	return &Node{doc: n.doc, parent: n, step: step{key: decodeKey(key)}, key: key, written: value}
 }
 
 // Repeats returns each value of a mapping whose key, as normalize gives it, came
@@ -125,11 +138,12 @@ func (n *Node) Repeats(normalize func(string) string) []*Node {
 	var repeats []*Node
 	seen := map[string]bool{}
 	for pair := range slices.Chunk(resolve(n.written).Content, 2) {
-		key := decodeKey(pair[0])
-		if seen[normalize(key)] && pair[0].Tag != "!!merge" {
-			repeats = append(repeats, &Node{doc: n.doc, parent: n, step: step{key: key}, key: pair[0], written: pair[1]})
+		key, value := pair[0], pair[1]
+		name := normalize(decodeKey(key))
+		if seen[name] && key.Tag != "!!merge" {
+			repeats = append(repeats, n.field(key, value))
 		}
-		seen[normalize(key)] = true
+		seen[name] = true
 	}
 	return repeats
 }
@@ -151,40 +165,6 @@ func (n *Node) Items() []*Node {
 // Embedded parses a string as YAML. Positions in it are those of the outer
 // file, and edits to it are written through.
 func (n *Node) Embedded() (*Node, error) {
-	return (&Document{file: n.doc.file, host: n, text: n.Text()}).Root()
-}
-
-func resolve(n *yaml.Node) *yaml.Node {
-	if n.Kind == yaml.AliasNode {
-		return n.Alias
-	}
-	return n
-}
-
-// pairs yields a mapping's keys and values, weakest first. As in Kubernetes'
-// reader, a merge key takes effect where it stands.
-func pairs(mapping *yaml.Node) iter.Seq2[*yaml.Node, *yaml.Node] {
-	return func(yield func(key, value *yaml.Node) bool) { eachPair(mapping, yield) }
-}
-
-func eachPair(n *yaml.Node, yield func(key, value *yaml.Node) bool) bool {
-	n = resolve(n)
-	if n.Kind == yaml.SequenceNode {
-		for _, merged := range slices.Backward(n.Content) {
-			if !eachPair(merged, yield) {
-				return false
-			}
-		}
-		return true
-	}
-	for pair := range slices.Chunk(n.Content, 2) {
-		if pair[0].Tag == "!!merge" {
-			if !eachPair(pair[1], yield) {
-				return false
-			}
-		} else if !yield(pair[0], pair[1]) {
-			return false
-		}
-	}
-	return true
+	embedded := &Document{file: n.doc.file, host: n, text: n.Text()}
+	return embedded.Root()
 }

@@ -26,24 +26,6 @@ func (p Pos) String() string {
 	return fmt.Sprintf("%s:%d:%d", p.File, p.Line, p.Column)
 }
 
-// Errorf returns an [*Error] at p.
-func (p Pos) Errorf(format string, args ...any) error {
-	return &Error{Pos: p, Message: fmt.Sprintf(format, args...)}
-}
-
-// An Error is a fault at a place in a user's file.
-type Error struct {
-	Pos     Pos
-	Message string
-}
-
-func (e *Error) Error() string {
-	if e.Pos == (Pos{}) {
-		return e.Message
-	}
-	return e.Pos.String() + ": " + e.Message
-}
-
 // Pos returns the place of the node's key, or of the node if it has none. A
 // vacant node takes its parent's.
 func (n *Node) Pos() Pos {
@@ -63,7 +45,7 @@ func (n *Node) PosAt(offset int) Pos {
 		return n.Pos()
 	}
 	if n.part != nil {
-		offset += n.part[0]
+		offset += n.part.start
 	}
 	return n.doc.pos(n.doc.align(resolve(n.written), offset))
 }
@@ -71,7 +53,8 @@ func (n *Node) PosAt(offset int) Pos {
 // PosOfLine returns the place where a line of [Node.Text] starts, counting
 // from 1.
 func (n *Node) PosOfLine(line int) Pos {
-	text, offset := n.Text(), 0
+	text := n.Text()
+	offset := 0
 	for ; line > 1; line-- {
 		offset = nextLine(text, offset)
 	}
@@ -80,14 +63,45 @@ func (n *Node) PosOfLine(line int) Pos {
 
 func (d *Document) nodePos(n *yaml.Node) Pos { return d.pos(d.offset(n.Line, n.Column)) }
 
+// pos turns an offset in the text into a place in the user's file.
 func (d *Document) pos(offset int) Pos {
 	if d.host != nil {
-		return d.host.PosAt(offset)
+		return d.hostPos(offset)
 	}
 	lines := d.lineStarts()
 	index := sort.SearchInts(lines, offset+1) - 1
-	line := d.line + index - sort.SearchInts(d.separators, index+1)
-	return Pos{File: d.file, Line: line, Column: 1 + utf8.RuneCountInString(d.text[lines[index]:offset])}
+	unseenBreaks := sort.SearchInts(d.separators, index+1)
+	line := d.line + index - unseenBreaks
+	if offset >= d.gap.offset {
+		line += d.gap.lines
+	}
+	column := 1 + offset - lines[index]
+	if d.characters != nil {
+		column = 1 + d.characters.count(d.text, offset) - d.characters.count(d.text, lines[index])
+	}
+	return Pos{File: d.file, Line: line, Column: column}
+}
+
+// hostPos is [Node.PosAt] of an embedded document's host. It starts from the nearest
+// mark, and leaves one behind at every stride that it passes for the first time.
+func (d *Document) hostPos(offset int) Pos {
+	if offset < stride || d.host.part != nil || !d.host.is(yaml.ScalarNode) {
+		return d.host.PosAt(offset)
+	}
+	outer, scalar := d.host.doc, resolve(d.host.written)
+	if d.inHost == nil {
+		d.inHost = []alignment{{text: outer.align(scalar, 0)}}
+	}
+	offset = min(offset, len(scalar.Value))
+	for len(d.inHost) <= offset/stride {
+		next := len(d.inHost) * stride
+		for next < len(scalar.Value) && !utf8.RuneStart(scalar.Value[next]) {
+			next--
+		}
+		last := d.inHost[len(d.inHost)-1]
+		d.inHost = append(d.inHost, alignment{value: next, text: outer.alignFrom(scalar, last, next)})
+	}
+	return outer.pos(outer.alignFrom(scalar, d.inHost[offset/stride], offset))
 }
 
 // offset turns the parser's line and column into an offset in the text.
@@ -97,28 +111,32 @@ func (d *Document) offset(line, column int) int {
 		return len(d.text)
 	}
 	at := lines[max(line, 1)-1]
-	if d.ascii { // JSON can be one very long line
-		return min(at+max(column-1, 0), len(d.text))
+	before := max(column-1, 0)
+	if d.characters == nil {
+		return min(at+before, len(d.text))
 	}
-	for ; column > 1 && at < len(d.text); column-- {
-		_, size := utf8.DecodeRuneInString(d.text[at:])
-		at += size
-	}
-	return at
+	return d.characters.offset(d.text, d.characters.count(d.text, at)+before)
 }
 
+// lineStarts returns the offset of each line, and indexes the text on first use.
 func (d *Document) lineStarts() []int {
-	if d.lines == nil {
-		d.lines, d.ascii = []int{0}, true
-		for i, r := range d.text {
-			d.ascii = d.ascii && r < utf8.RuneSelf
-			if isBreak(r) && !strings.HasPrefix(d.text[i:], "\r\n") {
-				if r >= utf8.RuneSelf {
-					d.separators = append(d.separators, len(d.lines))
-				}
-				d.lines = append(d.lines, i+utf8.RuneLen(r))
-			}
+	if d.lines != nil {
+		return d.lines
+	}
+	d.lines = []int{0}
+	isASCII := true
+	for i, r := range d.text {
+		isASCII = isASCII && r < utf8.RuneSelf
+		if !isBreak(r) || strings.HasPrefix(d.text[i:], "\r\n") {
+			continue
 		}
+		if r >= utf8.RuneSelf {
+			d.separators = append(d.separators, len(d.lines))
+		}
+		d.lines = append(d.lines, i+utf8.RuneLen(r))
+	}
+	if !isASCII {
+		d.characters = indexCharacters(d.text)
 	}
 	return d.lines
 }

@@ -1,6 +1,7 @@
 package yamlfile
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf16"
@@ -39,10 +40,31 @@ func (d *Document) end(n *yaml.Node) int {
 	if len(n.Content) > 0 {
 		at = d.end(n.Content[len(n.Content)-1])
 	}
-	for at = skipBlank(d.text, at); strings.HasPrefix(d.text[at:], ","); {
+	// A flow collection may have a comma between its last entry and its bracket.
+	at = skipBlank(d.text, at)
+	for strings.HasPrefix(d.text[at:], ",") {
 		at = skipBlank(d.text, at+1)
 	}
 	return min(at+1, len(d.text))
+}
+
+// An entry is the extent of a list's item, or of a key with its value.
+type entry struct {
+	start, end int
+	value      *yaml.Node
+}
+
+func (d *Document) entries(collection *yaml.Node) []entry {
+	width := 1
+	if collection.Kind == yaml.MappingNode {
+		width = 2
+	}
+	var entries []entry
+	for nodes := range slices.Chunk(collection.Content, width) {
+		first, value := nodes[0], nodes[width-1]
+		entries = append(entries, entry{d.offset(first.Line, first.Column), d.end(value), value})
+	}
+	return entries
 }
 
 func (d *Document) scalarEnd(n *yaml.Node) int {
@@ -53,7 +75,8 @@ func (d *Document) scalarEnd(n *yaml.Node) int {
 	case n.Style&quotedScalar != 0:
 		return min(d.align(n, len(n.Value))+1, len(d.text))
 	}
-	end := max(start, len(strings.TrimRightFunc(d.text[:d.align(n, len(n.Value))], isBlank)))
+	throughValue := d.text[:d.align(n, len(n.Value))]
+	end := max(start, len(strings.TrimRightFunc(throughValue, isBlank)))
 	if n.Style&blockScalar != 0 {
 		// The last lines may hold white space alone.
 		tail := n.Value[len(strings.TrimRightFunc(n.Value, isBlank)):]
@@ -75,15 +98,27 @@ func (d *Document) align(n *yaml.Node, offset int) int {
 	case n.Style&quotedScalar != 0:
 		at++
 	}
+	return d.alignFrom(n, alignment{text: at}, offset)
+}
+
+// An alignment is the offset of one place in a scalar's value and in the text.
+type alignment struct{ value, text int }
+
+// alignFrom is [Document.align], given an earlier place in the same scalar.
+func (d *Document) alignFrom(n *yaml.Node, from alignment, offset int) int {
+	at := from.text
+	offset = min(offset, len(n.Value))
 	count := 0
-	for _, r := range n.Value[:min(offset, len(n.Value))] {
+	for _, r := range n.Value[from.value:offset] {
 		if !isBlank(r) {
 			count++
 		}
 	}
-	pastLast := strings.TrimFunc(n.Value[min(offset, len(n.Value)):], isBlank) == ""
+	// With no character or closing quote left to stop at, the walk would run on
+	// into whatever follows the scalar.
+	nothingFollows := n.Style&quotedScalar == 0 && strings.TrimFunc(n.Value[offset:], isBlank) == ""
 	for at < len(d.text) {
-		if count == 0 && pastLast && n.Style&quotedScalar == 0 {
+		if count == 0 && nothingFollows {
 			break
 		}
 		size, blank := character(d.text[at:], n.Style)
@@ -104,65 +139,31 @@ func character(source string, style yaml.Style) (size int, blank bool) {
 		return 2, false
 	}
 	if style&yaml.DoubleQuotedStyle != 0 && len(source) > 1 && source[0] == '\\' {
-		if digits, ok := hexDigits[source[1]]; ok {
-			size = min(2+digits, len(source))
-			if code, _ := strconv.ParseUint(source[2:size], 16, 32); utf16.IsSurrogate(rune(code)) {
-				return min(2*size, len(source)), false
-			}
-			var decoded string
-			return size, yaml.Unmarshal([]byte(`"`+source[:size]+`"`), &decoded) == nil && strings.TrimFunc(decoded, isBlank) == ""
-		}
-		return 2, strings.IndexByte(" \t\r\ntrnNLP", source[1]) >= 0
+		return escape(source)
 	}
 	r, size := utf8.DecodeRuneInString(source)
 	return size, isBlank(r)
 }
 
+// hexDigits is how many digits follow each letter that starts a numeric escape.
 var hexDigits = map[byte]int{'x': 2, 'u': 4, 'U': 8}
 
-func isSpace(b byte) bool { return b == ' ' || b == '\t' || b == '\r' || b == '\n' }
+// blankEscapes are the characters that give white space after a backslash.
+const blankEscapes = " \t\r\n" + "trnNLP"
 
-func isBreak(r rune) bool {
-	return r == '\n' || r == '\r' || r == '\u0085' || r == '\u2028' || r == '\u2029'
-}
-
-func isBlank(r rune) bool { return r == ' ' || r == '\t' || isBreak(r) }
-
-func tokenEnd(text string, at int) int {
-	for at < len(text) && !isSpace(text[at]) {
-		at++
+// escape measures the backslash escape that source starts with.
+func escape(source string) (size int, blank bool) {
+	digits, isNumeric := hexDigits[source[1]]
+	if !isNumeric {
+		return 2, strings.IndexByte(blankEscapes, source[1]) >= 0
 	}
-	return at
-}
-
-// skipBlank moves past white space and comments.
-func skipBlank(text string, at int) int {
-	for at < len(text) && (isSpace(text[at]) || text[at] == '#') {
-		if text[at] == '#' {
-			at = lineEnd(text, at)
-		} else {
-			at++
-		}
+	size = min(2+digits, len(source))
+	code, _ := strconv.ParseUint(source[2:size], 16, 32)
+	if utf16.IsSurrogate(rune(code)) {
+		// JSON writes one character as a pair of these.
+		return min(2*size, len(source)), false
 	}
-	return at
+	var decoded string
+	err := yaml.Unmarshal([]byte(`"`+source[:size]+`"`), &decoded)
+	return size, err == nil && strings.TrimFunc(decoded, isBlank) == ""
 }
-
-func lineStart(text string, at int) int { return strings.LastIndexAny(text[:at], "\r\n") + 1 }
-
-// lineEnd returns the offset of the next line break.
-func lineEnd(text string, at int) int {
-	if i := strings.IndexAny(text[at:], "\r\n"); i >= 0 {
-		return at + i
-	}
-	return len(text)
-}
-
-func nextLine(text string, at int) int {
-	end := lineEnd(text, at)
-	if strings.HasPrefix(text[end:], "\r\n") {
-		return end + 2
-	}
-	return min(end+1, len(text))
-}
-
-func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " ")) }

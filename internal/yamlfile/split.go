@@ -4,20 +4,27 @@ import (
 	"bufio"
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"iter"
+	"math"
 	"strings"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
+
+// maxDocumentSize is far above what real files need.
+const maxDocumentSize = 64 << 20
 
 // Split cuts a stream into documents without parsing them, so that memory
 // stays flat and the caller can parse on every core. It cuts at YAML's markers
 // and between JSON objects that follow one another. No byte is dropped.
 func Split(name string, r io.Reader) iter.Seq2[*Document, error] {
+	return split(name, r, math.MaxInt)
+}
+
+// split also cuts Lists into parts of about some size.
+func split(name string, r io.Reader, size int) iter.Seq2[*Document, error] {
 	return func(yield func(*Document, error) bool) {
-		lines := bufio.NewScanner(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
+		lines := bufio.NewScanner(asText(r))
 		lines.Buffer(nil, maxDocumentSize+1)
 		lines.Split(scanLines())
 
@@ -29,11 +36,18 @@ func Split(name string, r io.Reader) iter.Seq2[*Document, error] {
 				}
 				c = chunk{line: number}
 			}
+			part := c.cutPart(name, lines.Bytes(), number, size)
+			if part != nil && !yield(part, nil) {
+				return
+			}
 			c.add(lines.Bytes())
 		}
-		switch err := lines.Err(); {
+
+		err := lines.Err()
+		switch {
 		case c.text.Len() > maxDocumentSize || errors.Is(err, bufio.ErrTooLong):
-			yield(nil, Pos{File: name, Line: c.line}.Errorf("the document is larger than the limit of %d MiB; split it", maxDocumentSize>>20))
+			problem := fmt.Sprintf("the document is larger than the limit of %d MiB", maxDocumentSize>>20)
+			yield(nil, Pos{File: name, Line: c.line}.Fault(problem, "split it"))
 		case err != nil:
 			yield(nil, FileError(name, err))
 		case c.text.Len() > 0:
@@ -44,22 +58,30 @@ func Split(name string, r io.Reader) iter.Seq2[*Document, error] {
 
 // A chunk gathers the lines of one document.
 type chunk struct {
-	text        strings.Builder
-	line        int
-	first, last byte // of the content, comments aside
-	ended       bool
+	text strings.Builder
+	line int
+	// first and last are the outer bytes of the content, which leaves out comments,
+	// directives and white space. Both are 0 until there is some.
+	first, last byte
+	// ended is set after YAML's "..." marker.
+	ended bool
+
+	list listCutter
+	gap  gap
 }
 
 func (c *chunk) endsBefore(line []byte) bool {
 	nextJSON := c.first == '{' && c.last == '}' && line[0] == '{'
-	return c.ended || nextJSON || c.first != 0 && isMarker(line, "---")
+	nextYAML := c.first != 0 && isMarker(line, "---")
+	return c.ended || nextJSON || nextYAML
 }
 
 func (c *chunk) add(line []byte) {
 	c.text.Write(line)
 	c.ended = isMarker(line, "...")
 	content := bytes.TrimSpace(line)
-	if len(content) == 0 || content[0] == '#' || c.first == 0 && line[0] == '%' {
+	isDirective := c.first == 0 && line[0] == '%'
+	if len(content) == 0 || content[0] == '#' || isDirective {
 		return
 	}
 	if c.first == 0 {
@@ -69,22 +91,26 @@ func (c *chunk) add(line []byte) {
 }
 
 func (c *chunk) document(name string) *Document {
-	return &Document{file: name, line: c.line, text: c.text.String()}
+	return &Document{file: name, line: c.line, gap: c.gap, text: c.text.String()}
 }
 
 func isMarker(line []byte, marker string) bool {
-	return len(line) >= 3 && string(line[:3]) == marker && (len(line) == 3 || isSpace(line[3]))
+	rest, found := bytes.CutPrefix(line, []byte(marker))
+	return found && (len(rest) == 0 || isSpace(rest[0]))
 }
 
 // scanLines returns a [bufio.SplitFunc] for lines that keep their LF, CRLF or CR.
 func scanLines() bufio.SplitFunc {
-	searched := 0 // or one long line would take quadratic time
+	// Searching from the start each time would make one long line take quadratic time.
+	searched := 0
 	return func(data []byte, atEOF bool) (int, []byte, error) {
 		end := len(data)
 		if i := bytes.IndexAny(data[searched:], "\r\n"); i >= 0 {
 			end = searched + i + 1
 		}
-		if end == 0 || end == len(data) && data[end-1] != '\n' && !atEOF {
+		// A line that reaches the end of the buffer may go on, if only with the LF of a CRLF.
+		mayGoOn := !atEOF && end > 0 && end == len(data) && data[end-1] != '\n'
+		if end == 0 || mayGoOn {
 			searched = max(end-1, 0)
 			return 0, nil, nil
 		}

@@ -8,7 +8,7 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// A Value is YAML to write: a [String], a [List] or a [Map].
+// A Value is YAML to write: a [String], a [Bool], a [List] or a [Map].
 type Value interface {
 	// block renders the value after its key or dash: what stays on that line,
 	// and the lines below, not yet indented.
@@ -21,6 +21,9 @@ type Value interface {
 // A String is written plain, as a literal block or quoted: the first that
 // holds it exactly.
 type String string
+
+// A Bool is written without quotes.
+type Bool bool
 
 // A List is a sequence.
 type List []Value
@@ -63,13 +66,18 @@ func (s String) block() (string, []string) {
 	return s.inline(), nil
 }
 
+// fitsLiteral reports whether a block headed "|" or "|-" holds text exactly.
 func fitsLiteral(text string) bool {
-	return !isSpace(text[0]) && !strings.HasSuffix(text, "\n\n") &&
-		!strings.ContainsFunc(text, func(r rune) bool { return r != '\n' && r != '\t' && !unicode.IsGraphic(r) })
+	needsOtherHeader := isSpace(text[0]) || strings.HasSuffix(text, "\n\n")
+	return !needsOtherHeader && !strings.ContainsFunc(text, needsEscape)
 }
 
+func needsEscape(r rune) bool { return r != '\n' && r != '\t' && !unicode.IsGraphic(r) }
+
+// inline renders the string on one line, plain if the library would write it so.
 func (s String) inline() string {
-	if out, err := yaml.Marshal(string(s)); err == nil && string(out) == string(s)+"\n" {
+	out, err := yaml.Marshal(string(s))
+	if err == nil && string(out) == string(s)+"\n" {
 		return string(s)
 	}
 	return s.flow()
@@ -94,6 +102,13 @@ func (s String) flow() string {
 
 func (s String) decode() any { return string(s) }
 
+//nolint:unparam // Value sets the signature.
+func (b Bool) block() (string, []string) { return b.flow(), nil }
+
+func (b Bool) flow() string { return fmt.Sprint(bool(b)) }
+
+func (b Bool) decode() any { return bool(b) }
+
 func (l List) block() (string, []string) {
 	if len(l) == 0 {
 		return "[]", nil
@@ -102,20 +117,16 @@ func (l List) block() (string, []string) {
 	for _, item := range l {
 		head, body := item.block()
 		if head == "" {
+			// A collection starts on the line of its dash.
 			head, body = body[0], body[1:]
 		}
-		lines = append(append(lines, "- "+head), indent(body, 2)...)
+		lines = append(lines, "- "+head)
+		lines = append(lines, indent(body, 2)...)
 	}
 	return "", lines
 }
 
-func (l List) flow() string {
-	items := make([]string, len(l))
-	for i, item := range l {
-		items[i] = item.flow()
-	}
-	return "[" + strings.Join(items, ", ") + "]"
-}
+func (l List) flow() string { return "[" + strings.Join(flowEntries(l), ", ") + "]" }
 
 func (l List) decode() any {
 	items := make([]any, len(l))
@@ -138,13 +149,7 @@ func (m Map) block() (string, []string) {
 	return "", lines
 }
 
-func (m Map) flow() string {
-	fields := make([]string, len(m))
-	for i, field := range m {
-		fields[i] = String(field.Key).flow() + ": " + field.Value.flow()
-	}
-	return "{" + strings.Join(fields, ", ") + "}"
-}
+func (m Map) flow() string { return "{" + strings.Join(flowEntries(m), ", ") + "}" }
 
 func (m Map) decode() any {
 	fields := make(map[string]any, len(m))

@@ -17,7 +17,7 @@ func Run(t *testing.T, options testcases.Options, paths ...string) *testcases.Re
 		t.Fatal(err)
 	}
 	for _, c := range report.Cases {
-		t.Run(c.Input, func(t *testing.T) {
+		t.Run(c.Name(), func(t *testing.T) {
 			if !c.OK {
 				t.Errorf("%s\n%s", c.Test, c.Failure())
 			}
@@ -27,6 +27,9 @@ func Run(t *testing.T, options testcases.Options, paths ...string) *testcases.Re
 		if crash.Realistic {
 			t.Errorf("%s: %s\n%s in %s", crash.Script, crash.Error, crash.Mutation, crash.Input)
 		}
+	}
+	for _, note := range report.Notes {
+		t.Log(note.Message)
 	}
 	return report
 }

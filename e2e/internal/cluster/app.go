@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"os"
@@ -11,6 +12,9 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 )
 
@@ -25,11 +29,16 @@ type App struct {
 
 var namespaces atomic.Int64
 
-// NewNamespace creates a namespace.
+// NewNamespace creates a namespace with the label team=test.
 func (c *Cluster) NewNamespace(t testing.TB) string {
 	t.Helper()
+	return c.newNamespaceOf(t, "test")
+}
+
+func (c *Cluster) newNamespaceOf(t testing.TB, team string) string {
+	t.Helper()
 	name := fmt.Sprint("test-", namespaces.Add(1))
-	c.Create(t, "", "{apiVersion: v1, kind: Namespace, metadata: {name: "+name+", labels: {team: test}}}")
+	c.Create(t, "", "{apiVersion: v1, kind: Namespace, metadata: {name: "+name+", labels: {team: "+team+"}}}")
 	return name
 }
 
@@ -37,11 +46,17 @@ func (c *Cluster) NewNamespace(t testing.TB) string {
 // fields is laid over it.
 func (a *ArgoCD) NewApp(t testing.TB, fields string, manifests ...string) *App {
 	t.Helper()
-	app := &App{argo: a, Destination: a.NewNamespace(t), Repo: filepath.Join(t.TempDir(), "repo")}
+	return a.NewAppOf(t, "test", fields, manifests...)
+}
+
+// NewAppOf is NewApp in a namespace with another team's label.
+func (a *ArgoCD) NewAppOf(t testing.TB, team, fields string, manifests ...string) *App {
+	t.Helper()
+	app := &App{argo: a, Destination: a.newNamespaceOf(t, team), Repo: filepath.Join(t.TempDir(), "repo")}
 	app.t = t
 	require.NoError(t, os.Mkdir(app.Repo, 0o700))
 	app.git("init", "--quiet", "--initial-branch=main")
-	app.commit(manifests)
+	app.Push(manifests...)
 
 	u := Parse(t, fmt.Sprintf(`
 apiVersion: argoproj.io/v1alpha1
@@ -75,7 +90,8 @@ func (app *App) git(args ...string) string {
 	return strings.TrimSpace(Output(app.t, cmd))
 }
 
-func (app *App) commit(manifests []string) {
+// Push replaces the manifests, and does not tell Argo CD.
+func (app *App) Push(manifests ...string) {
 	require.NoError(app.t, os.WriteFile(filepath.Join(app.Repo, "all.yaml"), []byte(strings.Join(manifests, "\n---\n")), 0o600))
 	app.git("add", ".")
 	app.git("commit", "--quiet", "--allow-empty", "--message=change")
@@ -84,7 +100,7 @@ func (app *App) commit(manifests []string) {
 // Commit replaces the manifests, and waits until Argo CD has compared them.
 func (app *App) Commit(manifests ...string) {
 	app.t.Helper()
-	app.commit(manifests)
+	app.Push(manifests...)
 	app.Refresh()
 }
 
@@ -95,16 +111,49 @@ func (app *App) Refresh() {
 	Await(app.t, app.Has(nil, "metadata", "annotations", "argocd.argoproj.io/refresh"), "a refresh of %s", app.Name)
 }
 
-// StartSync asks for a sync as Argo CD's API does.
+// Head returns the last commit.
+func (app *App) Head() string { return app.git("rev-parse", "HEAD") }
+
+// A Sync is how a user asks for one. The zero value syncs and prunes the last
+// commit, with the options in the Application's spec.
+type Sync struct {
+	Revision string
+	// Options are added to those in the spec.
+	Options        []string
+	NoPrune, Force bool
+}
+
+// StartSync asks for a plain sync.
 func (app *App) StartSync() {
 	app.t.Helper()
-	options := app.Field("spec", "syncPolicy", "syncOptions")
+	app.start(Sync{})
+}
+
+// start asks for a sync as Argo CD's API does.
+func (app *App) start(s Sync) {
+	app.t.Helper()
+	options, _, _ := unstructured.NestedStringSlice(app.Get().Object, "spec", "syncPolicy", "syncOptions")
 	encoded, err := yaml.Marshal(map[string]any{
-		"operation": map[string]any{"sync": map[string]any{"prune": true, "revision": app.git("rev-parse", "HEAD"), "syncOptions": options}},
-		"status":    map[string]any{"operationState": nil},
+		"operation": map[string]any{"sync": map[string]any{
+			"prune":        !s.NoPrune,
+			"revision":     cmp.Or(s.Revision, app.Head()),
+			"syncOptions":  append(options, s.Options...),
+			"syncStrategy": map[string]any{"hook": map[string]any{"force": s.Force}},
+		}},
+		"status": map[string]any{"operationState": nil},
 	})
 	require.NoError(app.t, err)
 	app.Patch(string(encoded))
+}
+
+// Try runs a sync, and returns why it failed.
+func (app *App) Try(s Sync) error {
+	app.t.Helper()
+	app.start(s)
+	if app.AwaitPhase() == "Succeeded" {
+		return nil
+	}
+	return fmt.Errorf("%v", app.Field("status", "operationState", "message"))
 }
 
 // Phase returns the phase of the last sync, or "" while one is in flight.
@@ -121,15 +170,23 @@ func (app *App) Phase() string {
 // AwaitPhase waits for the sync to end, and returns how it did.
 func (app *App) AwaitPhase() (phase string) {
 	app.t.Helper()
-	Await(app.t, func() bool { phase = app.Phase(); return phase != "" }, "the sync of %s to end", app.Name)
+	Await(app.t, func() bool {
+		phase = app.Phase()
+		return phase != ""
+	}, "the sync of %s to end", app.Name)
 	return phase
+}
+
+// Nudge changes the Application, if it exists, so that Argo CD looks at it again.
+func (app *App) Nudge() {
+	app.t.Helper()
+	require.NoError(app.t, client.IgnoreNotFound(app.TryPatch(nudge())))
 }
 
 // Sync runs a sync that must succeed.
 func (app *App) Sync() {
 	app.t.Helper()
-	app.StartSync()
-	require.Equal(app.t, "Succeeded", app.AwaitPhase(), app.Field("status", "operationState", "message"))
+	require.NoError(app.t, app.Try(Sync{}))
 }
 
 // Synced reports whether Argo CD finds no drift.
@@ -138,6 +195,17 @@ func (app *App) Synced() bool { return app.Field("status", "sync", "status") == 
 // Job names a Job in the app's namespace.
 func (app *App) Job(name string) Object {
 	return app.argo.Object(app.t, "batch/v1", "Job", app.Destination, name)
+}
+
+// Jobs returns the names of the Jobs in the app's namespace.
+func (app *App) Jobs() []string {
+	list, err := app.argo.Clientset.BatchV1().Jobs(app.Destination).List(app.t.Context(), metav1.ListOptions{})
+	require.NoError(app.t, err)
+	var names []string
+	for _, job := range list.Items {
+		names = append(names, job.Name)
+	}
+	return names
 }
 
 // Runs returns how often Jobs of this name have run.

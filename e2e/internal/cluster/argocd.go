@@ -90,7 +90,8 @@ func (c *Cluster) InstallArgoCDObjects(t testing.TB) {
 
 func (c *Cluster) awaitCRDs(t testing.TB) {
 	Await(t, func() bool {
-		states := c.Kubectl(t, "", "get", "crd", "-o", `go-template={{range .items}}[{{range .status.conditions}}{{.type}}={{.status}} {{end}}]{{end}}`)
+		const conditions = `{{range .items}}[{{range .status.conditions}}{{.type}}={{.status}} {{end}}]{{end}}`
+		states := c.Kubectl(t, "", "get", "crd", "-o", "go-template="+conditions)
 		return strings.Count(states, "Established=True") == strings.Count(states, "[")
 	}, "the CRDs")
 }
@@ -102,7 +103,8 @@ func (c *Cluster) Apply(t testing.TB, yaml string) {
 }
 
 // StartArgoCD starts the Argo CD in ARGOCD_BIN, after [Cluster.InstallArgoCDObjects].
-func (c *Cluster) StartArgoCD(t testing.TB) *ArgoCD {
+// Each setting, such as "NAME=value", is added to its environment.
+func (c *Cluster) StartArgoCD(t testing.TB, settings ...string) *ArgoCD {
 	t.Helper()
 	version, err := argocd.ParseVersion(cmp.Or(os.Getenv("ARGOCD_VERSION"), LinkedArgoCD))
 	require.NoError(t, err)
@@ -110,7 +112,7 @@ func (c *Cluster) StartArgoCD(t testing.TB) *ArgoCD {
 
 	redis, repoServer := FreeAddress(t), FreeAddress(t)
 	Run(t, nil, Program(t, "redis-server"), "--bind", "127.0.0.1", "--port", Port(redis), "--save", "")
-	env := argoCDEnv(t, a.Proxy.Kubeconfig)
+	env := slices.Clip(append(argoCDEnv(t, a.Proxy.Kubeconfig), settings...))
 	Run(t, append(env, "ARGOCD_BINARY_NAME=argocd-repo-server"), Env(t, "ARGOCD_BIN"),
 		"--address=127.0.0.1", "--port="+Port(repoServer), "--metrics-address=127.0.0.1", "--metrics-port="+Port(FreeAddress(t)),
 		"--redis="+redis, "--tlsciphers=TLS_ECDHE_RSA_WITH_AES_256_GCM_SHA384", "--loglevel=warn")
@@ -122,6 +124,7 @@ func (c *Cluster) StartArgoCD(t testing.TB) *ArgoCD {
 			"--metrics-port="+Port(FreeAddress(t)), "--self-heal-timeout-seconds=1", "--loglevel=warn")
 	}
 	a.Controller = a.start()
+	c.keepAwake(t)
 
 	// Just after it starts, Argo CD can miss its own project.
 	first := a.NewApp(t, "")

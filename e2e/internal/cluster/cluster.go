@@ -48,22 +48,34 @@ func Program(t testing.TB, name string) string {
 }
 
 // Start starts a cluster.
-func Start(t testing.TB) *Cluster {
+func Start(t testing.TB, options ...Option) *Cluster {
 	t.Helper()
 	log.SetLogger(logr.Discard())
-	env := &envtest.Environment{UseExistingCluster: new(false), ControlPlaneStartTimeout: 2 * time.Minute, ControlPlaneStopTimeout: time.Minute}
+	env := &envtest.Environment{
+		UseExistingCluster:       new(false),
+		ControlPlaneStartTimeout: 2 * time.Minute,
+		ControlPlaneStopTimeout:  time.Minute,
+	}
 	for name, path := range map[string]string{
-		"TEST_ASSET_ETCD": Env(t, "ETCD_BIN"), "TEST_ASSET_KUBE_APISERVER": Program(t, "kube-apiserver"), "TEST_ASSET_KUBECTL": Program(t, "kubectl"),
+		"TEST_ASSET_ETCD":           Env(t, "ETCD_BIN"),
+		"TEST_ASSET_KUBE_APISERVER": Program(t, "kube-apiserver"),
+		"TEST_ASSET_KUBECTL":        Program(t, "kubectl"),
 	} {
 		require.NoError(t, os.Setenv(name, path)) //nolint:usetesting // t.Setenv forbids parallel tests
 	}
-	env.ControlPlane.GetAPIServer().CertDir = t.TempDir() // to outlast a restart
-	env.ControlPlane.GetAPIServer().Configure().
+	server := env.ControlPlane.GetAPIServer()
+	server.CertDir = t.TempDir() // to outlast a restart
+	server.Configure().
 		Set("advertise-address", "127.0.0.1").
 		Set("endpoint-reconciler-type", "none").
 		Set("shutdown-watch-termination-grace-period", "1s").
+		// Without this, the server waits a minute for a client that connects as it stops.
+		Set("shutdown-send-retry-after", "true").
 		Append("feature-gates", "MutatingAdmissionPolicy=true").
 		Append("runtime-config", "admissionregistration.k8s.io/v1beta1=true")
+	for _, option := range options {
+		option(server)
+	}
 
 	config, err := env.Start()
 	require.NoError(t, err)
@@ -81,6 +93,7 @@ func Start(t testing.TB) *Cluster {
 }
 
 // RestartAPIServer stops the API server, and starts it again at the same address.
+// A controller manager that is still starting gives up after ten seconds without it.
 func (c *Cluster) RestartAPIServer(t testing.TB) {
 	t.Helper()
 	server := c.env.ControlPlane.GetAPIServer()
@@ -103,7 +116,8 @@ func (c *Cluster) KubeconfigFor(t testing.TB, name string, groups ...string) str
 // Kubectl runs kubectl as an administrator, and returns what it prints.
 func (c *Cluster) Kubectl(t testing.TB, stdin string, args ...string) string {
 	t.Helper()
-	cmd := exec.Command(Program(t, "kubectl"), append([]string{"--kubeconfig", c.Kubeconfig, "--cache-dir", filepath.Dir(c.Kubeconfig)}, args...)...)
+	connection := []string{"--kubeconfig", c.Kubeconfig, "--cache-dir", filepath.Dir(c.Kubeconfig)}
+	cmd := exec.Command(Program(t, "kubectl"), append(connection, args...)...)
 	cmd.Stdin = strings.NewReader(stdin)
 	return Output(t, cmd)
 }

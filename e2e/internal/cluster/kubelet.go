@@ -3,21 +3,26 @@ package cluster
 import (
 	"context"
 	"fmt"
+	"slices"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/informers"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/tools/cache"
 )
 
 // A Kubelet pretends to run Pods. One whose command is "true" succeeds, "false"
-// fails, and any other runs until a test calls [Kubelet.Finish].
+// fails, and any other runs until a test calls [Kubelet.Finish]. A Pod stays
+// Pending while a Secret or ConfigMap that it mounts is missing.
 type Kubelet struct {
 	client kubernetes.Interface
 
@@ -42,6 +47,56 @@ func (k *Kubelet) start(ctx context.Context, pod *corev1.Pod) {
 	k.runs[types.NamespacedName{Namespace: pod.Namespace, Name: pod.Labels[batchv1.JobNameLabel]}]++
 	k.mu.Unlock()
 
+	missing := k.missingMount(ctx, pod)
+	if missing == "" {
+		k.run(ctx, pod)
+		return
+	}
+	_ = k.setStatus(ctx, pod, fmt.Sprintf(`{"phase": "Pending", "reason": "FailedMount", "message": %q}`, missing))
+	go k.runOnceMounted(ctx, pod)
+}
+
+func (k *Kubelet) runOnceMounted(ctx context.Context, pod *corev1.Pod) {
+	isMounted := func(ctx context.Context) (bool, error) {
+		_, err := k.client.CoreV1().Pods(pod.Namespace).Get(ctx, pod.Name, metav1.GetOptions{})
+		if apierrors.IsNotFound(err) {
+			return false, err
+		}
+		return k.missingMount(ctx, pod) == "", nil
+	}
+	if wait.PollUntilContextCancel(ctx, 250*time.Millisecond, false, isMounted) == nil {
+		_ = k.setStatus(ctx, pod, `{"reason": null, "message": null}`)
+		k.run(ctx, pod)
+	}
+}
+
+// missingMount returns why a Pod's volumes cannot be mounted, or "". It passes over projected
+// volumes, since nothing here publishes the kube-root-ca.crt that every account's token comes with.
+func (k *Kubelet) missingMount(ctx context.Context, pod *corev1.Pod) string {
+	isMounted := map[string]bool{}
+	for _, container := range slices.Concat(pod.Spec.InitContainers, pod.Spec.Containers) {
+		for _, mount := range container.VolumeMounts {
+			isMounted[mount.Name] = true
+		}
+	}
+	isRequired := func(optional *bool) bool { return optional == nil || !*optional }
+	for _, volume := range pod.Spec.Volumes {
+		var err error
+		switch {
+		case !isMounted[volume.Name]:
+		case volume.Secret != nil && isRequired(volume.Secret.Optional):
+			_, err = k.client.CoreV1().Secrets(pod.Namespace).Get(ctx, volume.Secret.SecretName, metav1.GetOptions{})
+		case volume.ConfigMap != nil && isRequired(volume.ConfigMap.Optional):
+			_, err = k.client.CoreV1().ConfigMaps(pod.Namespace).Get(ctx, volume.ConfigMap.Name, metav1.GetOptions{})
+		}
+		if err != nil {
+			return err.Error()
+		}
+	}
+	return ""
+}
+
+func (k *Kubelet) run(ctx context.Context, pod *corev1.Pod) {
 	// The Pod may be gone already, and a test that needs it will say so.
 	switch pod.Spec.Containers[0].Command[0] {
 	case "true":

@@ -15,13 +15,19 @@ import (
 // needs Linux. The exit status would not do: that counts the parent's memory.
 func PeakMemoryOf(t testing.TB, cmd *exec.Cmd) int {
 	t.Helper()
+	return PeakMemoryOfExit(t, cmd, 0)
+}
+
+// PeakMemoryOfExit is [PeakMemoryOf] for a command that must end with some code.
+func PeakMemoryOfExit(t testing.TB, cmd *exec.Cmd, code int) int {
+	t.Helper()
 	require.NoError(t, cmd.Start())
 	done := make(chan error)
 	go func() { done <- cmd.Wait() }()
 	for peak := 0; ; {
 		select {
 		case err := <-done:
-			require.NoError(t, err)
+			require.Equal(t, code, cmd.ProcessState.ExitCode(), err)
 			require.Positive(t, peak)
 			return peak
 		case <-time.After(20 * time.Millisecond):

@@ -12,10 +12,4 @@ jobs:
           path: .hookhealth
       - uses: ./.hookhealth
         with:
-          args: test checks --rules rules --mutate -o github
-      - uses: ./.hookhealth
-        with:
-          args: merge argocd/values.yaml --rules rules --check
-      - uses: ./.hookhealth
-        with:
-          args: lint argocd apps -o github
+          args: check --mutate -o github

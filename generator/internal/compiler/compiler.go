@@ -1,106 +1,79 @@
 // Package compiler translates a check's CEL rules to Lua that cannot crash.
 //
-// A CEL condition is true, false or an error. Each is compiled as "certainly
-// true" or as "certainly false" (condition.go), so that !, && and || follow
-// CEL's error rules with Lua's plain and and or. A value carries the condition
-// under which it is no error (value.go). Comprehensions become loops ahead of
-// the rule that needs them (loop.go).
+// It works in four passes:
 //
-// The reference is cel-go on the object as Lua sees it: nulls dropped, whole
-// numbers as ints, and an empty list as an empty map. What cannot be matched
-// exactly is refused.
+//  1. Package celrules parses the CEL.
+//  2. The files lower*.go turn it into a tree of Lua expressions (tree.go). Each
+//     CEL value carries its type and the condition under which it is not an error
+//     (value.go). Every function and operator is a row in functions.go.
+//  3. simplify.go folds constants and drops guards that are known to hold.
+//     share.go gives a local to what is used twice, in the scope where it belongs,
+//     and leaves out what no rule reads.
+//  4. print.go writes the text, and layout.go breaks it into lines.
+//
+// A CEL condition is true, false or an error. Each is lowered twice, as "certainly
+// true" and as "certainly false", so that !, && and || follow CEL's error rules
+// with Lua's plain "and" and "or".
+//
+// The Lua must agree with [celrules.Reference]. What cannot is refused.
 package compiler
 
 import (
+	"errors"
 	"fmt"
-	"strings"
-
-	"github.com/google/cel-go/cel"
 
 	"github.com/hookhealth/hookhealth/health"
+	"github.com/hookhealth/hookhealth/internal/celrules"
 )
 
-// A compiler holds what the expressions of one check share.
-type compiler struct {
-	env       *cel.Env
-	variables map[string]*variable
-	top       *block
-	names     map[string]bool
-	helpers   map[string]bool
-	steps     int
-	err       error // the first; translation goes on with placeholders
+// A script is a check on its way to being printed.
+type script struct {
+	// helpers are filled in by share, in an order in which they can be defined.
+	helpers []*helper
+	rules   []rule
 }
 
-// Compile returns the Lua for a check.
+type rule struct {
+	description string
+	// locals are filled in by share. They are those that no earlier rule needed.
+	locals []local
+	// when is nil for the last rule.
+	when    *node
+	status  health.Status
+	message *node
+}
+
+// Compile returns the Lua for a check. Its error joins one for each expression
+// that cannot be compiled.
 func Compile(check health.Check) (string, error) {
-	if n := len(check.Rules); n == 0 || check.Rules[n-1].When.Text != "" {
-		return "", fmt.Errorf("%s: the last rule must have no condition", check.GroupKind)
+	if err := checkRules(check); err != nil {
+		return "", fmt.Errorf("%s: %w", check.GroupKind, err)
 	}
-	env, err := baseEnv()
+	parsed, err := celrules.Parse(check)
 	if err != nil {
 		return "", err
 	}
-	c := newCompiler(env)
-	for _, v := range check.Variables {
-		if err := c.declare(v); err != nil {
-			return "", err
-		}
+	s, err := lower(parsed)
+	if err != nil {
+		return "", err
 	}
-	for i, rule := range check.Rules {
+	simplify(s)
+	if err := share(s); err != nil {
+		return "", fmt.Errorf("%s: %w", check.GroupKind, err)
+	}
+	return printScript(s), nil
+}
+
+// checkRules is for a check that a program has built, and no parser has seen.
+func checkRules(check health.Check) error {
+	last := len(check.Rules) - 1
+	if last < 0 || check.Rules[last].When.Text != "" {
+		return errors.New("the last rule must have no condition")
+	}
+	for _, rule := range check.Rules {
 		if !rule.Status.Valid() {
-			return "", fmt.Errorf("%s: unknown status %q", check.GroupKind, rule.Status)
-		}
-		if err := c.rule(rule, i == len(check.Rules)-1); err != nil {
-			return "", err
+			return fmt.Errorf("unknown status %q", rule.Status)
 		}
 	}
-	return c.helperText() + c.top.render(""), nil
-}
-
-func newCompiler(env *cel.Env) *compiler {
-	return &compiler{
-		env: env, variables: map[string]*variable{}, top: newBlock(nil),
-		names: map[string]bool{}, helpers: map[string]bool{},
-	}
-}
-
-func (c *compiler) rule(rule health.Rule, last bool) error {
-	if len(c.top.statements) > 0 {
-		c.top.add("")
-	}
-	matches, message := always, quote(rule.Message)
-	if rule.When.Text != "" {
-		t, err := c.parse(rule.When, cel.BoolType)
-		if err != nil {
-			return err
-		}
-		if matches = t.is(t.root(), !rule.MatchErrors); rule.MatchErrors {
-			matches = not(matches)
-		}
-	}
-	if rule.MessageExpression.Text != "" {
-		t, err := c.parse(rule.MessageExpression, cel.StringType)
-		if err != nil {
-			return err
-		}
-		text := t.text(t.root())
-		if !text.filled {
-			text.ok = and(text.ok, compare(text.code, "~=", quote("")))
-		}
-		message = choice(provided(text.ok, text.code), message)
-	}
-
-	for line := range strings.FieldsFuncSeq(rule.Description, isControl) {
-		c.top.add("-- " + strings.TrimSpace(line))
-	}
-	result := fmt.Sprintf("return {status = %s, message = %s}", quote(string(rule.Status)), message)
-	if len(result) > lineWidth {
-		result = fmt.Sprintf("return {\n  status = %s,\n  message = %s,\n}", quote(string(rule.Status)), message)
-	}
-	if last {
-		c.top.add(result)
-	} else {
-		c.top.add(fmt.Sprintf("if %s then\n  %s\nend", matches, strings.ReplaceAll(result, "\n", "\n  ")))
-	}
-	return c.err
+	return nil
 }

@@ -14,11 +14,13 @@ import (
 // is never changed in place.
 type state map[string]variable
 
-type variable struct{ self, status, message []Value }
+// A variable has the values that a name can hold and, in case one is a table, those
+// of its fields that matter.
+type variable struct{ self, status, message, deletionMessage []Value }
 
 var (
 	anything = []Value{{Kind: Unknown}}
-	unknown  = variable{anything, anything, anything}
+	unknown  = variable{self: anything, status: anything, message: anything, deletionMessage: anything}
 )
 
 func (s state) get(name string) variable {
@@ -29,167 +31,100 @@ func (s state) get(name string) variable {
 }
 
 func (s state) with(name string, v variable) state {
-	if s = maps.Clone(s); s != nil {
-		s[name] = v
+	if s == nil {
+		return nil
 	}
-	return s
+	changed := maps.Clone(s)
+	changed[name] = v
+	return changed
 }
 
+// merge returns the state where two paths meet.
 func merge(a, b state) state {
 	if a == nil {
 		return b
-	} else if b == nil {
+	}
+	if b == nil {
 		return a
 	}
 	merged := state{}
-	for _, name := range slices.Concat(slices.Collect(maps.Keys(a)), slices.Collect(maps.Keys(b))) {
-		merged[name] = a.get(name).or(b.get(name))
+	for _, side := range []state{a, b} {
+		for name := range side {
+			merged[name] = a.get(name).or(b.get(name))
+		}
 	}
 	return merged
 }
 
 func (v variable) or(other variable) variable {
-	return variable{union(v.self, other.self), union(v.status, other.status), union(v.message, other.message)}
+	return variable{
+		self:            union(v.self, other.self),
+		status:          union(v.status, other.status),
+		message:         union(v.message, other.message),
+		deletionMessage: union(v.deletionMessage, other.deletionMessage),
+	}
+}
+
+func (v variable) withUnknownFields() variable {
+	return variable{self: v.self, status: anything, message: anything, deletionMessage: anything}
+}
+
+// indexed returns the variable on the paths that go on after it is indexed, which a nil ends.
+func (v variable) indexed() variable {
+	v.self = slices.DeleteFunc(slices.Clone(v.self), Value.isNil)
+	if len(v.self) == 0 {
+		return unknown
+	}
+	return v
 }
 
 func union(a, b []Value) []Value {
-	return append(slices.Clip(a), slices.DeleteFunc(slices.Clone(b), func(v Value) bool { return slices.Contains(a, v) })...)
+	onlyInB := slices.DeleteFunc(slices.Clone(b), func(v Value) bool { return slices.Contains(a, v) })
+	return append(slices.Clip(a), onlyInB...)
 }
 
 // forget gives up on what a condition looks at, as in "if hs.status == nil":
 // the script knows that it may be unset, and deals with it.
 func (s state) forget(condition ast.Expr) state {
-	tested := map[string]int{} // each name, less the times that it leads to a field
-	luaast.Walk([]ast.Stmt{&ast.ReturnStmt{Exprs: []ast.Expr{condition}}}, luaast.Visitor{Expr: func(e ast.Expr) ast.Expr {
-		switch path := luaast.Path(e); len(path) {
+	// The walk meets the hs in hs.status as a name too, so those are counted off.
+	timesAlone := map[string]int{}
+	visit := func(expr ast.Expr) ast.Expr {
+		path := luaast.Path(expr)
+		switch len(path) {
 		case 1:
-			tested[path[0]]++
+			timesAlone[path[0]]++
 		case 2:
-			tested[path[0]]--
-			if v, ok := s[path[0]]; ok && strings.EqualFold(path[1], "status") {
-				s = s.with(path[0], variable{v.self, anything, v.message})
-			} else if ok && strings.EqualFold(path[1], "message") {
-				s = s.with(path[0], variable{v.self, v.status, anything})
-			}
+			timesAlone[path[0]]--
+			s = s.forgetField(path[0], path[1])
 		}
-		return e
-	}})
-	for name, bare := range tested {
-		if _, ok := s[name]; ok && bare > 0 {
+		return expr
+	}
+	asChunk := []ast.Stmt{&ast.ReturnStmt{Exprs: []ast.Expr{condition}}}
+	luaast.Walk(asChunk, luaast.Visitor{Expr: visit})
+
+	for name, times := range timesAlone {
+		_, isTracked := s[name]
+		if isTracked && times > 0 {
 			s = s.with(name, unknown)
 		}
 	}
 	return s
 }
 
-func (a *analysis) assign(s state, target ast.Expr, value variable) state {
-	replace := func(old []Value) {
-		for _, v := range old {
-			a.overwritten[v] = true
-		}
+func (s state) forgetField(name, field string) state {
+	v, isTracked := s[name]
+	if !isTracked {
+		return s
 	}
-	switch t := target.(type) {
-	case *ast.IdentExpr:
-		old := s.get(t.Value)
-		replace(slices.Concat(old.self, old.status, old.message))
-		return s.with(t.Value, value)
-	case *ast.AttrGetExpr:
-		name, ok := t.Object.(*ast.IdentExpr)
-		if !ok {
-			break
-		}
-		v := s.get(name.Value)
-		switch fieldName(t.Key) {
-		case "status":
-			replace(v.status)
-			v.status = value.self
-		case "message":
-			replace(v.message)
-			v.message = value.self
-		case computed:
-			v.status, v.message = anything, anything
-		}
-		return s.with(name.Value, v)
+	switch {
+	case strings.EqualFold(field, "status"):
+		v.status = anything
+	case strings.EqualFold(field, "message"):
+		v.message = anything
+	case strings.EqualFold(field, "deletionMessage"):
+		v.deletionMessage = anything
+	default:
+		return s
 	}
-	return s
-}
-
-var neverStrings = []string{
-	"obj.status.conditions", "obj.status.observedGeneration", "obj.metadata.generation", "obj.spec.replicas",
-	"obj.status.replicas", "obj.status.readyReplicas",
-}
-
-const computed = "\x00"
-
-// fieldName is in lower case, since Argo CD reads the result so.
-func fieldName(key ast.Expr) string {
-	if name, ok := key.(*ast.StringExpr); ok {
-		return strings.ToLower(name.Value)
-	}
-	return computed
-}
-
-// nth evaluates one of a list of expressions, which a last call can extend.
-func (a *analysis) nth(exprs []ast.Expr, i int, s state, line int) variable {
-	if i < len(exprs) {
-		return a.eval(exprs[i], s)
-	}
-	if len(exprs) > 0 {
-		return unknown
-	}
-	return variable{self: []Value{{Kind: Nil, Line: line}}}
-}
-
-func (a *analysis) eval(expr ast.Expr, s state) variable {
-	just := func(kind Kind, text string) []Value { return []Value{{Kind: kind, Text: text, Line: expr.Line()}} }
-	switch e := expr.(type) {
-	case *ast.NilExpr:
-		return variable{self: just(Nil, "")}
-	case *ast.StringExpr:
-		return variable{self: just(String, e.Value)}
-	case *ast.NumberExpr, *ast.TrueExpr, *ast.FalseExpr, *ast.RelationalOpExpr, *ast.UnaryNotOpExpr, *ast.UnaryLenOpExpr, *ast.ArithmeticOpExpr:
-		return variable{self: just(Other, "")}
-	case *ast.IdentExpr:
-		v := s.get(e.Value)
-		if a.undefined[e] {
-			return variable{self: just(Nil, "")}
-		}
-		if a.escaped[e.Value] {
-			return unknown
-		} else if a.escaped[e.Value+"."] {
-			v.status, v.message = anything, anything
-		}
-		return v
-	case *ast.AttrGetExpr:
-		if slices.Contains(neverStrings, strings.Join(luaast.Path(e), ".")) {
-			return variable{self: just(Other, "")}
-		}
-	case *ast.LogicalOpExpr:
-		// In "x and a or b", the result is a or b.
-		if e.Operator == "or" {
-			left := e.Lhs
-			if and, ok := left.(*ast.LogicalOpExpr); ok && and.Operator == "and" {
-				left = and.Rhs
-			}
-			first := a.eval(left, s)
-			first.self = slices.DeleteFunc(slices.Clone(first.self), func(v Value) bool { return v.Kind == Nil || v.Kind == Other })
-			return first.or(a.eval(e.Rhs, s))
-		}
-	case *ast.TableExpr:
-		v := variable{just(Table, ""), just(Nil, ""), just(Nil, "")}
-		for _, field := range e.Fields {
-			switch fieldName(field.Key) {
-			case "status":
-				v.status = a.eval(field.Value, s).self
-			case "message":
-				v.message = a.eval(field.Value, s).self
-			case computed:
-				if field.Key != nil {
-					v.status, v.message = anything, anything
-				}
-			}
-		}
-		return v
-	}
-	return unknown
+	return s.with(name, v)
 }

@@ -12,6 +12,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/hookhealth/hookhealth/argocd"
+	"github.com/hookhealth/hookhealth/controller/lifecycle"
+	"github.com/hookhealth/hookhealth/internal/finding"
 	"github.com/hookhealth/hookhealth/internal/lint"
 )
 
@@ -20,17 +22,19 @@ type Example struct {
 	Name, Rule, Text string
 	Options          lint.Options
 	Lines            []Line
+	Fixes            []Fix
 }
 
 // A Line has a Severity if that is not the rule's own.
 type Line struct {
 	Number   int
-	Severity lint.Severity
+	Severity finding.Severity
 }
 
 var (
-	marked    = regexp.MustCompile(` (?:#|--)!(\w*)$`)
-	wholeFile = regexp.MustCompile(`(?m)^(kind|configs|server):`)
+	marked    = regexp.MustCompile(`(?m) (?:#|--)!(\w*)$`)
+	fixStart  = regexp.MustCompile(`(?m)^fix: `)
+	wholeFile = regexp.MustCompile(`(?m)^(kind|spec|configs|server):`)
 	version   = regexp.MustCompile(`^# Argo CD (\S+)`)
 )
 
@@ -43,35 +47,73 @@ func Examples(t testing.TB, dir string) (examples []Example) {
 		archive, err := txtar.ParseFile(name)
 		require.NoError(t, err)
 		for _, file := range archive.Files {
-			examples = append(examples, example(t, file.Name, string(file.Data)))
+			e := example(t, file.Name, string(file.Data))
+			// The other archives customize well-known kinds in passing.
+			if filepath.Base(name) != "override.txtar" {
+				e.Options.Disabled = []string{"hides-builtin", "wildcard-hides-builtins"}
+			}
+			examples = append(examples, e)
 		}
 	}
 	require.NotEmpty(t, examples)
 	return examples
 }
 
-func example(t testing.TB, name, text string) Example {
-	e := Example{Name: name, Rule: filepath.Dir(name), Options: lint.Options{Admission: strings.HasPrefix(text, "# admission")}}
-	if m := version.FindStringSubmatch(text); m != nil {
-		var err error
-		e.Options.Version, err = argocd.ParseVersion(m[1])
-		require.NoError(t, err)
+func example(t testing.TB, name, file string) Example {
+	e := Example{Name: name, Rule: filepath.Dir(name)}
+	parts := fixStart.Split(file, -1)
+	text := parts[0]
+	for _, part := range parts[1:] {
+		fix, err := readFix(part, unmark(text))
+		require.NoError(t, err, name)
+		fix.Options = optionsOf(t, fix.Text)
+		fix.Text = complete(name, fix.Text)
+		e.Fixes = append(e.Fixes, fix)
 	}
-	under := func(head, text string) string {
-		return head + strings.ReplaceAll("\n"+strings.TrimSuffix(text, "\n"), "\n", "\n  ") + "\n"
-	}
-	if strings.HasSuffix(name, ".lua") {
-		text = under("resource.customizations.health.a.com_B: |", text)
-	}
-	if !wholeFile.MatchString(text) {
-		text = under("apiVersion: v1\nkind: ConfigMap\nmetadata: {name: argocd-cm}\ndata:", text)
-	}
-	lines := strings.Split(text, "\n")
-	for i, line := range lines {
-		if m := marked.FindStringSubmatch(line); m != nil {
-			e.Lines, lines[i] = append(e.Lines, Line{i + 1, lint.Severity(m[1])}), marked.ReplaceAllString(line, "")
+
+	e.Options = optionsOf(t, text)
+	text = complete(name, text)
+	for i, line := range strings.Split(text, "\n") {
+		match := marked.FindStringSubmatch(line)
+		if match != nil {
+			e.Lines = append(e.Lines, Line{Number: i + 1, Severity: finding.Severity(match[1])})
 		}
 	}
-	e.Text = strings.Join(lines, "\n")
+	e.Text = unmark(text)
 	return e
+}
+
+// optionsOf reads the first line of an example.
+func optionsOf(t testing.TB, text string) lint.Options {
+	var options lint.Options
+	options.Admission = strings.HasPrefix(text, "# admission")
+	if strings.HasPrefix(text, "# admission, safe") {
+		options.KeepJobs = lifecycle.KeepSafe
+	}
+	match := version.FindStringSubmatch(text)
+	if match != nil {
+		var err error
+		options.Version, err = argocd.ParseVersion(match[1])
+		require.NoError(t, err)
+	}
+	return options
+}
+
+func unmark(text string) string {
+	return marked.ReplaceAllString(text, "")
+}
+
+// complete puts a script, or the data of argocd-cm, into a whole file.
+func complete(name, text string) string {
+	if strings.HasSuffix(name, ".lua") {
+		text = indentUnder("resource.customizations.health.a.com_B: |", text)
+	}
+	if !wholeFile.MatchString(text) {
+		text = indentUnder("apiVersion: v1\nkind: ConfigMap\nmetadata: {name: argocd-cm}\ndata:", text)
+	}
+	return text
+}
+
+func indentUnder(head, text string) string {
+	return head + strings.ReplaceAll("\n"+strings.TrimSuffix(text, "\n"), "\n", "\n  ") + "\n"
 }

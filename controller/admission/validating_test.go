@@ -1,0 +1,64 @@
+package admission_test
+
+import (
+	"testing"
+
+	"github.com/google/cel-go/cel"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"k8s.io/api/admissionregistration/v1beta1"
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"github.com/hookhealth/hookhealth/controller/admission"
+	"github.com/hookhealth/hookhealth/internal/fakecluster"
+)
+
+// allows runs the validations of a policy in cel-go, on an update.
+func allows(t *testing.T, objects []runtime.Object, before, after string) bool {
+	env, err := cel.NewEnv(cel.OptionalTypes(), cel.Variable("object", cel.DynType), cel.Variable("oldObject", cel.DynType))
+	require.NoError(t, err)
+	input := map[string]any{
+		"oldObject": fakecluster.Object(t, "{kind: Any, "+before+"}").Object,
+		"object":    fakecluster.Object(t, "{kind: Any, "+after+"}").Object,
+	}
+	for _, validation := range objects[0].(*v1beta1.ValidatingAdmissionPolicy).Spec.Validations {
+		ast, issues := env.Compile(validation.Expression)
+		require.NoError(t, issues.Err())
+		program, err := env.Program(ast)
+		require.NoError(t, err)
+		result, _, err := program.Eval(input)
+		require.NoError(t, err)
+		if result.Value() != true {
+			return false
+		}
+	}
+	return true
+}
+
+func TestConfine(t *testing.T) {
+	const before = "metadata: {finalizers: [a, argocd.argoproj.io/hook-finalizer]}, spec: {parallelism: 1}"
+	for after, want := range map[string]bool{
+		"metadata: {finalizers: [a]}, spec: {parallelism: 1}":                                        true,
+		"metadata: {finalizers: [a], annotations: {hookhealth.io/spent: a}}, spec: {parallelism: 1}": true,
+		"metadata: {finalizers: [a]}, spec: {parallelism: 1, ttlSecondsAfterFinished: 1}":            true,
+		"metadata: {}, spec: {parallelism: 1}":                                                       false,
+		"metadata: {finalizers: [a], annotations: {other: a}}, spec: {parallelism: 1}":               false,
+		"metadata: {finalizers: [a], labels: {a: b}}, spec: {parallelism: 1}":                        false,
+		"metadata: {finalizers: [a]}, spec: {parallelism: 2}":                                        false,
+		"metadata: {finalizers: [a]}, spec: {parallelism: 1}, status: {}":                            false,
+	} {
+		assert.Equal(t, want, allows(t, admission.Confine("user", nil), before, after), after)
+	}
+}
+
+func TestProtectWorkflows(t *testing.T) {
+	for phases, want := range map[[2]string]bool{
+		{"Succeeded", "Error"}:   false,
+		{"Succeeded", "Failed"}:  false,
+		{"Succeeded", "Running"}: true,
+		{"Running", "Failed"}:    true,
+	} {
+		got := allows(t, admission.ProtectWorkflows("v1", nil), "status: {phase: "+phases[0]+"}", "status: {phase: "+phases[1]+"}")
+		assert.Equal(t, want, got, phases)
+	}
+}

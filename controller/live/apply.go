@@ -1,0 +1,97 @@
+package live
+
+import (
+	"context"
+	"fmt"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"github.com/hookhealth/hookhealth/controller/lifecycle"
+	"github.com/hookhealth/hookhealth/controller/workload"
+)
+
+// Apply carries a step out, if the object is still the version that was decided
+// on. It reports whether that changed anything.
+func (c Client) Apply(ctx context.Context, s Step) (changed bool, err error) {
+	p := newPatch(s.object)
+	switch s.Action {
+	case lifecycle.Delete:
+		return true, c.delete(ctx, s)
+	case lifecycle.DeletePods:
+		return c.deletePods(ctx, s.object)
+	case lifecycle.Hold:
+		p.annotate(lifecycle.HeldAnnotation, "true")
+		p.addHookFinalizer()
+	case lifecycle.Release:
+		if s.Workload.Held {
+			p.removeAnnotation(lifecycle.HeldAnnotation)
+		}
+		p.removeHookFinalizer()
+	case lifecycle.Mark:
+		p.annotate(lifecycle.SpentAnnotation, string(s.Workload.UID))
+	case lifecycle.Unmark:
+		p.removeAnnotation(lifecycle.SpentAnnotation)
+	case lifecycle.Park:
+		p.setTTL(workload.JobTTL, int64(s.Workload.TTL.Duration.Seconds())+lifecycle.ParkOffset)
+	default:
+		return false, nil
+	}
+	_, err = c.send(ctx, s.Workload.Key, p)
+	return true, err
+}
+
+func (c Client) delete(ctx context.Context, s Step) error {
+	w := s.Workload
+	// Kubernetes deletes an expired Job in the foreground, by way of a finalizer.
+	// A kept Job has no Pods to wait for, and that finalizer would never come off
+	// if a webhook installed since then changes its template on every update.
+	mayBeKept := !w.Hook.IsHook && w.Outcome == lifecycle.Succeeded
+	propagation := metav1.DeletePropagationBackground
+	if w.IsJob && !mayBeKept {
+		propagation = metav1.DeletePropagationForeground
+	}
+	return c.resource(w.Key).Delete(ctx, w.Name, metav1.DeleteOptions{
+		PropagationPolicy: &propagation,
+		Preconditions:     &metav1.Preconditions{UID: &w.UID, ResourceVersion: new(s.object.GetResourceVersion())},
+	})
+}
+
+// deletePods deletes the Pods that a Job owns and that have ended.
+func (c Client) deletePods(ctx context.Context, job *unstructured.Unstructured) (deleted bool, err error) {
+	selector, err := podSelector(job)
+	if err != nil {
+		return false, fmt.Errorf("read the selector: %w", err)
+	}
+	client := c.Cluster.Resource(pods).Namespace(job.GetNamespace())
+	list, err := client.List(ctx, metav1.ListOptions{LabelSelector: selector.String()})
+	if err != nil {
+		return false, err
+	}
+	for _, pod := range list.Items {
+		phase, _, _ := unstructured.NestedString(pod.Object, "status", "phase")
+		ended := phase == "Succeeded" || phase == "Failed"
+		terminating := pod.GetDeletionTimestamp() != nil
+		if !metav1.IsControlledBy(&pod, job) || !ended || terminating {
+			continue
+		}
+		err := client.Delete(ctx, pod.GetName(), *metav1.NewPreconditionDeleteOptions(string(pod.GetUID())))
+		if err != nil && !apierrors.IsNotFound(err) {
+			return deleted, err
+		}
+		deleted = true
+	}
+	return deleted, nil
+}
+
+func podSelector(job *unstructured.Unstructured) (labels.Selector, error) {
+	written, _, _ := unstructured.NestedMap(job.Object, "spec", "selector")
+	var selector metav1.LabelSelector
+	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(written, &selector); err != nil {
+		return nil, err
+	}
+	return metav1.LabelSelectorAsSelector(&selector)
+}

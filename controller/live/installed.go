@@ -1,0 +1,118 @@
+package live
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/hookhealth/hookhealth/controller/admission"
+	"github.com/hookhealth/hookhealth/internal/suffix"
+)
+
+// LastRenewal returns when a controller last renewed hookhealth's lease, in any
+// namespace. It is zero if none holds it.
+func (c Client) LastRenewal(ctx context.Context) (time.Time, error) { return c.lastRenewal(ctx, "") }
+
+func (c Client) lastRenewal(ctx context.Context, namespace string) (time.Time, error) {
+	list, err := c.Cluster.Resource(leases).Namespace(namespace).List(ctx, named(admission.Name))
+	if err != nil {
+		return time.Time{}, err
+	}
+	var last time.Time
+	for _, lease := range list.Items {
+		holder, _, _ := unstructured.NestedString(lease.Object, "spec", "holderIdentity")
+		renewTime, _, _ := unstructured.NestedString(lease.Object, "spec", "renewTime")
+		renewed, _ := time.Parse(time.RFC3339, renewTime)
+		if holder != "" && renewed.After(last) {
+			last = renewed
+		}
+	}
+	return last, nil
+}
+
+// parkers are the resources through which admission can park a TTL.
+var parkers = []schema.GroupVersionResource{
+	{Group: admissionv1.GroupName, Version: "v1", Resource: "mutatingwebhookconfigurations"},
+	{Group: admissionv1.GroupName, Version: "v1", Resource: "mutatingadmissionpolicybindings"},
+	{Group: admissionv1.GroupName, Version: "v1beta1", Resource: "mutatingadmissionpolicybindings"},
+	{Group: admissionv1.GroupName, Version: "v1alpha1", Resource: "mutatingadmissionpolicybindings"},
+}
+
+// Remaining names the parts of the install in a namespace that would put its
+// changes back. An empty namespace means every install. With an error, there may
+// be more parts than it returns.
+func (c Client) Remaining(ctx context.Context, namespace string) ([]string, error) {
+	var parts []string
+	var unread unreadResources
+	for _, resource := range parkers {
+		err := Each(ctx, c.Cluster.Resource(resource), func(u *unstructured.Unstructured) {
+			part := u.GetKind() + " " + u.GetName()
+			if isParker(u.GetName(), namespace) && !slices.Contains(parts, part) {
+				parts = append(parts, part)
+			}
+		})
+		unread.note(resource, err)
+	}
+
+	runs, err := c.controllerRuns(ctx, namespace)
+	unread.note(leases, err)
+	if runs {
+		parts = append(parts, "the running controller")
+	}
+	return parts, unread.err()
+}
+
+func isParker(suffixed, namespace string) bool {
+	name, owner := suffix.Split(suffixed)
+	isOurs := name == admission.Name || strings.HasPrefix(name, admission.Name+"-park-")
+	return isOurs && (namespace == "" || namespace == owner)
+}
+
+// unreadResources gathers the lists that failed.
+type unreadResources struct {
+	forbidden []string
+	failures  []error
+}
+
+func (u *unreadResources) note(resource schema.GroupVersionResource, err error) {
+	name := resource.GroupResource().String()
+	switch {
+	case err == nil, apierrors.IsNotFound(err):
+		// A resource that is not served holds nothing.
+	case !apierrors.IsForbidden(err):
+		u.failures = append(u.failures, fmt.Errorf("list %s: %w", name, err))
+	case !slices.Contains(u.forbidden, name):
+		u.forbidden = append(u.forbidden, name)
+	}
+}
+
+func (u *unreadResources) err() error {
+	var rights error
+	if u.forbidden != nil {
+		rights = errors.New("you lack the right to list " + strings.Join(u.forbidden, ", "))
+	}
+	return errors.Join(rights, errors.Join(u.failures...))
+}
+
+// renewalWait is longer than a leader's two seconds between renewals.
+const renewalWait = 3 * time.Second
+
+// controllerRuns waits for a renewal, because a killed controller leaves its
+// lease behind.
+func (c Client) controllerRuns(ctx context.Context, namespace string) (bool, error) {
+	first, err := c.lastRenewal(ctx, namespace)
+	if err != nil || time.Since(first) >= time.Minute {
+		return false, err
+	}
+	time.Sleep(renewalWait)
+	second, err := c.lastRenewal(ctx, namespace)
+	return second.After(first), err
+}

@@ -1,0 +1,164 @@
+package workload
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/hookhealth/hookhealth/argocd"
+	"github.com/hookhealth/hookhealth/controller/lifecycle"
+)
+
+// A Workload is all that is kept of a Job or Workflow.
+type Workload struct {
+	Key
+	UID types.UID
+	lifecycle.Object
+
+	// Tracked is the Application that its tracking ID names, if the ID is its own.
+	Tracked string
+	// Copied is set if it carries the tracking ID of another object.
+	Copied bool
+	// Installation is the installation ID that Argo CD wrote on it.
+	Installation string
+	// Labels are those that could be the tracking label, whose key argocd-cm picks.
+	Labels map[string]string
+}
+
+// Read reads an object of a kind.
+func Read(kind *Kind, u *unstructured.Unstructured) *Workload {
+	annotations := u.GetAnnotations()
+	options := argocd.Words(annotations[argocd.SyncOptionsAnnotation])
+	_, held := annotations[lifecycle.HeldAnnotation]
+	w := &Workload{
+		Key:          Key{kind, u.GetNamespace(), u.GetName()},
+		UID:          u.GetUID(),
+		Installation: annotations[argocd.InstallationAnnotation],
+		Labels:       trackingLabels(u),
+		Object: lifecycle.Object{
+			IsJob:           kind == Job,
+			Hook:            argocd.HookOf(annotations),
+			Exempt:          len(u.GetOwnerReferences()) > 0 || annotations[lifecycle.SkipAnnotation] == "true",
+			Created:         u.GetCreationTimestamp().Time,
+			Terminating:     u.GetDeletionTimestamp() != nil,
+			HasFinalizer:    slices.Contains(u.GetFinalizers(), argocd.HookFinalizer),
+			Held:            held,
+			Spent:           u.GetUID() != "" && annotations[lifecycle.SpentAnnotation] == string(u.GetUID()),
+			WantsGuard:      annotations[lifecycle.StaleGuardAnnotation] == "true",
+			Replace:         slices.Contains(options, argocd.SyncOptionReplace),
+			ServerSideApply: slices.Contains(options, argocd.SyncOptionServerSide),
+			WantsKeeping:    annotations[lifecycle.KeepAnnotation] == "true",
+			Force:           slices.Contains(options, argocd.SyncOptionForce),
+		},
+	}
+	if id, ok := annotations[argocd.TrackingAnnotation]; ok {
+		w.readTrackingID(id, u.GetGenerateName())
+	}
+	w.checkTTLFields(u.Object)
+	switch kind {
+	case Job:
+		w.readJob(u.Object)
+	case Workflow:
+		w.readWorkflow(u.Object)
+	}
+	return w
+}
+
+func (w *Workload) readTrackingID(value, generateName string) {
+	id, err := argocd.ParseTrackingID(value)
+	if err != nil {
+		w.Malformed = err.Error()
+		return
+	}
+	// Argo CD writes a namespace even into the ID of a cluster-scoped object.
+	namespace := cmp.Or(w.Namespace, id.Namespace)
+	if id.Names(w.Kind.GroupKind(), namespace, w.Name, generateName) {
+		w.Tracked = id.App
+	} else {
+		w.Copied = true
+	}
+}
+
+// checkTTLFields is needed because the Workflow CRD accepts a TTL of any type.
+func (w *Workload) checkTTLFields(object fields) {
+	for _, path := range w.Kind.TTLFields {
+		value := object.get(path...)
+		_, isWhole := value.(int64)
+		if value != nil && !isWhole {
+			w.Malformed = fmt.Sprintf("%s is not a whole number of seconds", path)
+		}
+	}
+}
+
+// workflowLabels starts each label that the Workflow controller writes.
+const workflowLabels = "workflows.argoproj.io/"
+
+// trackingLabels saves memory by dropping what the Job and Workflow controllers
+// put on every object.
+func trackingLabels(u *unstructured.Unstructured) map[string]string {
+	labels := u.GetLabels()
+	maps.DeleteFunc(labels, func(key, _ string) bool {
+		fromJobController := strings.HasSuffix(key, "controller-uid") || strings.HasSuffix(key, "job-name")
+		return fromJobController || strings.HasPrefix(key, workflowLabels)
+	})
+	if len(labels) == 0 {
+		return nil
+	}
+	return labels
+}
+
+func (w *Workload) readJob(job fields) {
+	for _, condition := range job.list("status", "conditions") {
+		if condition.text("status") != "True" {
+			continue
+		}
+		switch condition.text("type") {
+		case "Complete":
+			w.Outcome = lifecycle.Succeeded
+			w.Finished = condition.time("lastTransitionTime")
+		case "Failed":
+			w.Outcome = lifecycle.Failed
+			w.Finished = condition.time("lastTransitionTime")
+		case "FailureTarget":
+			w.Outcome = max(w.Outcome, lifecycle.Failing)
+		}
+	}
+	w.TTL = firstTTL(job, JobTTL)
+}
+
+// readWorkflow picks the TTL as Argo Workflows' own garbage collector does.
+func (w *Workload) readWorkflow(workflow fields) {
+	switch workflow.text("status", "phase") {
+	case "Succeeded":
+		w.Outcome = lifecycle.Succeeded
+		w.TTL = firstTTL(workflow, afterSuccess, afterCompletion)
+	case "Failed":
+		w.Outcome = lifecycle.Failed
+		w.TTL = firstTTL(workflow, afterFailure, afterCompletion)
+	case "Error":
+		w.Outcome = lifecycle.Failed
+		w.TTL = firstTTL(workflow, afterCompletion)
+	default:
+		return
+	}
+	w.Finished = workflow.time("status", "finishedAt")
+
+	completed := workflow.text("metadata", "labels", workflowLabels+"completed") == "true"
+	awaitsArchiving := workflow.text("metadata", "labels", workflowLabels+"workflow-archiving-status") == "Pending"
+	w.Busy = !completed || awaitsArchiving
+}
+
+// firstTTL reads the first of the fields that is set.
+func firstTTL(object fields, paths ...Path) lifecycle.TTL {
+	for _, path := range paths {
+		if seconds, ok := object.get(path...).(int64); ok {
+			return lifecycle.ReadTTL(seconds)
+		}
+	}
+	return lifecycle.TTL{}
+}

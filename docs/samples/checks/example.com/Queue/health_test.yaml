@@ -1,0 +1,9 @@
+tests:
+  - inputPath: testdata/ready.yaml
+    healthStatus:
+      status: Healthy
+      message: Serving
+  - inputPath: testdata/starting.yaml
+    healthStatus:
+      status: Progressing
+      message: Starting

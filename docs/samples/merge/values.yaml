@@ -1,0 +1,5 @@
+configs:
+  cm:
+    url: https://argocd.example.com # behind the VPN
+  params:
+    server.insecure: true

@@ -1,0 +1,136 @@
+package main
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"sigs.k8s.io/yaml"
+
+	"github.com/hookhealth/hookhealth/internal/cli"
+)
+
+const exampleRule = "rules/example.com/Database.yaml"
+
+// inCopyOfExamples moves the test into a copy of examples/ that it may change.
+func inCopyOfExamples(t *testing.T) {
+	t.Helper()
+	dir := t.TempDir()
+	require.NoError(t, os.CopyFS(dir, os.DirFS("examples")))
+	t.Chdir(dir)
+}
+
+func replaceIn(t *testing.T, path, from, to string) {
+	t.Helper()
+	content := read(t, path)
+	require.Contains(t, content, from)
+	require.NoError(t, os.WriteFile(path, []byte(strings.Replace(content, from, to, 1)), 0o644))
+}
+
+// run runs a command line, and returns its exit code and both of its streams.
+func run(command string) (code int, output string) {
+	var streams strings.Builder
+	code = cli.Run(strings.Fields(command), nil, &streams, &streams)
+	return code, streams.String()
+}
+
+func TestCheckSaysWhyAChangeToTheExampleFails(t *testing.T) {
+	const stale = "merge failed: argocd/values.yaml is out of date; run: hookhealth merge --prune --write\ntest passed\nlint passed\n"
+	assert.Contains(t, read(t, "docs/project.md"), stale)
+
+	for name, c := range map[string]struct {
+		change      func(t *testing.T)
+		cause, ends string
+	}{
+		"a rule is edited": {
+			change: func(t *testing.T) { replaceIn(t, exampleRule, "message: Failed", "message: Broken") },
+			cause:  `(?m)^\+ .*"Broken"`,
+			ends:   stale,
+		},
+		"a rule is deleted": {
+			change: func(t *testing.T) { require.NoError(t, os.Remove(exampleRule)) },
+			cause:  `argocd/values.yaml:\d+: the generated script for example.com/Database is not among these checks`,
+			ends:   stale,
+		},
+		"a hook is given a later ServiceAccount": {
+			change: func(t *testing.T) {
+				replaceIn(t, "apps/shop/migrate.yaml", "restartPolicy: Never", "restartPolicy: Never\n      serviceAccountName: shop")
+				account := "{apiVersion: v1, kind: ServiceAccount, metadata: {name: shop}}\n"
+				require.NoError(t, os.WriteFile("apps/shop/account.yaml", []byte(account), 0o644))
+			},
+			cause: `apps/shop/migrate.yaml:.* needs ServiceAccount/shop, .*\[late-dependency\]`,
+			ends:  "merge passed\ntest passed\nlint failed: there are errors or warnings; see above\n",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			inCopyOfExamples(t)
+			code, output := run("check")
+			require.Zero(t, code, output)
+
+			c.change(t)
+			code, output = run("check")
+			assert.Equal(t, 1, code)
+			assert.Regexp(t, c.cause, output)
+			assert.True(t, strings.HasSuffix(output, c.ends), output)
+		})
+	}
+}
+
+// This runs the Action's script as a runner would, but not its step that installs Go.
+func TestTheActionChecksAProjectAndLintsAnythingElse(t *testing.T) {
+	var action struct {
+		Inputs map[string]struct{ Default string }
+		Runs   struct{ Steps []struct{ Run string } }
+	}
+	require.NoError(t, yaml.Unmarshal([]byte(read(t, "action.yml")), &action))
+	script := action.Runs.Steps[len(action.Runs.Steps)-1].Run
+	source, err := filepath.Abs(".")
+	require.NoError(t, err)
+	t.Setenv("GITHUB_ACTION_PATH", source)
+	t.Setenv("RUNNER_TEMP", t.TempDir())
+	runAction := func(args string) (string, error) {
+		t.Setenv("ARGS", args)
+		output, err := exec.Command("bash", "-e", "-o", "pipefail", "-c", script).CombinedOutput()
+		return string(output), err
+	}
+
+	inCopyOfExamples(t)
+	replaceIn(t, exampleRule, "message: Failed", "message: Broken")
+	output, err := runAction(action.Inputs["args"].Default)
+	require.Error(t, err)
+	assert.Contains(t, output, "::error file=argocd/values.yaml,title=hookhealth merge::")
+
+	output, err = runAction("test checks --rules rules\n-o github")
+	require.NoError(t, err, output)
+	assert.Equal(t, "4 passed, 0 failed\n", output)
+
+	require.NoError(t, os.Remove(".hookhealth.yaml"))
+	replaceIn(t, "apps/shop/migrate.yaml", "PreSync", "Presync")
+	output, err = runAction(action.Inputs["args"].Default)
+	require.Error(t, err)
+	assert.Regexp(t, `::\w+ file=apps/shop/migrate.yaml,.*title=unknown-hook::`, output)
+}
+
+func TestThePreCommitHooksPassTheExampleAndFailABrokenHook(t *testing.T) {
+	var hooks []struct{ ID, Entry string }
+	require.NoError(t, yaml.Unmarshal([]byte(read(t, ".pre-commit-hooks.yaml")), &hooks))
+	var ids []string
+	for _, hook := range hooks {
+		ids = append(ids, hook.ID)
+		t.Run(hook.ID, func(t *testing.T) {
+			inCopyOfExamples(t)
+			command := strings.TrimPrefix(hook.Entry, "hookhealth ")
+			code, output := run(command)
+			require.Zero(t, code, output)
+
+			replaceIn(t, "apps/shop/migrate.yaml", "PreSync", "Presync")
+			code, output = run(command)
+			assert.Equal(t, 1, code, output)
+		})
+	}
+	assert.Equal(t, []string{"hookhealth-lint", "hookhealth-check"}, ids)
+}

@@ -1,0 +1,6 @@
+configs:
+  cm:
+    resource.customizations: |
+      batch/Job:
+        ignoreDifferences: |
+          jqPathExpressions: [.spec.a]

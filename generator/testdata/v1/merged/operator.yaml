@@ -1,0 +1,4 @@
+apiVersion: argoproj.io/v1beta1
+kind: ArgoCD
+spec:
+  server: {}

@@ -1,0 +1,5 @@
+configs:
+  cm:
+    resource.customizations.ignoreDifferences.batch_Job: |
+      jsonPointers:
+        - /spec/ttlSecondsAfterFinished

@@ -1,0 +1,31 @@
+package gocheck
+
+import (
+	"cmp"
+
+	"github.com/hookhealth/hookhealth/health"
+)
+
+func service(in input) health.Result {
+	if in.at("spec").text("type") != "LoadBalancer" {
+		return result(health.Healthy, "The Service needs no load balancer")
+	}
+	return ingress(in)
+}
+
+// ingress is content with any entry for the load balancer, even one with no address.
+func ingress(in input) health.Result {
+	entries := in.at("status", "loadBalancer").list("ingress")
+	if len(entries) == 0 {
+		return result(health.Progressing, "Waiting for a load balancer")
+	}
+	return explained(health.Healthy, "A load balancer is assigned", cmp.Or(entries[0].text("hostname"), entries[0].text("ip")))
+}
+
+func apiService(in input) health.Result {
+	available := in.at("status").condition("Available")
+	if available.holds() {
+		return result(health.Healthy, "The API is available")
+	}
+	return because(health.Progressing, "The API is not available", available)
+}

@@ -1,0 +1,61 @@
+package cli_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/hookhealth/hookhealth/internal/cli"
+	"github.com/hookhealth/hookhealth/internal/fakecluster"
+)
+
+// fromCluster runs manifests on a Kubernetes 1.36 whose Argo CD has this image tag.
+func fromCluster(t *testing.T, tag string, flags ...string) (code int, stdout, stderr string) {
+	const controller = `items: [{spec: {template: {spec: {serviceAccountName: cd,
+  containers: [{command: [argocd-application-controller], image: "argocd:%s"}]}}}}]`
+	kubeconfig := fakecluster.Serve(t, map[string]string{
+		"/version":                              "gitVersion: v1.36.0",
+		"/apis/admissionregistration.k8s.io/v1": "resources: [{kind: MutatingAdmissionPolicy}, {kind: MutatingAdmissionPolicyBinding}]",
+
+		"/api/v1/namespaces/argocd/configmaps/argocd-cm": "data: {installationID: blue}",
+		"/apis/apps/v1/namespaces/argocd/statefulsets":   fmt.Sprintf(controller, tag),
+		"/apis/apps/v1/namespaces/argocd/deployments":    "items: []",
+	})
+	var out, notes strings.Builder
+	code = cli.Run(append([]string{"manifests", "--from-cluster", "--kubeconfig", kubeconfig}, flags...), nil, &out, &notes)
+	return code, out.String(), notes.String()
+}
+
+func TestWhatIsFoundReachesTheController(t *testing.T) {
+	code, stdout, stderr := fromCluster(t, "v3.5.1", "--hold-delete-hooks")
+	assert.Zero(t, code, stderr)
+	for _, arg := range []string{
+		"--argocd-version=3.5.1", "--installation-id=blue", "--keep-jobs=safe", "--argocd-user=system:serviceaccount:argocd:cd",
+	} {
+		assert.Contains(t, stdout, "- "+arg+"\n")
+		assert.Contains(t, stderr, "chose "+arg+", since")
+	}
+	assert.NotContains(t, stdout, "kubeconfig")
+}
+
+func TestAGivenFlagWins(t *testing.T) {
+	_, stdout, _ := fromCluster(t, "v3.5.1", "--keep-jobs=always", "--argocd-user=me", "--admission=webhook")
+	assert.Contains(t, stdout, "- --keep-jobs=always\n")
+	assert.Contains(t, stdout, "- --webhook=true\n")
+	assert.NotContains(t, stdout, "argocd:cd")
+}
+
+func TestTheFoundVersionDecides(t *testing.T) {
+	for tag, createsOnce := range map[string]bool{"v3.5.1": true, "v3.6.7": false, "latest": true} {
+		_, stdout, _ := fromCluster(t, tag)
+		assert.Equal(t, createsOnce, strings.Contains(stdout, "hookhealth-create-once"), tag)
+	}
+	for _, tag := range []string{"v2.14.3", "latest"} {
+		code, stdout, stderr := fromCluster(t, tag, "--hold-delete-hooks")
+		assert.Equal(t, 2, code, tag)
+		assert.Empty(t, stdout)
+		assert.Contains(t, stderr, "--hold-delete-hooks needs")
+	}
+}

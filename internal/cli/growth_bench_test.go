@@ -1,0 +1,154 @@
+//go:build unix
+
+package cli_test
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/hookhealth/hookhealth/internal/cli"
+)
+
+// A folder holds the content of each file, by name.
+type folder map[string]string
+
+// numbered joins n copies of a text, with each copy's number in place of "#".
+func numbered(n int, text, separator string) string {
+	copies := make([]string, n)
+	for i := range copies {
+		copies[i] = strings.ReplaceAll(text, "#", fmt.Sprint(i))
+	}
+	return strings.Join(copies, separator)
+}
+
+func staleCases(n int) folder {
+	const entry = "- inputPath: a.yaml\n  healthStatus:\n    status: Degraded\n    message: case #\n"
+	return folder{
+		"example.com/Queue/health.lua":       `return {status = "Healthy", message = "Serving"}`,
+		"example.com/Queue/a.yaml":           "{apiVersion: example.com/v1, kind: Queue}",
+		"example.com/Queue/health_test.yaml": "tests:\n" + numbered(n, entry, ""),
+	}
+}
+
+// runningWorkflow gives a Workflow of n nodes to the built-in check, which looks at each.
+func runningWorkflow(n int) folder {
+	const entry = "{inputPath: a.yaml, healthStatus: {status: Progressing, message: Waiting for the Workflow controller}}"
+	return folder{
+		"argoproj.io/Workflow/health_test.yaml": "tests: [" + entry + "]",
+		"argoproj.io/Workflow/a.yaml": "apiVersion: argoproj.io/v1alpha1\nkind: Workflow\nmetadata: {name: step-7}\n" +
+			"status:\n  nodes:\n" + numbered(n, "    step-#: {name: step-#, type: Pod, phase: Running}\n", ""),
+	}
+}
+
+// crashingWorkflow adds a script that needs every field of every node.
+func crashingWorkflow(n int) folder {
+	files := runningWorkflow(n)
+	files["argoproj.io/Workflow/health.lua"] = `local root = obj.status.nodes[obj.metadata.name].phase
+for _, node in pairs(obj.status.nodes) do
+  local label = node.name .. node.type .. node.phase
+end
+return {status = "Progressing", message = "Waiting for the Workflow controller"}`
+	return files
+}
+
+// jobsOnOneLine gives a List of n Jobs, each with a note and a finding.
+func jobsOnOneLine(note string) func(n int) folder {
+	job := `{"apiVersion":"batch/v1","kind":"Job","metadata":{"name":"job-#","annotations":{"note":"` + note +
+		`","argocd.argoproj.io/hook":"PostDelete"}},"spec":{"ttlSecondsAfterFinished":30}}`
+	return func(n int) folder {
+		return folder{"jobs.json": `{"apiVersion":"v1","kind":"List","items":[` + numbered(n, job, ",") + "]}"}
+	}
+}
+
+// blobOf gives a config with a script for each of n wildcards, and n more for exact kinds.
+func blobOf(wildcard string) func(n int) folder {
+	const script = ":\n      health.lua: |\n        return {status = \"Healthy\", message = \"#\"}\n"
+	return func(n int) folder {
+		return folder{"cm.yaml": "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: argocd-cm}\ndata:\n" +
+			"  resource.customizations: |\n" + numbered(n, "    '"+wildcard+"'"+script+"    a.team#.io/Queue"+script, "")}
+	}
+}
+
+// checksOf gives a rule file with a check for each of n wildcard groups, and n more for exact kinds.
+func checksOf(group string) func(n int) folder {
+	const rules = "rules: [{status: Healthy, message: 'team #'}]\n"
+	return func(n int) folder {
+		pair := "---\ngroup: '" + group + "'\nkind: '*'\n" + rules + "---\ngroup: a.team#.io\nkind: Queue\n" + rules
+		return folder{"rules.yaml": numbered(n, pair, "")}
+	}
+}
+
+// cpuTime is what this process has used so far. Other work on the machine changes it
+// far less than it changes the time on the clock.
+func cpuTime(b *testing.B) time.Duration {
+	var usage syscall.Rusage
+	require.NoError(b, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+}
+
+// BenchmarkGrowth is the CPU time of a command on ten times the input, as a multiple of
+// its time on the input. Linear growth gives 10.
+func BenchmarkGrowth(b *testing.B) {
+	for _, shape := range []struct {
+		name, command string
+		input         func(n int) folder
+		n             int
+		// prints shows that the command did the work that is to be measured.
+		prints string
+	}{
+		{"update", "test --update", staleCases, 500, "UPDATED"},
+		{"mutate", "test --mutate", runningWorkflow, 500, "found 0 crashes"},
+		{"mutate with crashes", "test --mutate", crashingWorkflow, 500, "CRASH"},
+		{"one line", "lint", jobsOnOneLine("plain"), 2000, "job-999"},
+		{"one line with accents", "lint", jobsOnOneLine(`café https:\/\/example.com`), 2000, "job-999"},
+		{"one line with an ignore comment", "lint", jobsOnOneLine("-- hookhealth:ignore shadowed"), 2000, "job-999"},
+		{"wildcards in a blob", "lint", blobOf("*.team#.io/*"), 400, ""},
+		{"overlapping wildcards in a blob", "lint", blobOf("*team#.*.com/*"), 400, "[overlapping-wildcards]"},
+		{"wildcards in rules", "lint", checksOf("*.team#.io"), 400, "[shadowed-check]"},
+		{"overlapping wildcards in rules", "lint", checksOf("*team#.*.com"), 400, "[overlapping-checks]"},
+	} {
+		b.Run(shape.name, func(b *testing.B) {
+			timed := func(n int) float64 {
+				args := append(strings.Fields(shape.command), shape.input(n).write(b))
+				var out bytes.Buffer
+				runtime.GC()
+				start := cpuTime(b)
+				code := cli.Run(args, nil, &out, io.Discard)
+				spent := cpuTime(b) - start
+				require.Less(b, code, 2)
+				require.Contains(b, out.String(), shape.prints)
+				return spent.Seconds()
+			}
+			var once, tenfold float64
+			for b.Loop() {
+				for range 5 {
+					once += timed(shape.n) / 5
+				}
+				tenfold += timed(10 * shape.n)
+			}
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(tenfold/once, "x-for-tenfold")
+		})
+	}
+}
+
+// write saves the files in a new folder, and returns its path.
+func (f folder) write(b *testing.B) string {
+	root := b.TempDir()
+	for name, content := range f {
+		path := filepath.Join(root, name)
+		require.NoError(b, os.MkdirAll(filepath.Dir(path), 0o700))
+		require.NoError(b, os.WriteFile(path, []byte(content), 0o600))
+	}
+	return root
+}

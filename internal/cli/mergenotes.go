@@ -1,0 +1,103 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hookhealth/hookhealth/argocd"
+	"github.com/hookhealth/hookhealth/generator"
+	"github.com/hookhealth/hookhealth/health"
+)
+
+// mergeNotes says what a merge means for what was in the file.
+type mergeNotes struct {
+	cmd     *cobra.Command
+	name    string
+	options mergeOptions
+	// own lists the kinds that the user's rule files gave.
+	own []health.GroupKind
+}
+
+func (n mergeNotes) print(merged generator.Merged) {
+	for _, o := range merged.Replaced {
+		advice := "replace it with --force, or " + n.howToKeep(o.Kind)
+		if n.options.force {
+			advice = "--force overrides it"
+		}
+		n.at(o.Line, "the script for %s was not written by hookhealth, or was edited since; %s", o.Kind, advice)
+	}
+	for _, l := range merged.Stale {
+		n.stale(l)
+	}
+	for _, l := range merged.Doubtful {
+		n.at(l.Line, "%s stays, as %s", describeLeftover(l), doubts[l.Field])
+	}
+	for _, o := range merged.Outranked {
+		n.at(o.Line, "the script for %s no longer answers for %s", o.Theirs, o.Kind)
+	}
+	for _, o := range merged.Shadowing {
+		n.at(o.Line, "the check for %s does not answer for %s, which has this script", o.Kind, o.Theirs)
+	}
+	for _, o := range merged.Overlapping {
+		n.at(o.Line, overlapNote, o.Kind, o.Theirs)
+	}
+}
+
+func (n mergeNotes) at(line int, format string, args ...any) {
+	notef(n.cmd, "%s:%d: %s", n.name, line, fmt.Sprintf(format, args...))
+}
+
+// howToKeep says how to have no check for a kind, which depends on where its check comes from.
+func (n mergeNotes) howToKeep(gk health.GroupKind) string {
+	isOwn := slices.Contains(n.own, gk)
+	isBuiltin := hasBuiltinCheck(gk)
+	// In a project, a flag would drop the file's list, and the next check would not have it.
+	p := projectOf(n.cmd)
+	switch {
+	case p != nil && isOwn && isBuiltin:
+		return fmt.Sprintf("keep it by taking that check out of your rules and adding %s to exclude in %s", gk, p.File)
+	case p != nil && isBuiltin:
+		return fmt.Sprintf("keep it by adding %s to exclude in %s", gk, p.File)
+	case projectSetting(n.cmd, "include") != nil && !isOwn:
+		return "keep it by taking that kind out of include in " + p.File
+	case isOwn && isBuiltin:
+		return fmt.Sprintf("keep it by taking that check out of your rules and adding --exclude %s", gk)
+	case isOwn:
+		return "keep it by taking that check out of your rules"
+	case isBuiltin:
+		return fmt.Sprintf("keep it with --exclude %s", gk)
+	default:
+		return "keep it by taking that kind out of --include"
+	}
+}
+
+func (n mergeNotes) stale(l generator.Leftover) {
+	switch {
+	case n.options.remove:
+		// Everything of ours goes, which needs no list.
+	case n.options.prune:
+		n.at(l.Line, "%s is not among these checks, so --prune takes it out", describeLeftover(l))
+	default:
+		n.at(l.Line, "%s is not among these checks; take it out with --prune", describeLeftover(l))
+	}
+}
+
+// doubts says why a leftover of each sort may be the user's, and what to do about it.
+var doubts = map[argocd.Field]string{
+	argocd.Health:            "it was edited; delete it yourself, or only its first line to make it yours",
+	argocd.UseOpenLibs:       "your script may need it; delete it yourself if it does not",
+	argocd.IgnoreDifferences: "nothing shows whether hookhealth added it; delete it yourself if you no longer want it",
+}
+
+func describeLeftover(l generator.Leftover) string {
+	switch l.Field {
+	case argocd.Health:
+		return fmt.Sprintf("the generated script for %s", l.Kind)
+	case argocd.UseOpenLibs:
+		return fmt.Sprintf("useOpenLibs for %s", l.Kind)
+	default:
+		return fmt.Sprintf("%s in the ignoreDifferences for %s", l.Item, l.Kind)
+	}
+}

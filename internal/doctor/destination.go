@@ -1,0 +1,161 @@
+package doctor
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// This file works out whether an Application deploys to the cluster that doctor
+// is looking at. An object's absence means something only if it does.
+
+// A destination names a cluster by its address, or by its name in Argo CD.
+type destination struct {
+	Server string `json:"server"`
+	Name   string `json:"name"`
+}
+
+func (d destination) String() string {
+	return cmp.Or(d.Server, d.Name, "a cluster that it does not name")
+}
+
+// A place says whether a destination is this cluster.
+type place int
+
+const (
+	inDoubt place = iota
+	here
+	elsewhere
+)
+
+// ownCluster is the address by which Argo CD knows the cluster that it runs in.
+const ownCluster = "https://kubernetes.default.svc"
+
+// An atlas has what is known of the destinations.
+type atlas struct {
+	// addresses are those of the clusters that are registered by name.
+	addresses map[string]string
+	// traced are the destinations whose Applications have their objects here.
+	traced map[string]bool
+	// knowsThisAddress is set if Argo CD uses the same address for this cluster as doctor does.
+	knowsThisAddress bool
+}
+
+func (e *exam) locateApplications(ctx context.Context) {
+	e.atlas = atlas{addresses: map[string]string{"in-cluster": ownCluster}, traced: map[string]bool{}}
+	isByName := func(app *application) bool {
+		return app.Spec.Destination.Name != "" && app.Spec.Destination.Name != "in-cluster"
+	}
+	if slices.ContainsFunc(e.applications, isByName) {
+		e.readClusterNames(ctx)
+	}
+	for _, app := range e.applications {
+		address := e.addressOf(app)
+		switch {
+		case address == ownCluster:
+			// Where that is does not depend on any object.
+		case address == normalize(e.Cluster.Host):
+			e.atlas.knowsThisAddress = true
+		case e.hasObjectsHere(app):
+			e.atlas.traced[e.clusterOf(app)] = true
+		}
+	}
+}
+
+// readClusterNames takes each name and address from Argo CD's cluster Secrets.
+// Few users may list those. Without them a name stays in doubt, and each finding
+// that this affects says so.
+func (e *exam) readClusterNames(ctx context.Context) {
+	clusters := metav1.ListOptions{LabelSelector: "argocd.argoproj.io/secret-type=cluster"}
+	secrets, err := e.typedHub.CoreV1().Secrets(e.ArgoCDNamespace).List(ctx, clusters)
+	if err != nil {
+		return
+	}
+	for _, secret := range secrets.Items {
+		if name := string(secret.Data["name"]); name != "" {
+			e.atlas.addresses[name] = normalize(string(secret.Data["server"]))
+		}
+	}
+}
+
+// addressOf returns "" if the destination has a name that cannot be looked up.
+func (e *exam) addressOf(app *application) string {
+	to := app.Spec.Destination
+	return cmp.Or(normalize(to.Server), e.atlas.addresses[to.Name])
+}
+
+func (e *exam) clusterOf(app *application) string {
+	return cmp.Or(e.addressOf(app), app.Spec.Destination.Name)
+}
+
+func normalize(address string) string {
+	address = strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(address), "/"), ":443")
+	if address == ownCluster+".cluster.local" {
+		return ownCluster
+	}
+	return address
+}
+
+// hasObjectsHere reports whether an object that the Application lists is here, with its mark.
+func (e *exam) hasObjectsHere(app *application) bool {
+	// Another Argo CD would put the very same mark on the objects of an Application of this name.
+	hasTwin := slices.ContainsFunc(e.inventory.applications[app.Name], func(other metav1.ObjectMeta) bool {
+		return other.Namespace != app.Namespace || other.UID != app.UID
+	})
+	isMarked := func(r result) bool { return e.inventory.marked[r.resource()] == app.key() }
+	hasMarked := slices.ContainsFunc(app.Status.Resources, isMarked) || slices.ContainsFunc(app.results(), isMarked)
+	return hasMarked && !hasTwin
+}
+
+func (e *exam) placeOf(app *application) place {
+	address := e.addressOf(app)
+	onHub := e.Hub == nil || e.inventory.hasSettings
+	isTraced := e.atlas.traced[e.clusterOf(app)]
+	// Objects alone identify a spoke, and only if they point to one destination. On
+	// the hub, an Application that is not in-cluster is far more likely to have namesakes.
+	tracesAgree := !onHub && !e.atlas.knowsThisAddress && len(e.atlas.traced) == 1
+
+	switch {
+	case address == ownCluster && onHub:
+		return here
+	case address == ownCluster:
+		return elsewhere
+	case address == normalize(e.Cluster.Host):
+		return here
+	case isTraced && tracesAgree:
+		return here
+	case isTraced || address == "":
+		return inDoubt
+	case onHub || e.atlas.knowsThisAddress || tracesAgree:
+		return elsewhere
+	}
+	return inDoubt
+}
+
+// answersFor reports whether this run should fail for an Application's own
+// faults. A run on one spoke does not answer for the other clusters.
+func (e *exam) answersFor(app *application) bool { return e.Hub == nil || e.placeOf(app) == here }
+
+// whyUnseen says why the objects of an Application that is not known to deploy here were not examined.
+func (e *exam) whyUnseen(app *application) cause {
+	to := app.Spec.Destination.String()
+	const lookThere = "run doctor with that cluster's --context, and with --argocd-kubeconfig for Argo CD's cluster"
+	if e.placeOf(app) == elsewhere {
+		return cause{
+			why: "it deploys to another cluster, " + to + ", so its objects were not examined",
+			fix: lookThere,
+		}
+	}
+	fix := "if it is this cluster, use a kubeconfig with the address that Argo CD has for it; if not, " + lookThere
+	if e.addressOf(app) == "" {
+		fix = "run as a user who can list Secrets in " + e.ArgoCDNamespace +
+			", which give each cluster's address; or " + lookThere
+	}
+	return cause{
+		why: "it deploys to " + to + ", which may be another cluster, so its objects were not examined",
+		fix: fix,
+	}
+}

@@ -1,0 +1,58 @@
+// Package finding holds the one result type of lint and doctor. Package report
+// prints it.
+package finding
+
+import (
+	"slices"
+
+	"github.com/hookhealth/hookhealth/internal/yamlfile"
+)
+
+// A Severity says how sure a finding is to hurt.
+type Severity string
+
+// The severities.
+const (
+	Error   Severity = "error"   // certainly broken
+	Warning Severity = "warning" // will bite in ordinary use
+	Note    Severity = "note"    // advice
+)
+
+// A Finding is a fault, its consequence and its fix.
+type Finding struct {
+	Rule     string   `json:"rule"`
+	Severity Severity `json:"severity"`
+	File     string   `json:"file"`
+	Line     int      `json:"line"`
+	Column   int      `json:"column,omitempty"`
+	// Object is Kind/namespace/name, if the file says.
+	Object  string `json:"object"`
+	Message string `json:"message"`
+	Fix     string `json:"fix"`
+	// Source is the line as it is written.
+	Source string `json:"-"`
+}
+
+// Pos returns where the finding is.
+func (f Finding) Pos() yamlfile.Pos {
+	return yamlfile.Pos{File: f.File, Line: f.Line, Column: f.Column}
+}
+
+// A Report is every finding of one run.
+type Report struct {
+	Findings []Finding `json:"findings"`
+	// Checked counts the files with a Kubernetes object or argocd-cm in them.
+	// Skipped counts the rest: unrelated YAML and unrendered templates.
+	Checked int `json:"checked,omitempty"`
+	Skipped int `json:"skipped,omitempty"`
+	// Unlisted has the manifests that were left out because the kustomization in
+	// their folder does not list them. They are in neither count.
+	Unlisted []string `json:"unlisted,omitempty"`
+	// Unfollowed has a sentence on each link in a folder that was not followed.
+	Unfollowed []string `json:"unfollowed,omitempty"`
+}
+
+// Fails reports whether any finding is more than a note.
+func (r Report) Fails() bool {
+	return slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Severity != Note })
+}

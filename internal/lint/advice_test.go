@@ -1,0 +1,83 @@
+package lint_test
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/hookhealth/hookhealth/internal/finding"
+	"github.com/hookhealth/hookhealth/internal/lint"
+	"github.com/hookhealth/hookhealth/internal/lint/deadlock"
+	"github.com/hookhealth/hookhealth/internal/lint/linttest"
+)
+
+func TestEveryRuleHasItsAdviceFollowed(t *testing.T) {
+	examples := linttest.Examples(t, "testdata")
+	for _, family := range lint.Families() {
+		// The tests of package deadlock follow the advice of all its examples, word for word.
+		if family.Title == deadlock.Family().Title {
+			continue
+		}
+		for _, rule := range family.Rules {
+			hasFix := func(e linttest.Example) bool { return e.Rule == rule.ID && e.Fixes != nil }
+			// That rule needs a folder, and has the next test to itself.
+			assert.True(t, rule.ID == "invalid-yaml" || slices.ContainsFunc(examples, hasFix), "no example of %s has a fix", rule.ID)
+		}
+	}
+}
+
+func TestAdviceForAFileThatIsNotYAML(t *testing.T) {
+	name := filepath.Join(t.TempDir(), "cm.yaml")
+	lintFolder := func(text string) finding.Report {
+		require.NoError(t, os.WriteFile(name, []byte(text), 0o644))
+		linter := lint.New(lint.Options{})
+		require.NoError(t, linter.AddPath(filepath.Dir(name)))
+		return linter.Report()
+	}
+	const text = "kind: ConfigMap\ndata:\n\tresource.customizations: '{}'\n"
+	findings := lintFolder(text).Findings
+	require.Len(t, findings, 1)
+	assert.Contains(t, findings[0].Message, name)
+	assert.Equal(t, "indent with spaces, not tabs", findings[0].Fix)
+
+	after := lintFolder(strings.ReplaceAll(text, "\t", "  "))
+	assert.Empty(t, after.Findings)
+	assert.Equal(t, 1, after.Checked)
+}
+
+func TestAdviceWorksWhenItIsFollowed(t *testing.T) {
+	for _, e := range linttest.Examples(t, "testdata") {
+		for _, fix := range e.Fixes {
+			t.Run(e.Name, func(t *testing.T) {
+				fix.Options.Disabled = e.Options.Disabled
+				before, after := run(t, e.Options, e.Text), run(t, fix.Options, fix.Text)
+				i := slices.IndexFunc(before, func(f finding.Finding) bool { return fix.Quotes(f.Fix) })
+				require.NotEqual(t, -1, i, "no finding advises %q: %+v", fix.Advice, before)
+
+				isAdvised := func(f finding.Finding) bool { return fix.Quotes(f.Fix) }
+				isOfRule := func(f finding.Finding) bool { return f.Rule == e.Rule }
+				assert.Less(t, count(after, isAdvised), count(before, isAdvised), "the advice stays:\n%s%+v", fix.Text, after)
+				assert.Less(t, count(after, isOfRule), count(before, isOfRule), "the finding stays:\n%s%+v", fix.Text, after)
+				for _, f := range after {
+					isOld := func(old finding.Finding) bool { return old.Rule == f.Rule && old.Severity == f.Severity }
+					assert.True(t, f.Severity == finding.Note || slices.ContainsFunc(before, isOld), "this is new:\n%s%+v", fix.Text, f)
+				}
+			})
+		}
+	}
+}
+
+func count(findings []finding.Finding, matches func(finding.Finding) bool) int {
+	n := 0
+	for _, f := range findings {
+		if matches(f) {
+			n++
+		}
+	}
+	return n
+}

@@ -1,0 +1,115 @@
+package deadlock
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/hookhealth/hookhealth/health"
+	"github.com/hookhealth/hookhealth/internal/syncplan"
+)
+
+// A graph joins the needs of an Application's objects to their offers.
+type graph struct {
+	Application
+	// offers has each offer under its namespace, and again under anyNamespace.
+	offers map[ref][]offer
+	// isRepeated has the objects that replace an earlier manifest of the same name.
+	isRepeated map[*syncplan.Object]bool
+	// checked remembers the answers of HasCheck.
+	checked map[health.GroupKind]bool
+}
+
+const anyNamespace = "(any)"
+
+func newGraph(app Application) *graph {
+	g := &graph{
+		Application: app,
+		offers:      map[ref][]offer{},
+		isRepeated:  map[*syncplan.Object]bool{},
+		checked:     map[health.GroupKind]bool{},
+	}
+	g.dropUnused()
+	for _, o := range g.Objects {
+		g.add(offer{ref: o.refTo(o.Kind, "", o.Name), provider: o})
+		for _, made := range o.offers {
+			g.add(made)
+		}
+	}
+	return g
+}
+
+// dropUnused leaves out each manifest that a later one of the same name replaces. It also leaves
+// out those that are skipped or that a controller made, which are someone else's to provide.
+func (g *graph) dropUnused() {
+	together := map[string][]*syncplan.Object{}
+	for _, o := range g.Objects {
+		file := o.file
+		if g.IsWhole {
+			file = ""
+		}
+		together[file] = append(together[file], o.Object)
+	}
+	isUsed := map[*syncplan.Object]bool{}
+	for _, objects := range together {
+		used, replacedBy := syncplan.Distinct(objects, g.Destination)
+		for _, last := range replacedBy {
+			g.isRepeated[last] = true
+		}
+		for _, o := range used {
+			isUsed[o] = len(o.Phases) > 0 || o.Hook.IsHook
+		}
+	}
+	g.Objects = slices.DeleteFunc(slices.Clone(g.Objects), func(o *Object) bool { return !isUsed[o.Object] })
+}
+
+func (g *graph) add(o offer) {
+	for _, namespace := range []string{cmp.Or(o.namespace, g.Destination), anyNamespace} {
+		key := ref{kind: o.kind, namespace: namespace, name: o.name}
+		g.offers[key] = append(g.offers[key], o)
+	}
+}
+
+// keysOf returns where the offers are that meet a need, and where those are that may.
+// While the destination is not known, it could be any namespace.
+func (g *graph) keysOf(target ref) (sure, possible ref) {
+	sure, possible = target, target
+	sure.namespace = cmp.Or(target.namespace, g.Destination)
+	possible.namespace = ""
+	if sure.namespace == "" {
+		possible.namespace = anyNamespace
+	}
+	return sure, possible
+}
+
+// maxOffers bounds the work for a name that very many objects offer.
+const maxOffers = 8
+
+// someOffers returns the first few offers that meet a need, or else that may.
+func (g *graph) someOffers(target ref) []offer {
+	sure, possible := g.keysOf(target)
+	offers := g.offers[sure]
+	if len(offers) == 0 {
+		offers = g.offers[possible]
+	}
+	return offers[:min(len(offers), maxOffers)]
+}
+
+// holdsUp reports whether an unmet need of an object makes Argo CD wait, once it looks at the object's health.
+func (g *graph) holdsUp(o *Object) bool {
+	if len(o.needs) == 0 || o.healthIgnoresNeeds || o.pods == podsLater {
+		return false
+	}
+	_, isKnown := g.checked[o.Kind]
+	if !isKnown {
+		g.checked[o.Kind] = g.HasCheck(o.Kind)
+	}
+	return g.checked[o.Kind]
+}
+
+// fileDoubts has a doubt if two objects may belong to different Applications.
+func (g *graph) fileDoubts(a, b *Object) []doubt {
+	if g.IsWhole || a.file == b.file {
+		return nil
+	}
+	return []doubt{oneApplication}
+}

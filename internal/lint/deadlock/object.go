@@ -1,0 +1,139 @@
+package deadlock
+
+import (
+	"cmp"
+	"iter"
+	"strings"
+
+	"github.com/hookhealth/hookhealth/health"
+	"github.com/hookhealth/hookhealth/internal/kinds"
+	"github.com/hookhealth/hookhealth/internal/lint/rule"
+	"github.com/hookhealth/hookhealth/internal/syncplan"
+)
+
+const (
+	accountKind       health.GroupKind = "ServiceAccount"
+	configMapKind     health.GroupKind = "ConfigMap"
+	secretKind        health.GroupKind = "Secret"
+	serviceKind       health.GroupKind = "Service"
+	claimKind         health.GroupKind = "PersistentVolumeClaim"
+	volumeKind        health.GroupKind = "PersistentVolume"
+	podKind           health.GroupKind = "Pod"
+	jobKind           health.GroupKind = "batch/Job"
+	cronJobKind       health.GroupKind = "batch/CronJob"
+	daemonSetKind     health.GroupKind = "apps/DaemonSet"
+	workflowKind      health.GroupKind = "argoproj.io/Workflow"
+	storageClassKind  health.GroupKind = "storage.k8s.io/StorageClass"
+	priorityClassKind health.GroupKind = "scheduling.k8s.io/PriorityClass"
+	runtimeClassKind  health.GroupKind = "node.k8s.io/RuntimeClass"
+)
+
+// Some needs are not for one named object, and any of several can meet them. These
+// made-up kinds let such a need and its offers meet in the graph like any other.
+const (
+	// A binding offers permission to the account of that name.
+	permission health.GroupKind = "(permission)"
+	// A workload offers a consumer to the claim of that name.
+	consumer health.GroupKind = "(consumer)"
+	// A Job offers a mention of each name that may be that of a Secret which it makes.
+	mention health.GroupKind = "(mention)"
+)
+
+// An Object is what one manifest needs and offers. There is one for every object of
+// the input, so it holds no YAML node.
+type Object struct {
+	*syncplan.Object
+	file  string
+	needs []need
+	// offers has what the object provides besides itself.
+	offers []offer
+	pods   podLife
+	// healthIgnoresNeeds is set if its check passes while its Pods cannot start.
+	healthIgnoresNeeds bool
+	// bindsLate is set for a StorageClass that waits for a claim's first consumer.
+	bindsLate bool
+	// class is the StorageClass of a claim.
+	class string
+	// writtenSecrets has the Secrets that a Role names, if it allows writing any.
+	writtenSecrets []string
+	// words has the words of a Job's commands, and speaksOfSecrets is set if one contains "secret".
+	words           []string
+	speaksOfSecrets bool
+	// annotations has the hook annotations and sync options, which advice must quote or extend.
+	annotations map[string]string
+}
+
+// A podLife says when an object starts Pods.
+type podLife int
+
+const (
+	noPods podLife = iota
+	// podsOnce run to a result as soon as the object is applied.
+	podsOnce
+	// podsAlways start when it is applied, and are replaced as long as it exists.
+	podsAlways
+	// podsLater start on a schedule.
+	podsLater
+)
+
+// A ref is the name under which a need and an offer meet.
+type ref struct {
+	kind health.GroupKind
+	// namespace is "" for the Application's destination.
+	namespace, name string
+}
+
+// clusterWide stands for the namespace of a kind that has none.
+const clusterWide = "(cluster)"
+
+// A need is something without which an object does not work.
+type need struct {
+	ref
+	at rule.Place
+	// rule is the one that reports it if it is met too late in a sync.
+	rule   string
+	doubts []doubt
+}
+
+// An offer is something that exists because its provider does.
+type offer struct {
+	ref
+	provider *Object
+	// outlivesProvider is set if it stays when the provider is deleted.
+	outlivesProvider bool
+}
+
+// refTo returns a name as the object means it: in its own namespace, unless another is given.
+func (o *Object) refTo(kind health.GroupKind, namespace, name string) ref {
+	if isClusterWide(kind) {
+		namespace = clusterWide
+	}
+	// The strings are copied so that they cannot keep the document in memory.
+	return ref{kind: kind, namespace: strings.Clone(cmp.Or(namespace, o.Namespace)), name: strings.Clone(name)}
+}
+
+// isClusterWide knows custom kinds by their names, such as ClusterIssuer and ClusterSecretStore.
+func isClusterWide(gk health.GroupKind) bool {
+	_, kind := gk.Split()
+	return kinds.IsClusterScoped(gk) || strings.Contains(kind, "Cluster")
+}
+
+// String returns Kind/name.
+func (o *Object) String() string { return o.Subject() }
+
+// distinct yields each need of an object once. It passes over a place where an ignore
+// comment names the rule that would report the need, which ruleOf gives.
+func (o *Object) distinct(ruleOf func(need) string) iter.Seq[need] {
+	return func(yield func(need) bool) {
+		seen := map[ref]bool{}
+		for _, n := range o.needs {
+			if seen[n.ref] || n.at.Ignores(ruleOf(n)) {
+				continue
+			}
+			seen[n.ref] = true
+			if !yield(n) {
+				return
+			}
+		}
+	}
+}

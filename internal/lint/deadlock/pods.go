@@ -1,0 +1,211 @@
+package deadlock
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/hookhealth/hookhealth/health"
+	"github.com/hookhealth/hookhealth/internal/yamlfile"
+)
+
+// podLives has the kinds of which it is known when they start their Pods, and that their checks wait for them.
+var podLives = map[health.GroupKind]podLife{
+	podKind:                 podsOnce,
+	jobKind:                 podsOnce,
+	workflowKind:            podsOnce,
+	"ReplicationController": podsAlways,
+	"apps/ReplicaSet":       podsAlways,
+	"apps/Deployment":       podsAlways,
+	"apps/StatefulSet":      podsAlways,
+	daemonSetKind:           podsAlways,
+	"argoproj.io/Rollout":   podsAlways,
+	cronJobKind:             podsLater,
+}
+
+// readWorkload reads the Pod templates of an object of any kind.
+func (r reader) readWorkload(spec *yamlfile.Node) {
+	isIdle := spec.Get("replicas").Text() == "0" || spec.Get("parallelism").Text() == "0" || spec.Get("suspend").Decode() == true
+	if isIdle {
+		return
+	}
+	life, isKnown := podLives[r.Kind]
+	r.pods = life
+	if r.Kind == workflowKind {
+		r.readWorkflow(spec)
+		return
+	}
+	r.healthIgnoresNeeds = r.Kind == daemonSetKind && spec.Get("updateStrategy", "type").Text() == "OnDelete"
+	for _, claim := range spec.Get("volumeClaimTemplates").Items() {
+		// A StatefulSet takes over a claim that has the name which it would give its own.
+		r.offer(r.refTo(consumer, "", claim.Get("metadata", "name").Text()+"-"+r.Name+"-0"), false)
+		r.need(lateDependency, storageClassKind, claim.Get("spec", "storageClassName"))
+	}
+
+	for _, pod := range podSpecs(spec) {
+		var doubts []doubt
+		if !isKnown {
+			r.pods = podsAlways
+			// A template that lies deeper is often for Pods that start on some later event.
+			isDeep := pod.Parent().Key() != "template" || pod.Parent().Parent().Key() != "spec"
+			doubts = append(doubts, doubt{condition: r.String() + " starts these Pods and is not healthy without them", isWeak: isDeep})
+		}
+		isForSomeNodes := len(pod.Get("nodeSelector").Fields()) > 0 || pod.Get("affinity", "nodeAffinity").Exists()
+		if r.Kind == daemonSetKind && isForSomeNodes {
+			doubts = append(doubts, doubt{condition: "some node matches " + r.String()})
+		}
+		r.readPod(pod, containersOf(pod), doubts)
+	}
+}
+
+// podSpecs returns the mappings, at any depth, that have a list of containers.
+func podSpecs(node *yamlfile.Node) []*yamlfile.Node {
+	if node.Get("containers").IsList() {
+		return []*yamlfile.Node{node}
+	}
+	var found []*yamlfile.Node
+	for _, child := range slices.Concat(node.Fields(), node.Items()) {
+		found = append(found, podSpecs(child)...)
+	}
+	return found
+}
+
+func containersOf(pod *yamlfile.Node) []*yamlfile.Node {
+	return slices.Concat(pod.Get("initContainers").Items(), pod.Get("containers").Items())
+}
+
+// readWorkflow takes each template for a Pod, with the Workflow's volumes as well as its own.
+func (r reader) readWorkflow(spec *yamlfile.Node) {
+	var entry, others []*yamlfile.Node
+	mayRun := []doubt{{condition: r.String() + " runs the step that needs it"}}
+	for _, template := range spec.Get("templates").Items() {
+		containers := slices.Concat(
+			[]*yamlfile.Node{template.Get("container"), template.Get("script")},
+			template.Get("initContainers").Items(), template.Get("sidecars").Items(),
+			template.Get("containerSet", "containers").Items(),
+		)
+		if template.Get("name").Text() == spec.Get("entrypoint").Text() {
+			entry = containers
+			r.readPod(template, containers, nil)
+			continue
+		}
+		others = append(others, containers...)
+		r.readPod(template, containers, mayRun)
+	}
+	r.readAccount(spec, nil)
+	r.readVolumes(spec, entry, nil)
+	r.readVolumes(spec, others, mayRun)
+}
+
+// readPod leaves out imagePullSecrets, since the kubelet tries to pull without one that is missing.
+func (r reader) readPod(pod *yamlfile.Node, containers []*yamlfile.Node, doubts []doubt) {
+	r.readAccount(pod, doubts)
+	r.need(lateDependency, priorityClassKind, pod.Get("priorityClassName"), doubts...)
+	r.need(lateDependency, runtimeClassKind, pod.Get("runtimeClassName"), doubts...)
+	r.readVolumes(pod, containers, doubts)
+	for _, container := range containers {
+		for _, variable := range container.Get("env").Items() {
+			r.readSource(secretKind, variable.Get("valueFrom", "secretKeyRef"), "name", doubts)
+			r.readSource(configMapKind, variable.Get("valueFrom", "configMapKeyRef"), "name", doubts)
+		}
+		for _, source := range container.Get("envFrom").Items() {
+			r.readSource(secretKind, source.Get("secretRef"), "name", doubts)
+			r.readSource(configMapKind, source.Get("configMapRef"), "name", doubts)
+		}
+		if r.pods == podsOnce {
+			r.readMentions(container)
+		}
+	}
+	for _, container := range pod.Get("initContainers").Items() {
+		r.readAwaitedJobs(container, doubts)
+	}
+}
+
+func (r reader) readAccount(pod *yamlfile.Node, doubts []doubt) {
+	account := pod.Get("serviceAccountName")
+	if account.Text() == "" {
+		account = pod.Get("serviceAccount")
+	}
+	r.need(lateDependency, accountKind, account, doubts...)
+
+	hasToken := pod.Get("automountServiceAccountToken").Decode() != false
+	if r.Hook.IsHook && r.pods == podsOnce && hasToken && account.Text() != "default" {
+		r.need(latePermission, permission, account, joinDoubts(doubts, []doubt{callsAPI})...)
+	}
+}
+
+func (r reader) readVolumes(pod *yamlfile.Node, containers []*yamlfile.Node, doubts []doubt) {
+	isMounted := map[string]bool{}
+	for _, container := range containers {
+		for _, mount := range slices.Concat(container.Get("volumeMounts").Items(), container.Get("volumeDevices").Items()) {
+			isMounted[mount.Get("name").Text()] = true
+		}
+	}
+	for _, volume := range pod.Get("volumes").Items() {
+		mounted := isMounted[volume.Get("name").Text()]
+		// The scheduler wants every claim, but a Workflow gives its Pods only the volumes that they mount.
+		if mounted || r.Kind != workflowKind {
+			r.readClaimUse(volume.Get("persistentVolumeClaim", "claimName"), doubts)
+		}
+		// The kubelet passes over a volume that no container mounts.
+		if !mounted {
+			continue
+		}
+		r.readSource(secretKind, volume.Get("secret"), "secretName", doubts)
+		r.readSource(configMapKind, volume.Get("configMap"), "name", doubts)
+		for _, source := range volume.Get("projected", "sources").Items() {
+			r.readSource(secretKind, source.Get("secret"), "name", doubts)
+			r.readSource(configMapKind, source.Get("configMap"), "name", doubts)
+		}
+	}
+}
+
+func (r reader) readClaimUse(name *yamlfile.Node, doubts []doubt) {
+	r.need(lateDependency, claimKind, name, doubts...)
+	if name.Text() != "" && r.pods != podsLater {
+		r.offer(r.refTo(consumer, "", name.Text()), false)
+	}
+}
+
+func (r reader) readSource(kind health.GroupKind, source *yamlfile.Node, nameField string, doubts []doubt) {
+	if source.Exists() && source.Get("optional").Decode() != true {
+		r.need(lateDependency, kind, source.Get(nameField), doubts...)
+	}
+}
+
+// readAwaitedJobs takes each word of an init container for a Job's name. Most name nothing, and so need nothing.
+func (r reader) readAwaitedJobs(container *yamlfile.Node, doubts []doubt) {
+	doubts = joinDoubts(doubts, []doubt{{condition: "the init container waits for that Job"}})
+	for _, text := range commandOf(container) {
+		at := r.ctx.At(text)
+		for _, word := range wordsOf(text.Text()) {
+			r.needs = append(r.needs, need{ref: r.refTo(jobKind, "", word), at: at, rule: waitsForLaterHook, doubts: doubts})
+		}
+	}
+}
+
+func (r reader) readMentions(container *yamlfile.Node) {
+	for _, text := range commandOf(container) {
+		r.words = append(r.words, wordsOf(strings.Clone(text.Text()))...)
+		r.speaksOfSecrets = r.speaksOfSecrets || strings.Contains(strings.ToLower(text.Text()), "secret")
+	}
+}
+
+// commandOf returns the texts that tell a container what to do.
+func commandOf(container *yamlfile.Node) []*yamlfile.Node {
+	texts := slices.Concat(container.Get("command").Items(), container.Get("args").Items())
+	for _, variable := range container.Get("env").Items() {
+		texts = append(texts, variable.Get("value"))
+	}
+	texts = append(texts, container.Get("source"))
+	return slices.DeleteFunc(texts, func(text *yamlfile.Node) bool { return text.Text() == "" })
+}
+
+// wordsOf returns, once each, the longest runs of characters that could be a name or a flag.
+func wordsOf(text string) []string {
+	words := strings.FieldsFunc(text, func(c rune) bool {
+		return !unicode.IsLetter(c) && !unicode.IsDigit(c) && !strings.ContainsRune("-._", c)
+	})
+	slices.Sort(words)
+	return slices.Compact(words)
+}

@@ -1,0 +1,70 @@
+package deadlock
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/hookhealth/hookhealth/argocd"
+	"github.com/hookhealth/hookhealth/internal/syncplan"
+)
+
+func (f *firstSync) describe(o *Object, n need, s *supply) string {
+	return fmt.Sprintf("%s in %s %s, which Argo CD applies only in %s, so a first sync never gets that far",
+		o, f.steps[f.stepOf[o]], f.describeNeed(n, s), f.steps[s.time])
+}
+
+// describeNeed completes a sentence about the object that has the need. It ends with the supply's cause.
+func (g *graph) describeNeed(n need, s *supply) string {
+	var text string
+	switch {
+	case n.kind == permission:
+		text = fmt.Sprintf("runs as ServiceAccount/%s, which gets its permissions from %s", n.name, s.provider)
+	case n.kind == consumer:
+		text = fmt.Sprintf("stays Pending until it is used by %s", s.provider)
+	case n.kind == mention:
+		text = fmt.Sprintf("needs Secret/%s, which no manifest holds and which seems to come from %s", n.name, s.provider)
+	case n.kind == jobKind:
+		text = fmt.Sprintf("has an init container that names %s", s.provider)
+	case n.kind != s.provider.Kind:
+		text = fmt.Sprintf("needs %s from %s", syncplan.ID{Kind: n.kind, Name: n.name}.Subject(), s.provider)
+	default:
+		text = fmt.Sprintf("needs %s", s.provider)
+	}
+	if s.cause != s.provider {
+		text += fmt.Sprintf(", and that needs %s", s.cause)
+	}
+	if g.isRepeated[s.cause.Object] {
+		text += " (of several manifests with that name, only the last counts)"
+	}
+	return text
+}
+
+func describeAbsence(phase argocd.Phase, o *Object) string {
+	switch {
+	case o.StaysAfterSync() || o.RunsIn(argocd.PreDelete):
+		return fmt.Sprintf("Argo CD deletes before that, in %s", syncplan.Step{Phase: syncplan.Delete, Wave: o.Wave})
+	case o.IsSynced():
+		return "Argo CD deletes when a sync ends"
+	case o.RunsIn(argocd.PostDelete):
+		return "Argo CD applies only in PostDelete"
+	default:
+		return fmt.Sprintf("Argo CD applies neither in a successful sync nor in %s", phase)
+	}
+}
+
+func namesOf(objects []*Object) []string {
+	names := make([]string, len(objects))
+	for i, o := range objects {
+		names[i] = o.String()
+	}
+	return names
+}
+
+// listOf returns such as "a, b or c".
+func listOf(names []string, conjunction string) string {
+	last := len(names) - 1
+	if last == 0 {
+		return names[0]
+	}
+	return strings.Join(names[:last], ", ") + " " + conjunction + " " + names[last]
+}

@@ -1,0 +1,115 @@
+package flow
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/yuin/gopher-lua/ast"
+)
+
+// neverStrings are fields of an object that hold a number or a list in any kind.
+var neverStrings = []string{
+	"obj.metadata.generation",
+	"obj.spec.replicas",
+	"obj.status.conditions",
+	"obj.status.observedGeneration",
+	"obj.status.readyReplicas",
+	"obj.status.replicas",
+}
+
+// computed stands for the name of a field whose key is not a constant.
+const computed = "\x00"
+
+// fieldName is in lower case, since Argo CD reads a result without regard to case.
+func fieldName(key ast.Expr) string {
+	if name, ok := key.(*ast.StringExpr); ok {
+		return strings.ToLower(name.Value)
+	}
+	return computed
+}
+
+// nth evaluates one of a list of expressions. Past the end it is unknown, because
+// the last one may be a call with several results.
+func (a *analysis) nth(exprs []ast.Expr, i int, s state, line int) variable {
+	if i < len(exprs) {
+		return a.eval(exprs[i], s)
+	}
+	if len(exprs) > 0 {
+		return unknown
+	}
+	return variable{self: only(Nil, line)}
+}
+
+func only(kind Kind, line int) []Value {
+	return []Value{{Kind: kind, Line: line}}
+}
+
+func (a *analysis) eval(expr ast.Expr, s state) variable {
+	switch e := expr.(type) {
+	case *ast.NilExpr:
+		return variable{self: only(Nil, e.Line())}
+	case *ast.StringExpr:
+		return variable{self: []Value{{Kind: String, Text: e.Value, Line: e.Line()}}}
+	case *ast.NumberExpr, *ast.ArithmeticOpExpr, *ast.UnaryLenOpExpr,
+		*ast.TrueExpr, *ast.FalseExpr, *ast.RelationalOpExpr, *ast.UnaryNotOpExpr:
+		return variable{self: only(Other, e.Line())}
+	case *ast.IdentExpr:
+		return a.evalName(e, s)
+	case *ast.AttrGetExpr:
+		if slices.Contains(neverStrings, dottedName(e)) {
+			return variable{self: only(Other, e.Line())}
+		}
+	case *ast.LogicalOpExpr:
+		if e.Operator == "or" {
+			return a.evalOr(e, s)
+		}
+	case *ast.TableExpr:
+		return a.evalTable(e, s)
+	}
+	return unknown
+}
+
+func (a *analysis) evalName(name *ast.IdentExpr, s state) variable {
+	switch {
+	case a.usedInFunction[name.Value]:
+		return unknown
+	case a.shared[name.Value]:
+		return s.get(name.Value).withUnknownFields()
+	}
+	return s.get(name.Value)
+}
+
+func (a *analysis) evalOr(or *ast.LogicalOpExpr, s state) variable {
+	// In "x and a or b", the result is a or b.
+	left := or.Lhs
+	and, ok := left.(*ast.LogicalOpExpr)
+	if ok && and.Operator == "and" {
+		left = and.Rhs
+	}
+	first := a.eval(left, s)
+	mayBeFalse := func(v Value) bool { return v.Kind == Nil || v.Kind == Other }
+	first.self = slices.DeleteFunc(slices.Clone(first.self), mayBeFalse)
+	return first.or(a.eval(or.Rhs, s))
+}
+
+func (a *analysis) evalTable(table *ast.TableExpr, s state) variable {
+	line := table.Line()
+	v := variable{self: only(Table, line), status: only(Nil, line), message: only(Nil, line)}
+	for _, field := range table.Fields {
+		// An item of a list has no key.
+		if field.Key == nil {
+			continue
+		}
+		switch fieldName(field.Key) {
+		case "status":
+			v.status = a.eval(field.Value, s).self
+		case "message":
+			v.message = a.eval(field.Value, s).self
+		case "deletionmessage":
+			v.deletionMessage = a.eval(field.Value, s).self
+		case computed:
+			v = v.withUnknownFields()
+		}
+	}
+	return v
+}

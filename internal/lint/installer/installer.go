@@ -1,0 +1,32 @@
+// Package installer holds lint's rules about the way in which argocd-cm is
+// installed: as a ConfigMap, a patch, Helm values or the operator's resource.
+// Package keys checks what is in it.
+//
+// Start with [Check]. Each rule is in a file named rule_*.go.
+package installer
+
+import (
+	"github.com/hookhealth/hookhealth/argocd"
+	"github.com/hookhealth/hookhealth/internal/argocdcm"
+	"github.com/hookhealth/hookhealth/internal/finding"
+	"github.com/hookhealth/hookhealth/internal/lint/rule"
+)
+
+var rules rule.Set[installation]
+
+// An installation is one argocd-cm, in the form in which the user keeps it.
+type installation struct {
+	rule.Context
+	*argocdcm.Source
+	loaded argocd.Customizations
+}
+
+// Family lists the rules of this package.
+func Family() rule.Family {
+	return rule.NewFamily("Installers", &rules)
+}
+
+// Check runs the rules on an argocd-cm, given what Argo CD would load from it.
+func Check(ctx rule.Context, source *argocdcm.Source, loaded argocd.Customizations) []finding.Finding {
+	return rules.Check(installation{Context: ctx, Source: source, loaded: loaded})
+}

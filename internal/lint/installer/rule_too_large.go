@@ -1,0 +1,29 @@
+package installer
+
+import (
+	"github.com/hookhealth/hookhealth/internal/finding"
+	"github.com/hookhealth/hookhealth/internal/lint/rule"
+)
+
+func init() {
+	rules.Add(rule.Rule[installation]{
+		ID:       "too-large",
+		Severity: finding.Error,
+		Order:    15,
+		Check:    checkTooLarge,
+		Doc: "`argocd-cm` has more than the 1 MiB of values that Kubernetes stores. " +
+			"Past the 256 KiB that a client-side apply can hold, it is a warning.",
+	})
+}
+
+func checkTooLarge(in installation) []rule.Problem {
+	excess := in.Excess()
+	if excess == nil {
+		return nil
+	}
+	problem := rule.Problem{At: in.At(in.Root), Message: excess.Problem, Fix: excess.Fix}
+	if !excess.IsFatal {
+		problem.Severity = finding.Warning
+	}
+	return []rule.Problem{problem}
+}

@@ -1,0 +1,93 @@
+package keys
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/hookhealth/hookhealth/argocd"
+	"github.com/hookhealth/hookhealth/internal/argocdcm"
+	"github.com/hookhealth/hookhealth/internal/lint/rule"
+	"github.com/hookhealth/hookhealth/internal/yamlfile"
+	"github.com/hookhealth/hookhealth/lua"
+)
+
+// updatesEnabledKey switches ignoreResourceUpdates on or off for every kind.
+const updatesEnabledKey = "resource.ignoreResourceUpdatesEnabled"
+
+// A Config is the facts about one argocd-cm.
+type Config struct {
+	rule.Context
+	// Loaded has as much of it as Argo CD could load.
+	Loaded argocd.Customizations
+
+	source  *argocdcm.Source
+	entries []entry
+	faults  []fault
+	// blob is the map under resource.customizations. It is nil if that key is
+	// absent or holds invalid YAML.
+	blob *yamlfile.Node
+	// settings has each field that is written for each kind, the blob's first.
+	settings []*setting
+	// nested has those of them that are wrapped in a field of the blob.
+	nested []*setting
+	// records has the mappings with fixed fields: in the blob, in the settings and in
+	// the operator's own fields.
+	records []record
+}
+
+// Read returns the facts about an argocd-cm.
+func Read(ctx rule.Context, source *argocdcm.Source) *Config {
+	loaded, loadErrors := argocd.Load(source.Data())
+	c := &Config{Context: ctx, Loaded: loaded, source: source}
+	for _, e := range source.Entries {
+		c.entries = append(c.entries, readEntry(source.Form, e))
+	}
+	c.readFaults(loadErrors)
+	c.readBlob()
+	c.readSettings()
+	c.readRecords()
+	return c
+}
+
+func (c *Config) readBlob() {
+	e, ok := c.source.Entry(argocd.BlobKey)
+	if !ok {
+		return
+	}
+	if blob, err := e.Node.Embedded(); err == nil {
+		c.blob = blob
+	}
+}
+
+// blobEntries returns the blob's entry for each kind.
+func (c *Config) blobEntries() []*yamlfile.Node {
+	if c.blob == nil {
+		return nil
+	}
+	return c.blob.Fields()
+}
+
+// Scripts returns the health scripts that are worth checking. It leaves out one
+// that is no string, is nested, or whose key has a field's name in its kind: a rule
+// here reports those, and the value may not be Lua at all.
+func (c *Config) Scripts() []*argocdcm.Script {
+	all := argocdcm.NewScripts(c.withLayeredLibraries(), c.source, lua.Options{Version: c.Version}).All()
+	return slices.DeleteFunc(all, func(s *argocdcm.Script) bool {
+		node := c.source.ScriptNode(s.GroupKind, c.Loaded[s.GroupKind])
+		return !node.IsString() || c.isNested(node) || misplacedField.MatchString(string(s.GroupKind))
+	})
+}
+
+// withLayeredLibraries returns the customizations, each script with the useOpenLibs that
+// it has once all the layers are joined.
+func (c *Config) withLayeredLibraries() argocd.Customizations {
+	all := maps.Clone(c.Loaded)
+	for gk, own := range all {
+		layered := c.Layered[gk]
+		if own.Health != "" && own.Health == layered.Health {
+			own.UseOpenLibs = layered.UseOpenLibs
+			all[gk] = own
+		}
+	}
+	return all
+}

@@ -1,0 +1,29 @@
+package keys
+
+import (
+	"github.com/hookhealth/hookhealth/internal/finding"
+	"github.com/hookhealth/hookhealth/internal/lint/rule"
+)
+
+func init() {
+	configRules.Add(rule.Rule[*Config]{
+		ID:         "bad-suffix",
+		Severity:   finding.Error,
+		Order:      20,
+		BreaksLoad: true,
+		Check:      checkBadSuffix,
+		Doc:        "A key ends in nothing, or has two underscores.",
+	})
+}
+
+func checkBadSuffix(c *Config) []rule.Problem {
+	var problems []rule.Problem
+	for _, f := range c.faultsIn(keySuffix) {
+		problems = append(problems, rule.Problem{
+			At:      c.At(f.entry.Node),
+			Message: f.message(f.Problem),
+			Fix:     renameTo(meantKey(f.Key)),
+		})
+	}
+	return problems
+}

@@ -1,0 +1,39 @@
+package keys
+
+import (
+	"fmt"
+
+	"github.com/hookhealth/hookhealth/argocd"
+	"github.com/hookhealth/hookhealth/internal/finding"
+	"github.com/hookhealth/hookhealth/internal/lint/rule"
+)
+
+func init() {
+	settingRules.Add(rule.Rule[*setting]{
+		ID:       "health-all",
+		Severity: finding.Warning,
+		Order:    150,
+		Check:    checkHealthAll,
+		Doc:      "`health.all` replaces the built-in check of every kind with a group, and misses the core kinds.",
+	})
+}
+
+const nameTheGroups = "name the groups that you mean, with wildcards under " + argocd.BlobKey
+
+func checkHealthAll(s *setting) []rule.Problem {
+	if s.Field != argocd.Health || s.GroupKind != "*/*" || s.isEmptyScript() {
+		return nil
+	}
+	hidden := 0
+	for _, check := range s.config.Builtin().All() {
+		if argocd.Match(s.GroupKind, check.GroupKind) && s.config.Loaded[check.GroupKind].Health == "" {
+			hidden++
+		}
+	}
+	return []rule.Problem{{
+		At: s.at(s.kindNode),
+		Message: fmt.Sprintf("%s replaces Argo CD's own checks for Deployments, Jobs and every other kind with a group "+
+			"(%d checks in %s), and never runs for core kinds", s.name(), hidden, s.config.Version),
+		Fix: nameTheGroups,
+	}}
+}

@@ -1,0 +1,109 @@
+package keys
+
+import (
+	"slices"
+
+	"github.com/hookhealth/hookhealth/argocd"
+	"github.com/hookhealth/hookhealth/internal/argocdcm"
+	"github.com/hookhealth/hookhealth/internal/finding"
+	"github.com/hookhealth/hookhealth/internal/lint/rule"
+	"github.com/hookhealth/hookhealth/internal/suggest"
+	"github.com/hookhealth/hookhealth/internal/yamlfile"
+)
+
+func init() {
+	configRules.Add(rule.Rule[*Config]{
+		ID:       "ignored-key",
+		Severity: finding.Error,
+		Order:    80,
+		Check:    checkIgnoredKey,
+		Doc: "A key's prefix is misspelt, it has too few parts, or it is nested or misplaced. Argo CD passes " +
+			"over it.",
+	})
+}
+
+func checkIgnoredKey(c *Config) []rule.Problem {
+	return slices.Concat(nestedKeys(c), misspeltKeys(c), misplacedKeys(c))
+}
+
+func nestedKeys(c *Config) []rule.Problem {
+	var problems []rule.Problem
+	for _, e := range c.entries {
+		if !e.isSplitAtDots() {
+			continue
+		}
+		problems = append(problems, rule.Problem{
+			At:      c.At(e.Node),
+			Message: "resource.customizations never applies: the keys of argocd-cm are flat, and this one is nested",
+			Fix:     "write each key whole, as in resource.customizations.health.batch_Job",
+		})
+	}
+	return problems
+}
+
+func misspeltKeys(c *Config) []rule.Problem {
+	var problems []rule.Problem
+	for _, e := range c.entries {
+		meant, isMisspelt := respellKey(e)
+		if !isMisspelt {
+			continue
+		}
+		problems = append(problems, rule.Problem{
+			At:      c.At(e.Node),
+			Message: "Argo CD passes over the key " + e.Key + ", so it has no effect",
+			Fix:     renameTo(meant),
+		})
+	}
+	return problems
+}
+
+// respellKey returns the key that was meant, if Argo CD passes over this one.
+func respellKey(e entry) (meant string, ok bool) {
+	if e.Key == argocd.BlobKey || e.Key == argocd.CompareOptionsKey {
+		return "", false
+	}
+	if near, ok := suggest.Closest(e.Key, []string{argocd.CompareOptionsKey}); ok {
+		return near, true
+	}
+	isPassedOver := e.parsed == argocd.Key{} && !e.hasBadSuffix
+	if e.matters && e.reachesArgoCD() && isPassedOver {
+		return meantKey(e.Key), true
+	}
+	return "", false
+}
+
+// misplacedKeys finds keys that stand near the mapping that they belong in.
+func misplacedKeys(c *Config) []rule.Problem {
+	home, nearby := homeOfKeys(c.source)
+	var problems []rule.Problem
+	for _, mapping := range nearby {
+		for _, field := range mapping.Fields() {
+			// The operator did have this field, and there is a rule for it.
+			isDeadField := c.source.Form == argocdcm.Operator && field.Key() == argocdcm.DeadBlobField
+			if !argocdcm.Resembles(field.Key()) || isDeadField {
+				continue
+			}
+			problems = append(problems, rule.Problem{
+				At:      c.At(field),
+				Message: field.Key() + " never reaches argocd-cm from here",
+				Fix:     "move it directly under " + home,
+			})
+		}
+	}
+	return problems
+}
+
+// homeOfKeys returns where the keys belong, and the mappings in which a slip of
+// indentation or of memory would put them.
+func homeOfKeys(source *argocdcm.Source) (home string, nearby []*yamlfile.Node) {
+	root := source.Root
+	switch source.Form {
+	case argocdcm.HelmValues:
+		configs := root.Get("configs")
+		return "configs.cm", []*yamlfile.Node{root, configs, configs.Get("params"), configs.Get("cm", "data")}
+	case argocdcm.Operator:
+		return "spec.extraConfig", []*yamlfile.Node{root.Get("spec")}
+	default:
+		return "data", []*yamlfile.Node{root}
+	}
+}

@@ -1,0 +1,72 @@
+package keys
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+
+	"github.com/hookhealth/hookhealth/argocd"
+	"github.com/hookhealth/hookhealth/internal/finding"
+	"github.com/hookhealth/hookhealth/internal/lint/rule"
+	"github.com/hookhealth/hookhealth/internal/yamlfile"
+	"github.com/hookhealth/hookhealth/lua"
+)
+
+func init() {
+	settingRules.Add(rule.Rule[*setting]{
+		ID:       "nested-value",
+		Severity: finding.Error,
+		Order:    75,
+		Check:    checkNestedValue,
+		Doc: "A key of its own holds `health.lua:` or another field of the blob, as a map or in a string, " +
+			"where it takes the value itself.",
+	})
+}
+
+func checkNestedValue(s *setting) []rule.Problem {
+	if !s.isNested {
+		return nil
+	}
+	field := s.Field.BlobName()
+	fix := fmt.Sprintf("remove the line with %s, and put what is under it directly under %s, after a |", field, s.node.Key())
+	if s.typed && s.isIgnoreList() {
+		fix = fmt.Sprintf("remove the line with %s, and put what is under it directly under %s", field, s.node.Key())
+	}
+	if opensLibraries(s.node) {
+		key := argocd.Key{Field: argocd.UseOpenLibs, GroupKind: s.GroupKind}
+		fix += fmt.Sprintf(`; replace %s with the key %s: "true"`, argocd.UseOpenLibs.BlobName(), key)
+	}
+	return []rule.Problem{{
+		At:      s.at(s.node),
+		Message: fmt.Sprintf("%s cannot work: it holds a field %s, which only an entry of %s has", s.name(), field, argocd.BlobKey),
+		Fix:     fix,
+	}}
+}
+
+var (
+	healthLine   = regexp.MustCompile(`(?m)^\s*["']?health\.lua["']?:(\s|$)`)
+	openLibsLine = regexp.MustCompile(`(?m)^\s*["']?health\.lua\.useOpenLibs["']?: *true\b`)
+)
+
+// holdsBlobField reports whether a setting's value is inside the field that the blob has for it.
+func holdsBlobField(s *setting) bool {
+	switch {
+	case s.Field == argocd.KnownTypeFields:
+		// Argo CD cannot load that, which is the graver thing to say.
+		return false
+	case s.Field == argocd.Health && healthLine.MatchString(s.node.Text()):
+		// A script that compiles has the line in a string or a comment.
+		_, err := lua.Compile(s.node.Text(), lua.Options{})
+		return err != nil
+	}
+	return s.structure.GetFold(s.Field.BlobName()).Exists()
+}
+
+func opensLibraries(value *yamlfile.Node) bool {
+	return value.GetFold(argocd.UseOpenLibs.BlobName()).Text() == "true" || openLibsLine.MatchString(value.Text())
+}
+
+// isNested reports whether nested-value speaks of this value, so that no other rule need.
+func (c *Config) isNested(value *yamlfile.Node) bool {
+	return slices.ContainsFunc(c.nested, func(s *setting) bool { return s.node.Pos() == value.Pos() })
+}

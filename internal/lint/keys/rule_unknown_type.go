@@ -1,0 +1,29 @@
+package keys
+
+import (
+	"github.com/hookhealth/hookhealth/internal/finding"
+	"github.com/hookhealth/hookhealth/internal/lint/rule"
+)
+
+func init() {
+	configRules.Add(rule.Rule[*Config]{
+		ID:         "unknown-type",
+		Severity:   finding.Error,
+		Order:      10,
+		BreaksLoad: true,
+		Check:      checkUnknownType,
+		Doc:        "A key's type is misspelt, or in the wrong case.",
+	})
+}
+
+func checkUnknownType(c *Config) []rule.Problem {
+	var problems []rule.Problem
+	for _, f := range c.faultsIn(keyField) {
+		problems = append(problems, rule.Problem{
+			At:      c.At(f.entry.Node),
+			Message: f.message(f.Problem),
+			Fix:     renameTo(meantKey(f.Key)),
+		})
+	}
+	return problems
+}

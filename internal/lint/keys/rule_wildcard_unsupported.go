@@ -1,0 +1,52 @@
+package keys
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/hookhealth/hookhealth/argocd"
+	"github.com/hookhealth/hookhealth/internal/finding"
+	"github.com/hookhealth/hookhealth/internal/lint/rule"
+	"github.com/hookhealth/hookhealth/internal/yamlfile"
+)
+
+func init() {
+	wildcardUnsupported := rule.Rule[*setting]{
+		ID:       "wildcard-unsupported",
+		Severity: finding.Warning,
+		Order:    170,
+		Check:    checkWildcardUnsupported,
+		Doc:      "`actions` and `knownTypeFields` take no wildcard, nor do `name` and `namespace` in an Application's `ignoreDifferences`.",
+	}
+	settingRules.Add(wildcardUnsupported)
+	applicationRules.Add(rule.For(wildcardUnsupported, checkWildcardInApplication))
+}
+
+func checkWildcardUnsupported(s *setting) []rule.Problem {
+	needsExactKind := s.Field == argocd.Actions || s.Field == argocd.KnownTypeFields
+	if !needsExactKind || !s.GroupKind.IsGlob() {
+		return nil
+	}
+	return []rule.Problem{{
+		At:      s.at(s.node),
+		Message: fmt.Sprintf("%s never applies: Argo CD looks %s up by exact kind", s.name(), s.Field),
+		Fix:     "replace it with one for each kind",
+	}}
+}
+
+func checkWildcardInApplication(app *application) []rule.Problem {
+	var problems []rule.Problem
+	for _, e := range app.entries {
+		for _, field := range []*yamlfile.Node{e.node.Get("name"), e.node.Get("namespace")} {
+			if !strings.Contains(field.Text(), "*") || isTemplate(field) {
+				continue
+			}
+			problems = append(problems, rule.Problem{
+				At:      app.At(field),
+				Message: fmt.Sprintf("%s never applies: Argo CD takes the %s %q literally", e.name, field.Key(), field.Text()),
+				Fix:     fmt.Sprintf("remove %[1]s to cover every %[1]s, or write an entry for each", field.Key()),
+			})
+		}
+	}
+	return problems
+}

@@ -1,0 +1,105 @@
+package keys
+
+import (
+	"fmt"
+
+	"github.com/hookhealth/hookhealth/argocd"
+	"github.com/hookhealth/hookhealth/health"
+	"github.com/hookhealth/hookhealth/internal/lint/rule"
+	"github.com/hookhealth/hookhealth/internal/yamlfile"
+)
+
+// A setting is one field for one kind, in the blob or under a key of its own.
+type setting struct {
+	argocd.Key
+	config *Config
+
+	// node is the value as it is written, and kindNode is where the kind is named.
+	node     *yamlfile.Node
+	kindNode *yamlfile.Node
+	inBlob   bool
+	// typed is set if the setting is in the operator's own fields.
+	typed bool
+
+	// structure is the value as YAML, which for most fields is inside a string.
+	structure *yamlfile.Node
+	// isNested is set if a key of its own holds the blob's field around its value.
+	isNested bool
+}
+
+func (c *Config) readSettings() {
+	for _, blobEntry := range c.blobEntries() {
+		for _, field := range argocd.Fields() {
+			node := blobEntry.GetFold(field.BlobName())
+			if !node.Exists() {
+				continue
+			}
+			key := argocd.Key{Field: field, GroupKind: health.GroupKind(blobEntry.Key())}
+			c.addSetting(&setting{Key: key, node: node, kindNode: blobEntry, inBlob: true})
+		}
+	}
+	for _, e := range c.entries {
+		if !e.hasKnownField() || e.illegal != nil {
+			continue
+		}
+		s := &setting{Key: e.parsed, node: e.Node, kindNode: e.Node}
+		kind := e.Node.Parent().Get("kind")
+		if e.Typed && kind.Exists() {
+			s.kindNode = kind
+			s.typed = true
+		}
+		c.addSetting(s)
+	}
+}
+
+func (c *Config) addSetting(s *setting) {
+	s.config = c
+	s.structure = s.node
+	holdsYAML := s.Field != argocd.Health && s.Field != argocd.UseOpenLibs
+	if holdsYAML && s.node.IsString() {
+		if inner, err := s.node.Embedded(); err == nil {
+			s.structure = inner
+		}
+	}
+	s.isNested = !s.inBlob && holdsBlobField(s)
+	if s.isNested {
+		c.nested = append(c.nested, s)
+	}
+	c.settings = append(c.settings, s)
+}
+
+// name is what a message calls the setting.
+func (s *setting) name() string {
+	switch {
+	case s.inBlob:
+		return fmt.Sprintf("%s of %s in %s", s.Field.BlobName(), s.GroupKind, argocd.BlobKey)
+	case s.typed:
+		return fmt.Sprintf("the operator's %s entry for %s", s.Field, s.GroupKind)
+	}
+	return s.String()
+}
+
+func (s *setting) at(node *yamlfile.Node) rule.Place {
+	return s.config.At(node)
+}
+
+func (s *setting) isIgnoreList() bool {
+	return s.Field == argocd.IgnoreDifferences || s.Field == argocd.IgnoreResourceUpdates
+}
+
+func (s *setting) isEmptyScript() bool {
+	return s.Field == argocd.Health && s.node.Text() == "" && !s.node.IsMap() && !s.node.IsList()
+}
+
+// isUsableActions reports whether Argo CD would look at the setting for actions.
+func (s *setting) isUsableActions() bool {
+	return s.Field == argocd.Actions && !s.GroupKind.IsGlob() && !s.isNested
+}
+
+// spell returns how this setting would name another kind.
+func (s *setting) spell(gk health.GroupKind) string {
+	if s.inBlob {
+		return string(gk)
+	}
+	return argocd.Key{Field: s.Field, GroupKind: gk}.String()
+}

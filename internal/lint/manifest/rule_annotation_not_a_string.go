@@ -1,0 +1,53 @@
+package manifest
+
+import (
+	"fmt"
+
+	"github.com/hookhealth/hookhealth/internal/finding"
+	"github.com/hookhealth/hookhealth/internal/lint/kustomize"
+	"github.com/hookhealth/hookhealth/internal/lint/rule"
+	"github.com/hookhealth/hookhealth/internal/yamlfile"
+)
+
+func init() {
+	writtenRules.Add(rule.Rule[*Object]{
+		ID:       "annotation-not-a-string",
+		Severity: finding.Error,
+		Order:    48,
+		Check:    checkAnnotationNotAString,
+		Doc: "An annotation's value is not a string, as a sync wave without quotes is not. The Application cannot " +
+			"be synced. Kustomize adds the quotes, so a file that a kustomization lists gets no finding.",
+	})
+}
+
+func checkAnnotationNotAString(o *Object) []rule.Problem {
+	var problems []rule.Problem
+	for _, annotation := range o.root.Get("metadata", "annotations").Fields() {
+		if !o.isNoString(annotation) {
+			continue
+		}
+		fix := fmt.Sprintf("write it in quotes: %q", annotation.Text())
+		switch {
+		case annotation.IsNull():
+			fix = `remove it, or write ""`
+		case annotation.IsMap() || annotation.IsList():
+			fix = "write the value as one string, in quotes"
+		}
+		problems = append(problems, rule.Problem{
+			At: o.At(annotation),
+			Message: fmt.Sprintf("the annotation %s of %s is not a string, so Argo CD cannot sync the Application",
+				annotation.Key(), o.subject()),
+			Fix: fix,
+		})
+	}
+	return problems
+}
+
+// isNoString reports whether an annotation reaches Argo CD as anything but a string.
+func (o *Object) isNoString(annotation *yamlfile.Node) bool {
+	isQuotedByKustomize := o.Use == kustomize.Listed || o.Use == kustomize.Patch
+	if annotation.IsString() || annotation.IsTagged() || isQuotedByKustomize {
+		return false
+	}
+	return !rule.HasPlaceholder(o.SourceLine(annotation.Pos().Line))
+}

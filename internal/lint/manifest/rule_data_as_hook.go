@@ -1,0 +1,159 @@
+package manifest
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hookhealth/hookhealth/argocd"
+	"github.com/hookhealth/hookhealth/health"
+	"github.com/hookhealth/hookhealth/internal/finding"
+	"github.com/hookhealth/hookhealth/internal/lint/rule"
+	"github.com/hookhealth/hookhealth/internal/syncplan"
+)
+
+func init() {
+	applicationRules.Add(rule.Rule[Application]{
+		ID:       "data-as-hook",
+		Severity: finding.Error,
+		Order:    75,
+		Check:    checkDataAsHook,
+		Doc: "A volume claim, a volume, a StatefulSet, a well-known operator's database, a Namespace or a CRD is a " +
+			"sync hook, so each sync deletes it and creates it anew. It is an error for a claim that a workload " +
+			"in the same file mounts, and otherwise a warning. What only hooks mount, or `HookSucceeded` deletes, " +
+			"is taken for scratch space.",
+	})
+}
+
+const (
+	volumeClaimKind health.GroupKind = "PersistentVolumeClaim"
+	statefulSetKind health.GroupKind = "apps/StatefulSet"
+)
+
+// databaseKinds are those of well-known operators.
+var databaseKinds = []health.GroupKind{
+	"acid.zalan.do/postgresql",
+	"clickhouse.altinity.com/ClickHouseInstallation",
+	"elasticsearch.k8s.elastic.co/Elasticsearch",
+	"k8s.mariadb.com/MariaDB",
+	"kafka.strimzi.io/Kafka",
+	"mongodbcommunity.mongodb.com/MongoDBCommunity",
+	"mysql.oracle.com/InnoDBCluster",
+	"pgv2.percona.com/PerconaPGCluster",
+	"postgres-operator.crunchydata.com/PostgresCluster",
+	"postgresql.cnpg.io/Cluster",
+	"psmdb.percona.com/PerconaServerMongoDB",
+	"pxc.percona.com/PerconaXtraDBCluster",
+	"rabbitmq.com/RabbitmqCluster",
+	"rds.services.k8s.aws/DBCluster",
+	"rds.services.k8s.aws/DBInstance",
+	"sql.cnrm.cloud.google.com/SQLInstance",
+}
+
+func mayBeDatabase(kind health.GroupKind) bool {
+	return kind == statefulSetKind || slices.Contains(databaseKinds, kind)
+}
+
+// lossOf says what deleting an object of a kind costs, or "" if it holds no data.
+func lossOf(kind health.GroupKind) string {
+	switch {
+	case kind == volumeClaimKind || kind == "PersistentVolume":
+		return "the sync hangs while it is in use, and otherwise its data may be lost"
+	case kind == syncplan.NamespaceKind:
+		return "everything in it goes too"
+	case kind == syncplan.CRDKind:
+		return "every object of its kind goes too"
+	case kind == statefulSetKind:
+		return "all its Pods stop, and lose whatever is not on a retained volume"
+	case slices.Contains(databaseKinds, kind):
+		return "it goes down, and its operator may delete the data"
+	}
+	return ""
+}
+
+func checkDataAsHook(app Application) []rule.Problem {
+	byClaim := map[string][]mount{}
+	for _, object := range app.Objects {
+		for _, m := range object.mounts {
+			byClaim[m.claim] = append(byClaim[m.claim], m)
+		}
+	}
+
+	var problems []rule.Problem
+	for _, object := range app.Objects {
+		isRecreated := object.hookAt != nil && object.Hook.Sync && object.Hook.BeforeHookCreation && !object.IsGenerated
+		if !isRecreated || object.Hook.HookSucceeded || lossOf(object.Kind) == "" {
+			continue
+		}
+		var mounts []mount
+		if object.Kind == volumeClaimKind {
+			mounts = mountsIn(object.Namespace, byClaim[object.Name])
+		}
+		lasting := slices.IndexFunc(mounts, func(m mount) bool { return m.outlastsSync })
+		if mounts != nil && lasting < 0 {
+			continue
+		}
+
+		problem := rule.Problem{
+			At:       *object.hookAt,
+			Severity: finding.Warning,
+			Message: fmt.Sprintf("%s is a hook, so Argo CD deletes it and creates it anew at every sync: %s",
+				object.Subject(), lossOf(object.Kind)),
+			Fix: "remove its hook annotations; if a PreSync hook needs it, give that hook " +
+				argocd.HookAnnotation + ": Sync",
+		}
+		if mounts != nil {
+			problem.Message += "; " + mounts[lasting].workload + " mounts it"
+			// Two files of one folder may belong to different Applications.
+			if app.IsWhole || mounts[lasting].file == object.hookAt.File {
+				problem.Severity = finding.Error
+			}
+		}
+		problems = append(problems, problem)
+	}
+	return problems
+}
+
+// A mount is one workload's use of a volume claim.
+type mount struct {
+	claim, namespace string
+	workload, file   string
+	outlastsSync     bool
+}
+
+// mountsIn returns the mounts that may be in a namespace. An object without one goes
+// to the Application's, which could be any.
+func mountsIn(namespace string, mounts []mount) []mount {
+	var found []mount
+	for _, m := range mounts {
+		if m.namespace == namespace || m.namespace == "" || namespace == "" {
+			found = append(found, m)
+		}
+	}
+	return found
+}
+
+func (o *Object) mounts() []mount {
+	neverRuns := o.hook.IsHook && !o.hook.Sync && !o.hook.Delete()
+	if !o.isApplied || neverRuns {
+		return nil
+	}
+	var mounts []mount
+	for _, pod := range append(o.templates(), o.root) {
+		for _, volume := range pod.Get("spec", "volumes").Items() {
+			claim := volume.Get("persistentVolumeClaim", "claimName")
+			if !claim.Exists() {
+				continue
+			}
+			// The strings are copied so that they cannot keep the document in memory.
+			mounts = append(mounts, mount{
+				claim:        strings.Clone(claim.Text()),
+				namespace:    strings.Clone(o.namespace),
+				workload:     o.subject(),
+				file:         o.File,
+				outlastsSync: !o.hook.IsHook || !o.runs(),
+			})
+		}
+	}
+	return mounts
+}

@@ -1,0 +1,57 @@
+package manifest
+
+import (
+	"fmt"
+
+	"github.com/hookhealth/hookhealth/argocd"
+	"github.com/hookhealth/hookhealth/internal/finding"
+	"github.com/hookhealth/hookhealth/internal/kinds"
+	"github.com/hookhealth/hookhealth/internal/lint/rule"
+)
+
+func init() {
+	applicationRules.Add(rule.Rule[Application]{
+		ID:       "delete-hook-health",
+		Severity: finding.Error,
+		Order:    90,
+		Check:    checkDeleteHookHealth,
+		Doc: "On 2.10 and 2.11, a PostDelete hook's kind has no health, and the controller panics. A check for " +
+			"the kind among the files cures it, as the bundle does for accounts and RBAC. It is a note for a " +
+			"custom kind if no `argocd-cm` is among the files.",
+	})
+}
+
+func checkDeleteHookHealth(app Application) []rule.Problem {
+	if !app.Version.Has(argocd.NilHealthPanic) {
+		return nil
+	}
+	var problems []rule.Problem
+	for _, object := range app.Objects {
+		if object.deleteHook == nil || app.hasCheck(object.Kind) {
+			continue
+		}
+		severity := finding.Error
+		has := "has"
+		// Teams often have a script for a custom kind.
+		if !kinds.IsBuiltin(object.Kind) && !app.seesConfig() {
+			severity = finding.Note
+			has = "may have"
+		}
+		key := argocd.Key{Field: argocd.Health, GroupKind: object.Kind}
+		fix := fmt.Sprintf(`add %s with: return {status = "Healthy"}`, key)
+		if kinds.IsBundled(object.Kind) {
+			fix = "install the bundle from hookhealth generate"
+		}
+		if kinds.HasOptionalCheck(object.Kind) {
+			fix = includeAdvice(object.Kind)
+		}
+		problems = append(problems, rule.Problem{
+			At:       object.deleteHook.at,
+			Severity: severity,
+			Message: fmt.Sprintf("%s %s no health, so Argo CD %s panics on the hook %s "+
+				"and the Application never finishes deleting", object.Kind, has, app.Version, object.Subject()),
+			Fix: fix + ", or upgrade to 2.12",
+		})
+	}
+	return problems
+}

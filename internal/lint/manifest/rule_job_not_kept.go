@@ -1,0 +1,35 @@
+package manifest
+
+import (
+	"github.com/hookhealth/hookhealth/controller/lifecycle"
+	"github.com/hookhealth/hookhealth/internal/finding"
+	"github.com/hookhealth/hookhealth/internal/lint/rule"
+)
+
+func init() {
+	appliedRules.Add(rule.Rule[*Object]{
+		ID:       "job-not-kept",
+		Severity: finding.Note,
+		Order:    15,
+		Check:    checkJobNotKept,
+		Doc: "With `--admission-installed --keep-jobs safe`, a Job that is no hook has a TTL, and nothing in its " +
+			"manifest makes the controller keep it. See [Kept Jobs](#kept-jobs).",
+	})
+}
+
+func checkJobNotKept(o *Object) []rule.Problem {
+	isParkedJob := o.kind == jobKind && !o.hook.IsHook && o.ttl != nil && o.getsParked()
+	if !isParkedJob || o.KeepJobs != lifecycle.KeepSafe {
+		return nil
+	}
+	keeping := o.safeKeeping(lifecycle.Application{})
+	if keeping.Keep {
+		return nil
+	}
+
+	message := o.subject() + " is deleted at its TTL, and the app is then OutOfSync"
+	if o.safeKeeping(lifecycle.Application{SelfHeals: true}).Keep {
+		message += ", if its Application (which lint cannot see) has the default sync policy"
+	}
+	return []rule.Problem{{At: o.At(o.ttl.field), Message: message + ": " + keeping.Why, Fix: keeping.Fix}}
+}

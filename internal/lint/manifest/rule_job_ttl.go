@@ -1,0 +1,56 @@
+package manifest
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/hookhealth/hookhealth/argocd"
+	"github.com/hookhealth/hookhealth/controller/lifecycle"
+	"github.com/hookhealth/hookhealth/internal/finding"
+	"github.com/hookhealth/hookhealth/internal/lint/rule"
+)
+
+func init() {
+	appliedRules.Add(rule.Rule[*Object]{
+		ID:       "job-ttl",
+		Severity: finding.Warning,
+		Order:    10,
+		Check:    checkJobTTL,
+		Doc: "A Job or Workflow that is no hook has a TTL. Once that deletes it, the app is OutOfSync and it " +
+			"runs again. Admission cures this for a Job that the controller keeps.",
+	})
+}
+
+func checkJobTTL(o *Object) []rule.Problem {
+	// Admission does not cure this for a Workflow.
+	if o.ttl == nil || o.hook.IsHook || (o.kind != workflowKind && o.getsParked()) {
+		return nil
+	}
+	fixes := []string{"remove " + o.ttl.field.Key()}
+	if o.kind == workflowKind {
+		fixes = []string{"remove ttlStrategy"}
+	}
+	// Where nothing protects a hook from its TTL, that would trade one fault for another.
+	if o.Version.Has(argocd.HookFinalizers) || o.ttl.duration >= safeTTL || o.getsParked() {
+		fixes = append(fixes, hookAdvice(o, argocd.Sync))
+	}
+	if o.kind != workflowKind {
+		fixes = append(fixes, stepsToKeep(o))
+	}
+	return []rule.Problem{{
+		At: o.At(o.ttl.field),
+		Message: fmt.Sprintf("once %s deletes %s, the app is OutOfSync whatever is ignored, "+
+			"and the next sync or self-heal runs it again", o.ttl.field.Key(), o.subject()),
+		Fix: strings.Join(fixes, ", or "),
+	}}
+}
+
+// stepsToKeep says what would have a Job kept, whichever --keep-jobs is installed.
+func stepsToKeep(o *Object) string {
+	steps := stepsToPark(o)
+	keeping := o.safeKeeping(lifecycle.Application{})
+	if !keeping.Keep {
+		steps = append(steps, keeping.Fix)
+	}
+	return strings.Join(steps, " and ")
+}

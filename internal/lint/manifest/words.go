@@ -1,0 +1,60 @@
+package manifest
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hookhealth/hookhealth/argocd"
+	"github.com/hookhealth/hookhealth/internal/lint/rule"
+	"github.com/hookhealth/hookhealth/internal/suggest"
+)
+
+// The words that each annotation can hold.
+var (
+	phases         = strings.Fields("PreSync Sync PostSync SyncFail PreDelete PostDelete Skip")
+	deletePolicies = strings.Fields("BeforeHookCreation HookSucceeded HookFailed")
+
+	helmPhasesRun      = strings.Fields("pre-install post-install pre-upgrade post-upgrade pre-delete post-delete")
+	helmPhasesSkipped  = strings.Fields("test test-success test-failure pre-rollback post-rollback")
+	helmPhases         = slices.Concat(helmPhasesRun, helmPhasesSkipped, []string{"crd-install"})
+	helmDeletePolicies = strings.Fields("before-hook-creation hook-succeeded hook-failed")
+)
+
+// The annotations that say the same thing, with Argo CD's before Helm's.
+var (
+	phaseAnnotations  = []string{argocd.HookAnnotation, argocd.HelmHookAnnotation}
+	policyAnnotations = []string{argocd.DeletePolicyAnnotation, argocd.HelmDeletePolicyAnnotation}
+	waveAnnotations   = []string{argocd.SyncWaveAnnotation, argocd.HelmWeightAnnotation}
+)
+
+// written returns those of some annotations that the object has.
+func (o *Object) written(annotations ...string) []string {
+	var names []string
+	for _, name := range annotations {
+		if _, isSet := o.annotations[name]; isSet {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// unknownWords returns the words of an annotation that are not among the known
+// ones. It does not judge a value that a template has yet to fill in.
+func (o *Object) unknownWords(annotation string, known []string) []string {
+	value := o.annotations[annotation]
+	if rule.HasPlaceholder(value) {
+		return nil
+	}
+	return slices.DeleteFunc(argocd.Words(value), func(word string) bool { return slices.Contains(known, word) })
+}
+
+// suggestWord is [suggest.From], but also recognizes Helm's spelling of one of
+// Argo CD's words, and the reverse.
+func suggestWord(word string, known []string) string {
+	for _, candidate := range known {
+		if strings.EqualFold(strings.ReplaceAll(word, "-", ""), strings.ReplaceAll(candidate, "-", "")) {
+			word = candidate
+		}
+	}
+	return suggest.From(word, known)
+}

@@ -1,0 +1,53 @@
+package override
+
+import (
+	"fmt"
+
+	"github.com/hookhealth/hookhealth/internal/builtin"
+	"github.com/hookhealth/hookhealth/internal/finding"
+	"github.com/hookhealth/hookhealth/internal/lint/rule"
+)
+
+const hidesBuiltin = "hides-builtin"
+
+func init() {
+	rules.Add(rule.Rule[subject]{
+		ID:       hidesBuiltin,
+		Severity: finding.Note,
+		Order:    10,
+		Check:    checkHidesBuiltin,
+		Doc: "A script or a rule file answers in place of a check that Argo CD ships. " +
+			"See [Checks that Argo CD already has](#checks-that-argo-cd-already-has).",
+	})
+}
+
+func checkHidesBuiltin(s subject) []rule.Problem {
+	if len(s.hidden) != 1 {
+		return nil
+	}
+	check := s.hidden[0]
+	message := fmt.Sprintf("the check for %s hides Argo CD's own", s.Kind)
+	if check.GroupKind != s.Kind {
+		message += " for " + string(check.GroupKind)
+	}
+	fix := "remove it if Argo CD's will do"
+	if check.File != "" {
+		fix = "remove it if " + check.File + " will do"
+	}
+	return []rule.Problem{{
+		At:      s.At,
+		Message: message + age(check),
+		Fix:     fix + `; to keep it, put "# hookhealth:ignore ` + hidesBuiltin + `" above this line`,
+	}}
+}
+
+func age(check builtin.Check) string {
+	switch check.Since {
+	case "":
+		return ", which is in the source that you gave"
+	case builtin.Oldest:
+		return ", built in since " + check.Since + " or earlier"
+	default:
+		return ", built in since " + check.Since
+	}
+}

@@ -1,0 +1,47 @@
+package override
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/hookhealth/hookhealth/internal/builtin"
+	"github.com/hookhealth/hookhealth/internal/finding"
+	"github.com/hookhealth/hookhealth/internal/lint/rule"
+)
+
+func init() {
+	rules.Add(rule.Rule[subject]{
+		ID:       "wildcard-hides-builtins",
+		Severity: finding.Warning,
+		Order:    20,
+		Check:    checkWildcardHidesBuiltins,
+		Doc:      "A wildcard answers in place of two or more checks that Argo CD ships.",
+	})
+}
+
+func checkWildcardHidesBuiltins(s subject) []rule.Problem {
+	// The rule health-all reports this one.
+	isHealthAll := s.Kind == "*/*" && !s.InRuleFile
+	if len(s.hidden) < 2 || isHealthAll {
+		return nil
+	}
+	return []rule.Problem{{
+		At: s.At,
+		Message: fmt.Sprintf("the check for %s hides %d checks that Argo CD %s ships: %s",
+			s.Kind, len(s.hidden), s.Version, someKinds(s.hidden)),
+		Fix: "narrow the wildcard, or name the kinds that Argo CD has no check for",
+	}}
+}
+
+// someKinds lists the kinds of the first few checks.
+func someKinds(checks []builtin.Check) string {
+	const most = 5
+	var names []string
+	for _, check := range checks[:min(len(checks), most)] {
+		names = append(names, string(check.GroupKind))
+	}
+	if len(checks) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(names, ", "), len(checks)-most)
+	}
+	return strings.Join(names, ", ")
+}

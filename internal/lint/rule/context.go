@@ -1,0 +1,138 @@
+package rule
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/hookhealth/hookhealth/argocd"
+	"github.com/hookhealth/hookhealth/controller/lifecycle"
+	"github.com/hookhealth/hookhealth/internal/builtin"
+	"github.com/hookhealth/hookhealth/internal/lint/kustomize"
+	"github.com/hookhealth/hookhealth/internal/yamlfile"
+)
+
+// A Cluster is where the input is going to be applied.
+type Cluster struct {
+	Version argocd.Version
+	// Admission is set if hookhealth's admission layer, and so its bundle, is
+	// installed.
+	Admission bool
+	// KeepJobs and ServerSideDiff are the controller's, as in [lifecycle.Policy].
+	KeepJobs       lifecycle.KeepJobs
+	ServerSideDiff bool
+	// ArgoCDSource is Argo CD's source, or nil.
+	ArgoCDSource *builtin.Source
+	// Layered is the argocd-cm that several files of the input make together, or nil.
+	Layered argocd.Customizations
+}
+
+// Builtin returns the checks that this Argo CD ships.
+func (c Cluster) Builtin() *builtin.Catalog {
+	if c.ArgoCDSource != nil {
+		return c.ArgoCDSource.Catalog
+	}
+	return builtin.Known(c.Version)
+}
+
+// A Context is what surrounds a subject: the cluster, and the document that the
+// subject is written in.
+type Context struct {
+	Cluster
+	// File is the name of the file that holds the document.
+	File string
+	// Use is what a kustomization does with that file.
+	Use kustomize.Use
+
+	doc    *yamlfile.Document
+	object string
+	// comments has the IDs in the ignore comment of each line that has been searched. Most
+	// documents have no such comment, and then it is nil.
+	comments map[int][]string
+	// ignored has the IDs of the rules that are off for the whole subject.
+	ignored []string
+}
+
+// NewContext returns the context of a document.
+func NewContext(cluster Cluster, file string, doc *yamlfile.Document) Context {
+	c := Context{Cluster: cluster, File: file, doc: doc}
+	if doc.Contains("hookhealth:ignore") {
+		c.comments = map[int][]string{}
+	}
+	return c
+}
+
+// InObject returns a context whose places name an object, as Kind/namespace/name.
+func (c Context) InObject(object string) Context {
+	c.object = object
+	return c
+}
+
+// Under returns a context in which an ignore comment at pos covers every place.
+func (c Context) Under(pos yamlfile.Pos) Context {
+	c.ignored = c.ignoredAt(pos.Line)
+	return c
+}
+
+// SourceLine returns a line of the file as it is written.
+func (c Context) SourceLine(number int) string {
+	return c.doc.Line(number)
+}
+
+// At returns the place of a node.
+func (c Context) At(node *yamlfile.Node) Place {
+	return c.AtPos(node.Pos())
+}
+
+// maxSource leaves the excerpt out for a file that is one long line.
+const maxSource = 2000
+
+// AtPos returns the place at a position in the document.
+func (c Context) AtPos(pos yamlfile.Pos) Place {
+	place := Place{Pos: pos, Object: c.object, ignored: c.ignoredAt(pos.Line)}
+	line := c.doc.Line(pos.Line)
+	if len(line) <= maxSource {
+		// Without the copy, the line would keep its whole document in memory.
+		place.source = strings.Clone(line)
+	}
+	return place
+}
+
+var (
+	ignoreComment = regexp.MustCompile(`(?:#|--)\s*hookhealth:ignore\s+([\w-]+(?:\s*,\s*[\w-]+)*)`)
+	commentLine   = regexp.MustCompile(`^\s*(#|-- )`)
+)
+
+// ignoredAt returns the rules that are off at a line. A comment counts if it is
+// on that line, or among the comments just above it.
+func (c Context) ignoredAt(line int) []string {
+	if c.comments == nil {
+		return nil
+	}
+	ids := slices.Clone(c.ignored)
+	for n := line; n == line || commentLine.MatchString(c.doc.Line(n)); n-- {
+		ids = append(ids, c.commentOn(n)...)
+	}
+	return ids
+}
+
+// commentOn returns the IDs in a line's ignore comment. It searches a line only once,
+// as that may be the whole file.
+func (c Context) commentOn(line int) []string {
+	ids, isKnown := c.comments[line]
+	if isKnown {
+		return ids
+	}
+	match := ignoreComment.FindStringSubmatch(c.doc.Line(line))
+	if match != nil {
+		ids = argocd.Words(strings.Clone(match[1]))
+	}
+	c.comments[line] = ids
+	return ids
+}
+
+// HasPlaceholder reports whether some text is still to be filled in, by an ApplicationSet,
+// by Helm or from the environment. A rule does not judge such a value.
+func HasPlaceholder(text string) bool {
+	return strings.Contains(text, "{{") || strings.Contains(text, "${")
+}

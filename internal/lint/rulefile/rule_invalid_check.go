@@ -1,0 +1,52 @@
+package rulefile
+
+import (
+	"cmp"
+	"errors"
+
+	"github.com/hookhealth/hookhealth/internal/finding"
+	"github.com/hookhealth/hookhealth/internal/lint/rule"
+	"github.com/hookhealth/hookhealth/internal/yamlfile"
+)
+
+func init() {
+	documentRules.Add(rule.Rule[*Document]{
+		ID:       "invalid-check",
+		Severity: finding.Error,
+		Order:    10,
+		Check:    checkInvalidCheck,
+		Doc:      "A check has the wrong shape, or an expression that does not compile, so `--rules` refuses it.",
+	})
+}
+
+func checkInvalidCheck(d *Document) []rule.Problem {
+	var problems []rule.Problem
+	for _, err := range d.faults {
+		fault, hasPlace := errors.AsType[*yamlfile.Error](err)
+		if !hasPlace {
+			fault = &yamlfile.Error{Pos: d.root.Pos(), Problem: err.Error()}
+		}
+		problems = append(problems, rule.Problem{
+			At:      d.Under(d.expressionAround(fault.Pos)).AtPos(fault.Pos),
+			Message: d.about(fault.Problem),
+			Fix:     cmp.Or(fault.Fix, "correct it, since --rules refuses the whole file"),
+		})
+	}
+	return problems
+}
+
+// expressionAround returns the place of the last field of a rule or a variable that
+// starts by pos. A comment cannot stand inside an expression, so it goes there.
+func (d *Document) expressionAround(pos yamlfile.Pos) yamlfile.Pos {
+	around := d.root.Pos()
+	for _, list := range d.root.Fields() {
+		for _, item := range list.Items() {
+			for _, field := range item.Fields() {
+				if field.Pos().Line <= pos.Line {
+					around = field.Pos()
+				}
+			}
+		}
+	}
+	return around
+}

@@ -1,0 +1,38 @@
+package script
+
+import (
+	"github.com/hookhealth/hookhealth/internal/finding"
+	"github.com/hookhealth/hookhealth/internal/lint/rule"
+)
+
+func init() {
+	programRules.Add(rule.Rule[*program]{
+		ID:       "crashes-when-new",
+		Severity: finding.Warning,
+		Order:    60,
+		Check:    checkCrashesWhenNew,
+		Doc: "A script fails on an object that has no status yet. If it fails only on an empty status of a " +
+			"custom kind, that is a note.",
+	})
+}
+
+func checkCrashesWhenNew(p *program) []rule.Problem {
+	const consequence = "; it reads Unknown, which fails a sync hook"
+	if p.crash != nil {
+		return []rule.Problem{{
+			At:      p.atLine(p.crash.Line),
+			Message: p.sayf("this fails on %s: %s", p.aNewObject(), p.crash.Summary) + consequence,
+			Fix:     `test each field for nil first, and return {status = "Progressing"} until it is there`,
+		}}
+	}
+	crash := p.crashOnEmptyStatus()
+	if crash != nil {
+		return []rule.Problem{{
+			At:       p.atLine(crash.Line),
+			Severity: finding.Note,
+			Message:  p.sayf("this fails on an object whose status is empty: %s", crash.Summary) + consequence,
+			Fix:      "test the field for nil first, unless the controller always writes it",
+		}}
+	}
+	return nil
+}

@@ -1,0 +1,29 @@
+package script
+
+import (
+	"fmt"
+
+	"github.com/hookhealth/hookhealth/internal/finding"
+	"github.com/hookhealth/hookhealth/internal/lint/rule"
+)
+
+func init() {
+	sourceRules.Add(rule.Rule[source]{
+		ID:       "lua-syntax",
+		Severity: finding.Error,
+		Order:    10,
+		Check:    checkLuaSyntax,
+		Doc:      "A script does not compile, so every object of its kind is Unknown.",
+	})
+}
+
+func checkLuaSyntax(s source) []rule.Problem {
+	if s.syntaxError == nil {
+		return nil
+	}
+	return []rule.Problem{{
+		At:      s.atLine(s.syntaxError.Line),
+		Message: fmt.Sprintf("the check for %s does not compile, so its objects read Unknown: %s", s.GroupKind, s.syntaxError.Summary),
+		Fix:     "correct the Lua",
+	}}
+}

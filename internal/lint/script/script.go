@@ -1,0 +1,67 @@
+// Package script holds lint's rules about Lua: health scripts, and the scripts
+// of actions.
+//
+// Start with [Check]. It compiles a script, follows its paths with package flow
+// and runs it on new objects, and the rules read what came of that. Each rule is
+// in a file named rule_*.go.
+package script
+
+import (
+	"slices"
+
+	"github.com/hookhealth/hookhealth/internal/argocdcm"
+	"github.com/hookhealth/hookhealth/internal/finding"
+	"github.com/hookhealth/hookhealth/internal/lint/flow"
+	"github.com/hookhealth/hookhealth/internal/lint/rule"
+	"github.com/hookhealth/hookhealth/internal/luaast"
+)
+
+var (
+	// sourceRules see every health script.
+	sourceRules rule.Set[source]
+	// codeRules see the health scripts and the actions that compile.
+	codeRules rule.Set[*code]
+	// actionRules see only the actions, and programRules only the health scripts.
+	actionRules  rule.Set[*code]
+	programRules rule.Set[*program]
+)
+
+// Family lists the rules of this package.
+func Family() rule.Family {
+	return rule.NewFamily("Scripts", &sourceRules, &codeRules, &actionRules, &programRules)
+}
+
+// Check runs the rules on a health script, from an argocd-cm that is kept in some form.
+func Check(ctx rule.Context, script *argocdcm.Script, form argocdcm.Form) []finding.Finding {
+	s := readSource(ctx, script)
+	s.form = form
+	findings := sourceRules.Check(s)
+	if s.syntaxError != nil {
+		return findings
+	}
+	c := readCode(s)
+	return slices.Concat(findings, codeRules.Check(c), programRules.Check(readProgram(c)))
+}
+
+// CheckAction runs the rules on a discovery.lua or an action.lua. Package keys
+// reports one that does not compile.
+func CheckAction(ctx rule.Context, script *argocdcm.Script) []finding.Finding {
+	s := readSource(ctx, script)
+	s.isAction = true
+	if s.syntaxError != nil {
+		return nil
+	}
+	c := readCode(s)
+	return slices.Concat(codeRules.Check(c), actionRules.Check(c))
+}
+
+// DefersToGo reports whether some path through a script returns nil, where that
+// leaves the answer to Argo CD's check in Go.
+func DefersToGo(script *argocdcm.Script) bool {
+	if !nilGoesToGoCheck(script) {
+		return false
+	}
+	chunk, err := luaast.Parse(script.Source, "")
+	returnsNil := func(f flaw) bool { return f.kind == returnsNothing }
+	return err == nil && slices.ContainsFunc(findFlaws(flow.Returns(chunk)), returnsNil)
+}

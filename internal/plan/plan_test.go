@@ -1,0 +1,99 @@
+package plan_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/hookhealth/hookhealth/argocd"
+	"github.com/hookhealth/hookhealth/health"
+	"github.com/hookhealth/hookhealth/internal/builtin"
+	"github.com/hookhealth/hookhealth/internal/finding"
+	"github.com/hookhealth/hookhealth/internal/plan"
+	"github.com/hookhealth/hookhealth/internal/syncplan"
+	"github.com/hookhealth/hookhealth/internal/yamlfile"
+)
+
+func job(line int, hook, policy, options string) plan.Manifest {
+	annotations := map[string]string{
+		argocd.HookAnnotation: hook, argocd.DeletePolicyAnnotation: policy, argocd.SyncOptionsAnnotation: options,
+	}
+	return plan.Manifest{
+		Object: syncplan.Describe(argocd.Version{}, syncplan.ID{Kind: "batch/Job", Name: "seed"}, annotations),
+		Pos:    yamlfile.Pos{File: "app.yaml", Line: line},
+	}
+}
+
+func input(manifests ...plan.Manifest) plan.Input {
+	return plan.Input{Manifests: manifests, Builtin: builtin.Known(argocd.Version{})}
+}
+
+func TestWhenAHookIsDeleted(t *testing.T) {
+	for _, c := range []struct{ hook, policy, options, want string }{
+		{"PreSync", "", "", "before it runs again"},
+		{"PreSync", "HookFailed,BeforeHookCreation", "", "when the sync fails, or before it runs again"},
+		{"Sync", "HookFailed,HookSucceeded", "", "when the sync ends"},
+		{"SyncFail", "HookSucceeded", "", "when a later sync succeeds"},
+		{"PreDelete", "HookFailed", "", "with wave 0"},
+		{"PreDelete", "HookSucceeded", "Delete=false", "at the end, if every PreDelete hook succeeded"},
+		{"PostDelete", "", "", "by nobody"},
+		{"PostDelete", "HookFailed", "", "only if a PostDelete hook fails"},
+		{"PostDelete", "HookFailed,HookSucceeded", "", "at the end"},
+	} {
+		m, explain := job(1, c.hook, c.policy, c.options), plan.Sync
+		if m.Hook.Delete() {
+			explain = plan.Deletion
+		}
+		assert.Equal(t, c.want, explain(input(m)).Steps[0].Entries[0].Deleted, "%+v", c)
+	}
+}
+
+func TestAHookThatIsStillThereDoesNotRunAgain(t *testing.T) {
+	notes := func(p plan.Plan, step int) []string { return p.Steps[step].Entries[0].Notes }
+	kept := plan.Sync(input(job(1, "PreSync,PostSync", "HookSucceeded", "")))
+	assert.Empty(t, notes(kept, 0))
+	assert.Equal(t, []string{"is still there from PreSync, so it does not run again"}, notes(kept, 1))
+	assert.Empty(t, notes(plan.Sync(input(job(1, "PreSync,PostSync", "", ""))), 1))
+
+	assert.Len(t, notes(plan.Deletion(input(job(1, "PreSync,PreDelete", "", ""))), 0), 1)
+	assert.Empty(t, notes(plan.Deletion(input(job(1, "PreSync,PreDelete", "HookSucceeded", ""))), 0))
+}
+
+func TestEachFindingIsShownOnceWithItsManifest(t *testing.T) {
+	at := func(file string, line int) finding.Finding {
+		return finding.Finding{File: file, Line: line, Object: "Job//seed"}
+	}
+	in := input(job(1, "Sync", "", ""), job(10, "PreSync,PostSync", "", ""))
+	in.Findings = []finding.Finding{at("app.yaml", 9), at("app.yaml", 10), at("other.yaml", 10)}
+	p := plan.Sync(in)
+	assert.Equal(t, in.Findings[:1], p.Untouched[0].Findings)
+	assert.Equal(t, in.Findings[1:2], p.Steps[0].Entries[0].Findings)
+	assert.Empty(t, p.Steps[1].Entries[0].Findings)
+	assert.Equal(t, in.Findings[2:], p.Elsewhere)
+	assert.Equal(t, in.Findings, p.Findings)
+}
+
+func TestAPostDeleteHookHasItsFindingsWhereItRuns(t *testing.T) {
+	in := input(job(1, "PostSync,PostDelete", "", ""))
+	in.Findings = []finding.Finding{{File: "app.yaml", Line: 1, Object: "Job//seed"}}
+	p := plan.Deletion(in)
+	assert.Empty(t, p.Steps[0].Entries[0].Findings)
+	assert.Equal(t, argocd.PostDelete, p.Steps[1].Phase)
+	assert.Equal(t, in.Findings, p.Steps[1].Entries[0].Findings)
+}
+
+func TestAKindThatCannotExistIsPointedOut(t *testing.T) {
+	m := job(1, "PreSync", "", "")
+	m.Kind = "batch/job"
+	assert.Equal(t, []string{"its kind looks like a mistake for batch/Job, which would fail the sync"},
+		plan.Sync(input(m)).Steps[0].Entries[0].Notes)
+
+	for _, kind := range []health.GroupKind{"batch/Job.", "Queue", "Ｑueue"} {
+		m.Kind = kind
+		assert.Equal(t, []string{"its kind or apiVersion looks like a mistake, which would fail the sync"},
+			plan.Sync(input(m)).Steps[0].Entries[0].Notes)
+	}
+
+	m.Kind = "batch.volcano.sh/Job"
+	assert.Empty(t, plan.Sync(input(m)).Steps[0].Entries[0].Notes)
+}

@@ -1,0 +1,132 @@
+package scaffold
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"regexp"
+	"strings"
+
+	"sigs.k8s.io/yaml"
+
+	"github.com/hookhealth/hookhealth/generator"
+	"github.com/hookhealth/hookhealth/health"
+	"github.com/hookhealth/hookhealth/internal/yamlfile"
+	"github.com/hookhealth/hookhealth/lua"
+)
+
+// A fixture is an object as it is saved, and as a test will read it back.
+type fixture struct {
+	content []byte
+	obj     map[string]any
+}
+
+func newFixture(obj map[string]any) (fixture, error) {
+	content, err := yaml.Marshal(obj)
+	if err != nil {
+		return fixture{}, err
+	}
+	file, err := yamlfile.Parse(nameOf(obj), content)
+	if err != nil {
+		return fixture{}, err
+	}
+	saved, _ := file.Roots()[0].Decode().(map[string]any)
+	return fixture{content: content, obj: saved}, nil
+}
+
+// A suite is the fixtures of one kind, and their expectations.
+type suite struct {
+	gk       health.GroupKind
+	fixtures []generator.File
+	tests    yamlfile.List
+}
+
+// save adds a fixture that no test lists yet, and returns its inputPath.
+func (s *suite) save(name string, f fixture) string {
+	input := "testdata/" + name + ".yaml"
+	s.fixtures = append(s.fixtures, generator.File{Path: s.path(input), Content: f.content})
+	return input
+}
+
+// expect lists a fixture in the test file.
+func (s *suite) expect(input string, want lua.Answer) {
+	entry := yamlfile.Map{{Key: "inputPath", Value: yamlfile.String(input)}}
+	status := yamlfile.Map{
+		{Key: "status", Value: yamlfile.String(want.Status)},
+		{Key: "message", Value: yamlfile.String(want.Message)},
+	}
+	if want.DeletionMessage != "" {
+		status = append(status, yamlfile.Field{Key: "deletionMessage", Value: yamlfile.String(want.DeletionMessage)})
+	}
+	// An entry with no healthStatus expects nil.
+	if !want.Nil {
+		entry = append(entry, yamlfile.Field{Key: "healthStatus", Value: status})
+	}
+	s.tests = append(s.tests, entry)
+}
+
+func (s *suite) files() []generator.File {
+	index := yamlfile.Format(yamlfile.Map{{Key: "tests", Value: s.tests}})
+	return append(s.fixtures, generator.File{Path: s.path("health_test.yaml"), Content: []byte(index)})
+}
+
+func (s *suite) path(name string) string { return path.Join(ChecksDir, string(s.gk), name) }
+
+func nameOf(obj map[string]any) string {
+	metadata, _ := obj["metadata"].(map[string]any)
+	name, _ := metadata["name"].(string)
+	return cmp.Or(name, "object")
+}
+
+var unsafeInName = regexp.MustCompile(`[^a-z0-9-]+`)
+
+// fileNames counts how often each name has been asked for.
+type fileNames map[string]int
+
+// take returns a name that is like the wanted one, unique, and safe for a file.
+func (n fileNames) take(wanted string) string {
+	// An object's name can be longer than a file's.
+	const maxLength = 200
+	name := unsafeInName.ReplaceAllString(strings.ToLower(wanted), "-")
+	name = name[:min(len(name), maxLength)]
+	for n[name]++; n[name] > 1; n[name]++ {
+		name = fmt.Sprint(name, "-", n[name])
+	}
+	return name
+}
+
+// byName gives each object the name of its file.
+func byName(objects []map[string]any) map[string]map[string]any {
+	fixtures := map[string]map[string]any{}
+	names := fileNames{}
+	for _, obj := range objects {
+		fixtures[names.take(nameOf(obj))] = obj
+	}
+	return fixtures
+}
+
+// examples makes up one fixture for each rule in the template.
+func examples(gk health.GroupKind) map[string]map[string]any {
+	type fields = map[string]any
+	group, kind := gk.Split()
+	object := func(observedGeneration int, conditions ...any) fields {
+		obj := fields{
+			"apiVersion": path.Join(group, "v1"),
+			"kind":       kind,
+			"metadata":   fields{"name": "example", "generation": 2},
+		}
+		if conditions != nil {
+			obj["status"] = fields{"observedGeneration": observedGeneration, "conditions": conditions}
+		}
+		return obj
+	}
+	ready := fields{"type": "Ready", "status": "True", "message": "Up to date"}
+	notReady := fields{"type": "Ready", "status": "False"}
+	stalled := fields{"type": "Stalled", "status": "True", "message": "Out of quota"}
+	return map[string]map[string]any{
+		"new":     object(0),
+		"changed": object(1, ready),
+		"ready":   object(2, ready),
+		"failed":  object(2, notReady, stalled),
+	}
+}

@@ -1,0 +1,189 @@
+package yamlfile
+
+import (
+	"bytes"
+	"io"
+	"iter"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// A dump of a cluster is one List, which can be far too large to parse whole. So it
+// is cut into parts, each a short List of its own. A part repeats the lines that
+// come before the first item, and only the last has the real ones after the items.
+
+const (
+	// partSize is how many bytes of items a part gathers before it is cut off.
+	partSize = 32 << 10
+	// maxHeadSize bounds the comments that every part would repeat.
+	maxHeadSize = 4 << 10
+)
+
+// SplitLists is [Split] for a caller that wants only [Document.Objects]. It also cuts
+// a long List that is laid out as kubectl writes it, which may then have any size.
+func SplitLists(name string, r io.Reader) iter.Seq2[*Document, error] {
+	return split(name, r, partSize)
+}
+
+// A layout is a way to write a List in which a line shows where an item starts.
+type layout struct {
+	// head matches all that comes before the first item.
+	head *regexp.Regexp
+	// An item's first line starts with marker, and its others with indent.
+	marker, indent string
+	// separator stands between two items, and tail ends a part.
+	separator, tail string
+}
+
+var layouts = []layout{
+	{
+		head:   regexp.MustCompile(`^(?:\s*(?:#[^\r\n]*|---)[\r\n])*\s*apiVersion: v1[\r\n]+items:(?:\s*#[^\r\n]*[\r\n])*\s*$`),
+		marker: "-", indent: " ", tail: "kind: List\n",
+	},
+	jsonLayout("    "),
+	jsonLayout("  "), // as jq writes it
+}
+
+func jsonLayout(indent string) layout {
+	return layout{
+		head:   regexp.MustCompile(`^\{[\r\n]+` + indent + `"apiVersion": "v1",\s+"items": \[\s*$`),
+		marker: indent + indent + "{", indent: indent + indent,
+		separator: ",", tail: `], "kind": "List"}`,
+	}
+}
+
+// A listCutter follows the lines of one document, in case it is a List.
+type listCutter struct {
+	// layout and head are set from the first item on.
+	layout *layout
+	head   string
+	// done is set once the rest of the document has to be read whole.
+	done bool
+}
+
+// follow takes the next line and the text so far, and reports whether an item
+// other than the first starts here.
+func (l *listCutter) follow(text string, line []byte) bool {
+	switch {
+	case l.done:
+	case l.layout == nil:
+		l.findLayout(text, line)
+	case isMarker(line, l.layout.marker):
+		return true
+	case !bytes.HasPrefix(line, []byte(l.layout.indent)):
+		content := bytes.TrimSpace(line)
+		l.done = len(content) > 0 && content[0] != '#'
+	}
+	return false
+}
+
+func (l *listCutter) findLayout(text string, line []byte) {
+	l.done = len(text) > maxHeadSize
+	for i := range layouts {
+		if isMarker(line, layouts[i].marker) && layouts[i].head.MatchString(text) {
+			l.layout, l.head = &layouts[i], text
+		}
+	}
+}
+
+// cutPart takes the items so far out of the chunk, if they are enough for a part
+// and mean the same without the rest. It is given the next line and its number.
+func (c *chunk) cutPart(name string, line []byte, number, size int) *Document {
+	startsItem := c.list.follow(c.text.String(), line)
+	if !startsItem || c.text.Len()-len(c.list.head) < size {
+		return nil
+	}
+	part := c.document(name)
+	items, isSeparated := cutLast(part.text, c.list.layout.separator)
+	if !isSeparated {
+		return nil
+	}
+	part.text = items + c.list.layout.tail
+	isFirst := c.gap == gap{}
+	if (isFirst && part.startsWithoutKind()) || part.hasAnchor() {
+		c.list.done = true
+		return nil
+	}
+
+	// The parser may blame the line before an item, so a blank one stands for it.
+	c.text.Reset()
+	c.text.Grow(2 * size)
+	c.text.WriteString(c.list.head + " \n")
+	c.gap = gap{offset: len(c.list.head), lines: number - 1 - c.line - countLines(c.list.head)}
+	return part
+}
+
+// A gap is where the items of earlier parts were taken out of a document's text.
+type gap struct{ offset, lines int }
+
+// cutLast removes a separator that only white space follows.
+func cutLast(text, separator string) (string, bool) {
+	content := strings.TrimRightFunc(text, unicode.IsSpace)
+	before, found := strings.CutSuffix(content, separator)
+	return before + text[len(content):], found
+}
+
+func countLines(text string) int {
+	count := 0
+	for at := 0; at < len(text); at = nextLine(text, at) {
+		count++
+	}
+	return count
+}
+
+// startsWithoutKind reports whether the first item lacks a kind. What it is then
+// depends on the document's own kind, which comes last.
+func (d *Document) startsWithoutKind() bool {
+	value, err := d.Decode()
+	list, _ := value.(map[string]any)
+	items, _ := list["items"].([]any)
+	if len(items) == 0 {
+		return err == nil
+	}
+	first, _ := items[0].(map[string]any)
+	return first["kind"] == nil
+}
+
+var anchorName = regexp.MustCompile(`&[\w-]`)
+
+// hasAnchor reports whether the document has an anchor, which a later item could use.
+func (d *Document) hasAnchor() bool {
+	// Parsing here uses only one core, so first rule out the "&" of URLs and scripts.
+	mayStartValue := func(match []int) bool {
+		before := rune(d.text[match[0]-1])
+		return before > unicode.MaxASCII || strings.ContainsRune(" \t\r\n[{,:?", before)
+	}
+	if !slices.ContainsFunc(anchorName.FindAllStringIndex(d.text, -1), mayStartValue) {
+		return false
+	}
+	root, err := d.Root()
+	return err == nil && isAnchored(root.written)
+}
+
+func isAnchored(n *yaml.Node) bool {
+	return n.Anchor != "" || slices.ContainsFunc(n.Content, isAnchored)
+}
+
+// checkListEnd catches a dump that was cut off, which in YAML is often well formed.
+// It also refuses the last part of what turns out to be no List.
+func (d *Document) checkListEnd(value any) error {
+	list, _ := value.(map[string]any)
+	kind, _ := list["kind"].(string)
+	_, hasItems := list["items"]
+	if !hasItems || list["apiVersion"] != "v1" || strings.HasSuffix(kind, "List") {
+		return nil
+	}
+	end := d.pos(len(strings.TrimRightFunc(d.text, unicode.IsSpace)))
+	end.Column = 0
+	switch {
+	case slices.Contains([]string{"", "L", "Li", "Lis"}, kind):
+		return end.Fault(`the items end without "kind: List"`, fetchAgain)
+	case d.gap != gap{}:
+		return end.Fault("the items were read as those of a List, but the kind is "+kind, "put the kind before the items")
+	}
+	return nil
+}

@@ -1,0 +1,17 @@
+apiVersion: jobset.x-k8s.io/v1alpha2
+kind: JobSet
+metadata:
+  name: reindex
+  namespace: shop
+  annotations:
+    argocd.argoproj.io/hook: PreSync
+spec:
+  replicatedJobs:
+    - name: workers
+      replicas: 2
+status:
+  restarts: 0
+  replicatedJobsStatus:
+    - name: workers
+      active: 1
+      failed: 1

@@ -1,0 +1,21 @@
+apiVersion: jobset.x-k8s.io/v1alpha2
+kind: JobSet
+metadata:
+  name: reindex
+  namespace: shop
+  annotations:
+    argocd.argoproj.io/hook: PreSync
+spec:
+  replicatedJobs:
+    - name: workers
+      replicas: 2
+status:
+  restarts: 2
+  terminalState: Failed
+  conditions:
+    - type: RestartingJobSet
+      status: "False"
+    - type: Failed
+      status: "True"
+      reason: ReachedMaxRestarts
+      message: no restart is left

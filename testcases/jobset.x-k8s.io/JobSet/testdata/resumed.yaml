@@ -1,0 +1,14 @@
+apiVersion: jobset.x-k8s.io/v1alpha2
+kind: JobSet
+metadata:
+  name: reindex
+  namespace: shop
+spec:
+  replicatedJobs:
+    - name: workers
+      replicas: 2
+  suspend: false
+status:
+  conditions:
+    - type: Suspended
+      status: "False"

@@ -1,0 +1,13 @@
+apiVersion: jobset.x-k8s.io/v1alpha2
+kind: JobSet
+metadata:
+  name: reindex
+  namespace: shop
+spec:
+  replicatedJobs:
+    - name: workers
+      replicas: 2
+status:
+  conditions:
+    - type: Suspended
+      status: "True"

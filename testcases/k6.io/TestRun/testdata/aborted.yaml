@@ -1,0 +1,16 @@
+apiVersion: k6.io/v1alpha1
+kind: TestRun
+metadata:
+  name: smoke
+  namespace: shop
+  annotations:
+    argocd.argoproj.io/hook: PreSync
+spec:
+  parallelism: 2
+status:
+  stage: stopped
+  conditions:
+    - type: TestRunRunning
+      status: "False"
+    - type: CloudTestRunAborted
+      status: "True"

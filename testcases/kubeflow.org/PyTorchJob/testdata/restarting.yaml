@@ -1,0 +1,21 @@
+apiVersion: kubeflow.org/v1
+kind: PyTorchJob
+metadata:
+  name: tune
+  namespace: shop
+  annotations:
+    argocd.argoproj.io/hook: PreSync
+spec:
+  pytorchReplicaSpecs:
+    Worker:
+      replicas: 2
+status:
+  replicaStatuses:
+    Worker:
+      active: 1
+      failed: 1
+  conditions:
+    - type: Created
+      status: "True"
+    - type: Restarting
+      status: "True"

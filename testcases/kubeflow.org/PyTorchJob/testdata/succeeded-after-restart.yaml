@@ -1,0 +1,19 @@
+apiVersion: kubeflow.org/v1
+kind: PyTorchJob
+metadata:
+  name: tune
+  namespace: shop
+  annotations:
+    argocd.argoproj.io/hook: PreSync
+spec:
+  pytorchReplicaSpecs:
+    Worker:
+      replicas: 2
+status:
+  conditions:
+    - type: Created
+      status: "True"
+    - type: Restarting
+      status: "True"
+    - type: Succeeded
+      status: "True"

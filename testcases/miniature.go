@@ -1,0 +1,90 @@
+package testcases
+
+import (
+	"maps"
+	"slices"
+)
+
+// A script that loops over n items reads some n fields, and a run without each of them
+// would take n² steps. So a change to an item is first tried in a miniature: the fixture
+// with only that item and a few others. A miniature can only clear a change. Whatever is
+// reported has been seen in the whole fixture.
+
+const (
+	// maxWhole is how many items of a list or map a script may read before it gets miniatures.
+	maxWhole = 64
+	// keptAtEnds items stay at each end, where a script may pick them by position.
+	keptAtEnds = 3
+)
+
+// A miniature is a small stand-in for a fixture, and the path of one field in it.
+type miniature struct {
+	obj  map[string]any
+	path []string
+}
+
+// miniatures holds a miniature for each field that has one, by [pathKey].
+type miniatures map[string]miniature
+
+// miniaturesOf returns the miniatures of a fixture, given the fields that its script read.
+func (o *outcome) miniaturesOf(obj map[string]any, reads [][]string) miniatures {
+	long := longCollections(obj, reads)
+	// All are cut down first, so that one's miniatures do not hold the whole of another.
+	for _, c := range long {
+		c.kept = o.neededItems(obj, c)
+		obj = c.cut(obj, c.kept)
+	}
+	all := miniatures{}
+	for _, c := range long {
+		maps.Copy(all, o.itemMiniatures(obj, c))
+	}
+	return all
+}
+
+// neededItems returns some items with which the script runs the same lines, and gives the
+// same status, as with all. It drops ever shorter runs of items for as long as that holds.
+func (o *outcome) neededItems(obj map[string]any, c *collection) []int {
+	kept := make([]int, len(c.steps))
+	for i := range kept {
+		kept[i] = i
+	}
+	for length := len(kept); length > 0; length /= 2 {
+		for start := keptAtEnds; start < len(kept)-keptAtEnds; {
+			end := min(start+length, len(kept)-keptAtEnds)
+			fewer := slices.Concat(kept[:start], kept[end:])
+			trace := o.script.Trace(c.cut(obj, fewer))
+			if trace.Err == nil && trace.Result.Status == o.Got.Status && slices.Equal(trace.Lines, o.lines) {
+				kept = fewer
+			} else {
+				start = end
+			}
+		}
+	}
+	return kept
+}
+
+// itemMiniatures adds each of the other items to the kept ones in turn. A field gets
+// that miniature only if the script reads it there too.
+func (o *outcome) itemMiniatures(obj map[string]any, c *collection) miniatures {
+	found := miniatures{}
+	for item, step := range c.steps {
+		at, isKept := slices.BinarySearch(c.kept, item)
+		if isKept {
+			continue
+		}
+		small := c.cut(obj, slices.Concat(c.kept[:at], []int{item}, c.kept[at:]))
+		trace := o.script.Trace(small)
+		if trace.Err != nil || (trace.Result.Status == "" && o.Got.Status != "") {
+			// The items depend on one another, so none can be judged alone.
+			return nil
+		}
+		itemPath := append(slices.Clip(c.path), c.stepAfterCut(item, at))
+		for _, read := range trace.Reads {
+			if startsWith(read, itemPath) {
+				inWhole := slices.Concat(c.path, []string{step}, read[len(itemPath):])
+				found[pathKey(inWhole)] = miniature{obj: small, path: read}
+			}
+		}
+	}
+	return found
+}

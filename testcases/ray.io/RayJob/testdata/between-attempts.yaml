@@ -1,0 +1,13 @@
+apiVersion: ray.io/v1
+kind: RayJob
+metadata:
+  name: embed
+  namespace: shop
+  annotations:
+    argocd.argoproj.io/hook: PreSync
+spec:
+  entrypoint: python embed.py
+  backoffLimit: 2
+status:
+  failed: 1
+  succeeded: 0

@@ -1,0 +1,14 @@
+apiVersion: ray.io/v1
+kind: RayJob
+metadata:
+  name: embed
+  namespace: shop
+  annotations:
+    argocd.argoproj.io/hook: PreSync
+spec:
+  entrypoint: python embed.py
+status:
+  jobDeploymentStatus: Failed
+  jobStatus: FAILED
+  reason: AppFailed
+  message: embed.py exited with 1

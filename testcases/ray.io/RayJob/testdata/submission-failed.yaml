@@ -1,0 +1,13 @@
+apiVersion: ray.io/v1
+kind: RayJob
+metadata:
+  name: embed
+  namespace: shop
+  annotations:
+    argocd.argoproj.io/hook: PreSync
+spec:
+  entrypoint: python embed.py
+status:
+  jobDeploymentStatus: Failed
+  reason: SubmissionFailed
+  message: the submitter gave up

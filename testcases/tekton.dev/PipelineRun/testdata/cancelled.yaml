@@ -1,0 +1,17 @@
+apiVersion: tekton.dev/v1
+kind: PipelineRun
+metadata:
+  name: release
+  namespace: shop
+  annotations:
+    argocd.argoproj.io/hook: PreSync
+spec:
+  pipelineRef:
+    name: release
+  status: Cancelled
+status:
+  conditions:
+    - type: Succeeded
+      status: "False"
+      reason: Cancelled
+      message: release was cancelled

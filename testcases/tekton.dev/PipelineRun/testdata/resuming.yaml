@@ -1,0 +1,14 @@
+apiVersion: tekton.dev/v1
+kind: PipelineRun
+metadata:
+  name: release
+  namespace: shop
+spec:
+  pipelineRef:
+    name: release
+status:
+  conditions:
+    - type: Succeeded
+      status: Unknown
+      reason: PipelineRunPending
+      message: not started

@@ -1,0 +1,17 @@
+apiVersion: tekton.dev/v1
+kind: PipelineRun
+metadata:
+  name: release
+  namespace: shop
+  annotations:
+    argocd.argoproj.io/hook: PostDelete
+spec:
+  pipelineRef:
+    name: release
+  status: PipelineRunPending
+status:
+  conditions:
+    - type: Succeeded
+      status: Unknown
+      reason: PipelineRunPending
+      message: not started

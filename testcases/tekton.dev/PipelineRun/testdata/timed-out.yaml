@@ -1,0 +1,16 @@
+apiVersion: tekton.dev/v1
+kind: PipelineRun
+metadata:
+  name: release
+  namespace: shop
+  annotations:
+    argocd.argoproj.io/hook: PreSync
+spec:
+  pipelineRef:
+    name: release
+status:
+  conditions:
+    - type: Succeeded
+      status: "False"
+      reason: PipelineRunTimeout
+      message: release ran for more than 1h

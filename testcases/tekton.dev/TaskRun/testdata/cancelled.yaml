@@ -1,0 +1,17 @@
+apiVersion: tekton.dev/v1
+kind: TaskRun
+metadata:
+  name: migrate
+  namespace: shop
+  annotations:
+    argocd.argoproj.io/hook: PreSync
+spec:
+  taskRef:
+    name: migrate
+  status: TaskRunCancelled
+status:
+  conditions:
+    - type: Succeeded
+      status: "False"
+      reason: TaskRunCancelled
+      message: migrate was cancelled
