@@ -9,6 +9,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -121,8 +122,14 @@ func TestThePolicyAndTheWebhookAgree(t *testing.T) {
 	c.Apply(t, manifests(t, "--namespace-selector=team=test"))
 	awaitAdmission(t, c, true)
 	cluster.Await(t, func() bool {
-		_, got := admit(requests()["Workflow hook"])
-		return ttls(got)["secondsAfterCompletion"] == int64(parked)
+		hook := cluster.Parse(t, requests()["Workflow hook"].object)
+		hook.SetNamespace("in")
+		err := asArgoCD.Create(t.Context(), hook, client.DryRunAll)
+		if apierrors.IsServiceUnavailable(err) {
+			return false // The API server has yet to read the new CRD's schema.
+		}
+		require.NoError(t, err)
+		return ttls(hook)["secondsAfterCompletion"] == int64(parked)
 	}, "the policy to know Workflows")
 	byPolicy := answers()
 	c.Kubectl(t, "", "delete", "mutatingadmissionpolicybindings", "--all")
@@ -135,6 +142,29 @@ func TestThePolicyAndTheWebhookAgree(t *testing.T) {
 	awaitAdmission(t, c, true)
 	assert.Equal(t, byPolicy, answers())
 	t.Logf("%d requests", len(byPolicy))
+}
+
+// Until it has read the schema of a new API group, the API server refuses whatever
+// reaches a policy's mutations. That moment cannot be held still, so this test adds a
+// mutation that labels what reaches them.
+func TestOnlyAWorkflowHookWithATTLReachesTheMutations(t *testing.T) {
+	c := cluster.Start(t)
+	c.InstallArgoCDObjects(t)
+	c.InstallWorkflowCRD(t)
+	c.Apply(t, manifests(t))
+	c.Kubectl(t, "", "patch", "mutatingadmissionpolicy", "hookhealth-park-workflows", "--type=json", "--patch",
+		`[{op: add, path: /spec/mutations/-, value: {patchType: JSONPatch, jsonPatch: {
+		  expression: '[JSONPatch{op: "add", path: "/metadata/labels", value: {"reached": "true"}}]'}}}]`)
+	reaches := func(annotations, strategy string) bool {
+		created := c.Create(t, c.NewNamespace(t), workflow(annotations, strategy))
+		return created.Field("metadata", "labels", "reached") == "true"
+	}
+
+	const ttl = "{secondsAfterSuccess: 5}"
+	cluster.Await(t, func() bool { return reaches(preSync, ttl) }, "the policy to take effect")
+	assert.True(t, reaches("helm.sh/hook: pre-install", ttl), "a Helm hook")
+	assert.False(t, reaches("", ttl), "no hook")
+	assert.False(t, reaches(preSync, "{}"), "no TTL")
 }
 
 func ttls(u *unstructured.Unstructured) map[string]any {

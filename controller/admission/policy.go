@@ -34,6 +34,9 @@ func (s Scope) Policies(version string, namespaces *metav1.LabelSelector) []runt
 		for _, path := range kind.TTLFields {
 			policy.Spec.Mutations = append(policy.Spec.Mutations, mutation(path))
 		}
+		if !kind.ParkOrdinary {
+			policy.Spec.MatchConditions = hooksWithATTL(kind)
+		}
 		if s.CreateOnce && kind == workload.Job {
 			policy.Spec.Mutations = append(policy.Spec.Mutations, labelDeleteHook())
 		}
@@ -48,6 +51,21 @@ func (s Scope) Policies(version string, namespaces *metav1.LabelSelector) []runt
 		objects = append(objects, createOncePolicy(namespaces)...)
 	}
 	return objects
+}
+
+// hooksWithATTL keeps all other objects away from the mutations. An API server that has
+// yet to read a CRD's schema refuses whatever reaches them, even under failurePolicy:
+// Ignore. A match condition cannot use the policy's variables.
+func hooksWithATTL(kind *workload.Kind) []v1beta1.MatchCondition {
+	hookAnnotations := list(argocd.HookAnnotation, argocd.HelmHookAnnotation)
+	var hasTTL []string
+	for _, path := range kind.TTLFields {
+		hasTTL = append(hasTTL, optional(path)+".hasValue()")
+	}
+	return []v1beta1.MatchCondition{
+		{Name: "hook", Expression: hookAnnotations + ".exists(name, name in object.metadata.?annotations.orValue({}))"},
+		{Name: "ttl", Expression: strings.Join(hasTTL, " ||\n")},
+	}
 }
 
 // variables says in CEL what [Scope.Handle] says in Go.

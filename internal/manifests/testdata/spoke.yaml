@@ -204,6 +204,15 @@ metadata:
   name: hookhealth-park-workflows
 spec:
   failurePolicy: Ignore
+  matchConditions:
+  - expression: '["argocd.argoproj.io/hook", "helm.sh/hook"].exists(name, name in
+      object.metadata.?annotations.orValue({}))'
+    name: hook
+  - expression: |-
+      object.?spec.?ttlStrategy.?secondsAfterCompletion.hasValue() ||
+      object.?spec.?ttlStrategy.?secondsAfterSuccess.hasValue() ||
+      object.?spec.?ttlStrategy.?secondsAfterFailure.hasValue()
+    name: ttl
   matchConstraints:
     matchPolicy: Equivalent
     namespaceSelector: {}
