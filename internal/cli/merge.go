@@ -5,15 +5,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 
-	"github.com/aymanbagabas/go-udiff"
 	"github.com/spf13/cobra"
 
 	"github.com/hookhealth/hookhealth/generator"
 	"github.com/hookhealth/hookhealth/internal/atomicfile"
 	"github.com/hookhealth/hookhealth/internal/input"
-	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
 // mergeOptions are the flags of merge that do not choose checks.
@@ -145,14 +142,4 @@ func (o mergeOptions) cure(path string) string {
 	default:
 		return "with --write"
 	}
-}
-
-// reportDrift prints what a merge would change.
-func reportDrift(cmd *cobra.Command, name string, before, after []byte, cure string) error {
-	diff := udiff.Unified(name, name+" (merged)", yamlfile.Text(before), yamlfile.Text(after))
-	if _, err := io.WriteString(cmd.OutOrStdout(), diff); err != nil {
-		return err
-	}
-	notef(cmd, "%s is out of date; run merge %s", name, cure)
-	return nil
 }
