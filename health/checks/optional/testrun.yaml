@@ -18,6 +18,11 @@ rules:
     status: Healthy
     message: Finished; a TestRun does not show whether the test passed
 
+  - description: The operator only logs this, and writes no status.
+    when: spec.parallelism < 1
+    status: Degraded
+    message: The test cannot run; set spec.parallelism to 1 or more
+
   - status: Progressing
     message: Waiting for the k6 operator
     messageExpression: "'Waiting for the k6 operator: ' + status.stage"

@@ -42,6 +42,10 @@ tests:
     healthStatus:
       status: Degraded
       message: The test could not be run
+  - inputPath: testdata/no-runners.yaml
+    healthStatus:
+      status: Degraded
+      message: The test cannot run; set spec.parallelism to 1 or more
   - inputPath: testdata/error.yaml
     healthStatus:
       status: Degraded
