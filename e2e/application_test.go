@@ -47,6 +47,28 @@ func TestTheApplicationCheck(t *testing.T) {
 		cluster.Await(t, second.Synced, "the second wave")
 	})
 
+	t.Run("a child whose PostSync hook fails stops the next wave", func(t *testing.T) {
+		t.Parallel()
+		verify := job{name: "verify", command: "sleep", annotations: "argocd.argoproj.io/hook: PostSync"}
+		first := argo.NewApp(t, "", configMap("1"), verify.String())
+		second := argo.NewApp(t, "", configMap("1"))
+		for _, child := range []*cluster.App{first, second} { // the parent creates them
+			child.Delete()
+			cluster.Await(t, child.Gone, "the child to go")
+		}
+		// An automated sync is otherwise retried five times.
+		const once = "syncPolicy: {automated: {}, retry: {limit: 0}}"
+		parent := argo.NewApp(t, "", inGit(first, 0, once), inGit(second, 1, once))
+		parent.StartSync()
+		first.AwaitRunning("verify")
+		cluster.Await(t, first.Synced, "the child to be Synced while its hook runs")
+
+		first.Finish("verify", 1)
+		require.Equal(t, "Failed", parent.AwaitPhase())
+		require.Equal(t, "Healthy", first.Field("status", "health", "status"))
+		require.True(t, second.Gone(), "the second wave must not start")
+	})
+
 	t.Run("an app that manages itself does not wait on itself", func(t *testing.T) {
 		t.Parallel()
 		app := argo.NewApp(t, "")

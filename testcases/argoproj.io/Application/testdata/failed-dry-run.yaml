@@ -1,0 +1,23 @@
+apiVersion: argoproj.io/v1alpha1
+kind: Application
+metadata:
+  name: shop
+  namespace: argocd
+spec:
+  source: {repoURL: "https://git.example.com/shop.git", path: ., targetRevision: main}
+status:
+  health:
+    status: Healthy
+  sync:
+    status: Synced
+    revision: a1f4c07
+    comparedTo:
+      source: {repoURL: "https://git.example.com/shop.git", path: ., targetRevision: main}
+  operationState:
+    operation:
+      sync: {dryRun: true}
+    phase: Failed
+    message: one or more synchronization tasks completed unsuccessfully
+    syncResult:
+      revision: a1f4c07
+      source: {repoURL: "https://git.example.com/shop.git", path: ., targetRevision: main}
