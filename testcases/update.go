@@ -1,7 +1,6 @@
 package testcases
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/hookhealth/hookhealth/internal/atomicfile"
@@ -50,12 +49,9 @@ func save(files []*yamlfile.File) error {
 		if err != nil {
 			return err
 		}
-		if err := atomicfile.CheckUnchanged(file.Name, file.Original()); err != nil {
-			return fmt.Errorf("write %s: %w", file.Name, err)
-		}
-		edited = append(edited, atomicfile.File{Name: file.Name, Content: content})
+		edited = append(edited, atomicfile.File{Name: file.Name, Old: file.Original(), Content: content})
 	}
-	return atomicfile.WriteAll(edited)
+	return atomicfile.Write(edited...)
 }
 
 // record edits the entry to want what the case got.

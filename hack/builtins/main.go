@@ -28,7 +28,11 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	if err := atomicfile.Write(*out, render(sources)); err != nil {
+	table, err := atomicfile.Replacing(*out, render(sources))
+	if err != nil {
+		log.Fatal(err)
+	}
+	if err := atomicfile.Write(table); err != nil {
 		log.Fatal(err)
 	}
 }

@@ -12,6 +12,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+
+	"github.com/hookhealth/hookhealth/internal/atomicfile"
 )
 
 func main() {
@@ -44,9 +46,6 @@ type platform struct{ os, arch string }
 
 // run writes one file for each platform and, for archives, their checksums.
 func (r release) run(platforms []string) error {
-	if err := os.MkdirAll(r.out, 0o755); err != nil {
-		return err
-	}
 	var checksums strings.Builder
 	for _, text := range platforms {
 		goos, arch, ok := strings.Cut(text, "/")
@@ -57,17 +56,27 @@ func (r release) run(platforms []string) error {
 		if err != nil {
 			return err
 		}
-		path := filepath.Join(r.out, name)
-		if err := os.WriteFile(path, content, 0o644); err != nil {
+		if err := r.write(name, content); err != nil {
 			return err
 		}
 		fmt.Fprintf(&checksums, "%x  %s\n", sha256.Sum256(content), name)
-		log.Print(path)
 	}
 	if r.image {
 		return nil
 	}
-	return os.WriteFile(filepath.Join(r.out, "checksums.txt"), []byte(checksums.String()), 0o644)
+	return r.write("checksums.txt", []byte(checksums.String()))
+}
+
+func (r release) write(name string, content []byte) error {
+	file, err := atomicfile.Replacing(filepath.Join(r.out, name), content)
+	if err != nil {
+		return err
+	}
+	if err := atomicfile.Write(file); err != nil {
+		return err
+	}
+	log.Print(file.Name)
+	return nil
 }
 
 // pack builds the binary for a platform, and returns the file that it ships in.

@@ -1,4 +1,5 @@
-// Package atomicfile replaces files whole or not at all.
+// Package atomicfile is the one way in which hookhealth writes files: whole or not at
+// all, and never over a change that it has not seen. Start with [Write].
 package atomicfile
 
 import (
@@ -7,86 +8,93 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
+	"os/signal"
+	"syscall"
 )
 
-// ErrChanged is returned by [Replace] and [CheckUnchanged] for a file that someone else has written.
-var ErrChanged = errors.New("the file changed since it was read, so it is left as it is; run the command again")
+// ErrChanged is returned by [Write] for a file that someone else has written.
+var ErrChanged = errors.New("the file changed since it was read, so run the command again")
 
-// Write replaces the named file, keeping its mode and owner, or creates it. A
-// symbolic link stays, and its target is replaced.
-func Write(name string, content []byte) error {
-	return write(name, content, func() error { return nil })
+var errNotRegular = errors.New("not a regular file")
+
+// A File is what [Write] is to put at a name.
+type File struct {
+	Name string
+	// Old is what the file held when it was read, and is empty if there was none.
+	Old     []byte
+	Content []byte
 }
 
-// Replace is [Write] for a file that has been read, and must still hold old. Editors
-// take no lock, so it looks at the last moment, when the new file is ready.
-func Replace(name string, old, content []byte) error {
-	return write(name, content, func() error { return CheckUnchanged(name, old) })
-}
-
-// CheckUnchanged returns [ErrChanged] if a file no longer holds old.
-func CheckUnchanged(name string, old []byte) error {
-	now, err := os.ReadFile(name)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return ErrChanged
-	case err != nil:
-		return err
-	case !bytes.Equal(now, old):
-		return ErrChanged
-	}
-	return nil
-}
-
-func write(name string, content []byte, mayReplace func() error) error {
-	if target, err := filepath.EvalSymlinks(name); err == nil {
-		name = target
-	}
-	// A file that cannot be examined is taken as new, and creating it reports the fault.
-	existing, _ := os.Stat(name)
-	if existing != nil && !existing.Mode().IsRegular() {
-		return fmt.Errorf("write %s: not a regular file", name)
-	}
-	temp, err := os.CreateTemp(filepath.Dir(name), ".hookhealth-*")
+// Replacing reads what is at a name now, and returns the File that puts content there.
+func Replacing(name string, content []byte) (File, error) {
+	old, err := read(name)
 	if err != nil {
-		// Unwrapping drops the temporary file's name, which means nothing to the user.
-		return fmt.Errorf("write %s: %w", name, errors.Unwrap(err))
+		return File{}, fmt.Errorf("%s: %w", name, withoutPath(err))
 	}
-	mode, hasOwner := fs.FileMode(0o644), true
-	if existing != nil {
-		// The owner goes first, because changing it clears some bits of the mode.
-		mode, hasOwner = existing.Mode(), keepOwner(temp, existing)
-	}
-	_, err = temp.Write(content)
-	err = errors.Join(err, temp.Chmod(mode), temp.Sync(), temp.Close())
+	return File{Name: name, Old: old, Content: content}, nil
+}
+
+// Write writes all the files, with the folders that they need, or else changes nothing.
+// A file keeps its mode and owner, and a new one gets what the umask allows. A symbolic
+// link stays, and its target is replaced. Ctrl-C takes effect once Write is done.
+func Write(files ...File) error {
+	defer holdSignals()()
+	var b batch
+	err := b.write(files)
 	if err == nil {
-		err = mayReplace()
+		return nil
 	}
-	if err == nil && !hasOwner {
-		return overwrite(name, content, temp.Name())
+	if undoErr := b.undo(); undoErr != nil {
+		return fmt.Errorf("%w; what was written by then could not all be taken back: %w", err, undoErr)
 	}
-	if err == nil {
-		err = os.Rename(temp.Name(), name)
-	}
-	if err != nil {
-		return fmt.Errorf("write %s: %w", name, errors.Join(err, os.Remove(temp.Name())))
-	}
-	return nil
+	return fmt.Errorf("%w; nothing was written", err)
 }
 
-// overwrite writes into a file that belongs to someone else, as a CI job's checkout
-// may, since a new file could not be given that owner. The spare file has the same
-// content, and stays if the write fails halfway.
-func overwrite(name string, content []byte, spare string) error {
-	file, err := os.OpenFile(name, os.O_WRONLY|os.O_TRUNC, 0)
-	if err != nil {
-		return fmt.Errorf("write %s: %w", name, errors.Join(errors.Unwrap(err), os.Remove(spare)))
+// holdSignals keeps back a signal that would end the process, until release is called.
+func holdSignals() (release func()) {
+	held := make(chan os.Signal, 1)
+	signal.Notify(held, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	return func() {
+		signal.Stop(held)
+		if len(held) == 0 {
+			return
+		}
+		if self, err := os.FindProcess(os.Getpid()); err == nil {
+			// Windows cannot send it again, and there the command runs to its end.
+			_ = self.Signal(<-held)
+		}
 	}
-	_, err = file.Write(content)
-	err = errors.Join(err, file.Sync(), file.Close())
-	if err != nil {
-		return fmt.Errorf("write %s: %w; its whole new content is in %s", name, err, spare)
+}
+
+// checkUnchanged lets a file hold its new content too, since two names may lead to it.
+func (f File) checkUnchanged() error {
+	now, err := read(f.Name)
+	if err == nil && !bytes.Equal(now, f.Old) && !bytes.Equal(now, f.Content) {
+		return ErrChanged
 	}
-	return os.Remove(spare)
+	return err
+}
+
+// read returns nothing for a name that is free.
+func read(name string) ([]byte, error) {
+	if _, err := os.Lstat(name); errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	// A broken link would be lost, and opening a named pipe could wait for ever.
+	info, err := os.Stat(name)
+	if errors.Is(err, fs.ErrNotExist) || err == nil && !info.Mode().IsRegular() {
+		return nil, errNotRegular
+	}
+	return os.ReadFile(name)
+}
+
+// withoutPath drops the name in an error, which may be that of a temporary file.
+func withoutPath(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
+	}
+	if linkErr, ok := errors.AsType[*os.LinkError](err); ok {
+		return linkErr.Err
+	}
+	return err
 }

@@ -30,7 +30,7 @@ func TestWriteKeepsTheOwner(t *testing.T) {
 	require.NoError(t, os.WriteFile("a", []byte("old"), 0o640))
 	require.NoError(t, os.Chown("a", uid, gid))
 
-	require.NoError(t, atomicfile.Write("a", []byte("new")))
+	require.NoError(t, atomicfile.Write(file("a", "old", "new")))
 	assertFile(t, "a", "new", 0o640)
 	var stat syscall.Stat_t
 	require.NoError(t, syscall.Stat("a", &stat))
@@ -50,8 +50,8 @@ func TestAUserWritesIntoTheFileOfAnother(t *testing.T) {
 	require.NoError(t, syscall.Seteuid(1234))
 	defer func() { require.NoError(t, syscall.Seteuid(0)) }()
 
-	require.NoError(t, atomicfile.Write("shared", []byte("new")))
-	require.EqualError(t, atomicfile.Write("private", []byte("new")), "write private: permission denied")
+	require.NoError(t, atomicfile.Write(file("shared", "older", "new")))
+	require.EqualError(t, atomicfile.Write(file("private", "older", "new")), "write private: permission denied; nothing was written")
 
 	entries, err := os.ReadDir(".")
 	require.NoError(t, err)

@@ -38,7 +38,7 @@ or --remove, and then only what hookhealth wrote. In a project, FILE defaults to
 	flags := cmd.Flags()
 	flags.BoolVar(&o.write, "write", false, "change the file instead of printing it")
 	flags.BoolVar(&o.check, "check", false, "change nothing; show a diff and exit 1 if the file is out of date")
-	flags.BoolVar(&o.force, "force", false, "replace scripts that hookhealth did not write, or that were edited since")
+	flags.BoolVar(&o.force, "force", false, "replace scripts of yours: written, edited, or compiled from rules that are not given")
 	flags.BoolVar(&o.prune, "prune", false, "also take out what hookhealth wrote before and no longer would")
 	flags.BoolVar(&o.remove, "remove", false, "take out all that hookhealth wrote, and add nothing")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error { return runMerge(cmd, checks, args[0], o) }
@@ -94,7 +94,7 @@ func runMerge(cmd *cobra.Command, checks *bundleFlags, path string, o mergeOptio
 	case needsForce:
 		return errReported
 	case o.write:
-		if err := atomicfile.Replace(name, content, merged.Content); err != nil {
+		if err := atomicfile.Write(atomicfile.File{Name: name, Old: content, Content: merged.Content}); err != nil {
 			return err
 		}
 		notef(cmd, "wrote %s", name)

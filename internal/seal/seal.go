@@ -33,10 +33,12 @@ type Origin int
 const (
 	// Foreign is a file that hookhealth did not generate.
 	Foreign Origin = iota
-	// Generated is a file as hookhealth wrote it, or one whose header has no checksum to tell by.
+	// Generated is a file as hookhealth wrote it.
 	Generated
 	// Edited is a generated file that has been changed since.
 	Edited
+	// Unknown is a generated file with no checksum, which may have been edited.
+	Unknown
 )
 
 // OriginOf tells from a file's first line who last wrote it.
@@ -46,7 +48,9 @@ func OriginOf(text string) Origin {
 	switch {
 	case !strings.Contains(first, GeneratedMark):
 		return Foreign
-	case isSealed && strings.TrimSpace(sum) != Checksum(body):
+	case !isSealed:
+		return Unknown
+	case strings.TrimSpace(sum) != Checksum(body):
 		return Edited
 	default:
 		return Generated
