@@ -13,9 +13,9 @@ import (
 const (
 	// deadline is Argo CD's.
 	deadline = time.Second
-	// watchInterval is how often the clock and the heap are looked at.
+	// watchInterval is how often the heap is looked at.
 	watchInterval = 10 * time.Millisecond
-	// stopGrace is how long after the deadline a script is given up as stuck.
+	// stopGrace is how long a script has to end, once it is told that time is up.
 	stopGrace = 200 * time.Millisecond
 )
 
@@ -62,7 +62,9 @@ func watch(run func(*evaluation) (Answer, error)) (Answer, error) {
 		result, err = run(e)
 	}()
 
-	start := time.Now()
+	timeUp := time.NewTimer(deadline)
+	defer timeUp.Stop()
+	var graceUp <-chan time.Time
 	ticker := time.NewTicker(watchInterval)
 	defer ticker.Stop()
 	var heap heapWatch
@@ -74,20 +76,20 @@ func watch(run func(*evaluation) (Answer, error)) (Answer, error) {
 				return Answer{}, e.whyStopped(err)
 			}
 			return result, err
-		case <-ticker.C:
-			elapsed := time.Since(start)
-			isStuck := elapsed > deadline+stopGrace && e.Err() != nil
-			switch {
-			case isStuck && errors.Is(e.Err(), errTimeUp):
+		case <-timeUp.C:
+			e.stop(errTimeUp)
+			graceUp = time.After(stopGrace)
+		case <-graceUp:
+			if errors.Is(e.Err(), errTimeUp) {
 				return Answer{}, errStuck
-			case isStuck:
-				return Answer{}, e.Err()
-			case elapsed >= deadline:
-				e.stop(errTimeUp)
-			case e.Err() == nil:
-				if err := heap.check(); err != nil {
-					e.stop(err)
-				}
+			}
+			return Answer{}, e.Err()
+		case <-ticker.C:
+			if e.Err() != nil {
+				continue
+			}
+			if err := heap.check(); err != nil {
+				e.stop(err)
 			}
 		}
 	}

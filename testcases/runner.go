@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/hookhealth/hookhealth/argocd"
 	"github.com/hookhealth/hookhealth/health"
@@ -82,10 +81,6 @@ type outcome struct {
 	unscripted  bool // no script answers for the fixture's kind
 }
 
-// maxTraced is the longest that a failing script may take and still be run again
-// with tracing. A slower one has probably run out of time or memory.
-const maxTraced = 100 * time.Millisecond
-
 func (r *runner) run(t test) outcome {
 	if !r.Version.Has(argocd.DeletionMessages) {
 		t.deletionMessage = ""
@@ -141,6 +136,10 @@ func (r *runner) runScript(o *outcome, obj map[string]any) {
 	}
 	o.script = found[0]
 	o.Check = o.script.GroupKind
+	if t.tellsApart(found, obj) {
+		o.Error = argocdcm.Overlap(found) + "; their answers differ, so narrow the wildcards until only one matches"
+		return
+	}
 
 	trace := r.evaluate(o, obj)
 	if !o.OK {
@@ -157,27 +156,41 @@ func (r *runner) runScript(o *outcome, obj map[string]any) {
 	}
 }
 
+// tellsApart reports whether it matters to a test which of some scripts answers.
+func (t test) tellsApart(scripts []*argocdcm.Script, obj map[string]any) bool {
+	ask := func(script *argocdcm.Script) lua.Answer {
+		// A failure shows in the answer, as Unknown.
+		answer, _ := script.Answer(obj)
+		return t.compared(answer)
+	}
+	return slices.ContainsFunc(scripts[1:], func(rival *argocdcm.Script) bool { return ask(rival) != ask(scripts[0]) })
+}
+
 // evaluate runs the script of an outcome, and records its answer there. The trace
 // has more than that answer only if something is going to read it.
 func (r *runner) evaluate(o *outcome, obj map[string]any) lua.Trace {
 	// The answer comes from a plain run, since tracing could make a script miss its
 	// deadline.
-	start := time.Now()
 	got, err := o.script.Answer(obj)
-	quick := time.Since(start) < maxTraced
 	o.Got, o.GotDeletionMessage, o.GotNil = got.Result, got.DeletionMessage, got.Nil
 	o.OK = err == nil && o.test.isMetBy(got)
 
 	var trace lua.Trace
 	coversLines := r.Cover && r.rules[o.script] == nil
 	toMeasure := err == nil && (coversLines || r.Mutate)
-	toExplain := !o.OK && quick
+	toExplain := !o.OK && !isStopped(err)
 	if toMeasure || toExplain {
 		trace = o.script.Trace(obj)
 	}
 	trace.Result, trace.Err = got.Result, err
 	o.lines = trace.Lines
 	return trace
+}
+
+// isStopped reports whether a script ran into a limit, which a second run would only
+// reach again.
+func isStopped(err error) bool {
+	return errors.Is(err, lua.ErrDeadline) || errors.Is(err, lua.ErrOwnLimit)
 }
 
 // explain records where and why a case failed.

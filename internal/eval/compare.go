@@ -1,10 +1,6 @@
 package eval
 
-import (
-	"time"
-
-	"github.com/hookhealth/hookhealth/health"
-)
+import "github.com/hookhealth/hookhealth/health"
 
 // A Comparer stands for Argo CD before and after a change. It is safe for
 // concurrent use.
@@ -36,19 +32,18 @@ func (c Comparer) Object(obj map[string]any) Comparison {
 
 	askBefore := func() Answer { return c.Before.Answer(obj) }
 	askAfter := func() Answer { return c.After.Answer(obj) }
-	result.Before, result.After = askBoth(askBefore, askAfter, time.Now)
+	result.Before, result.After = askBoth(askBefore, askAfter)
 	if result.Changed() {
 		result.Consequences = c.consequences(obj, result.Before, result.After)
 	}
 	return result
 }
 
-// askBoth returns the answers of two sides. Scripts read the real clock, in seconds, so
-// a timeout may pass between the two. That is no change, and asking again shows it.
-func askBoth(askBefore, askAfter func() Answer, now func() time.Time) (before, after Answer) {
-	second := now().Unix()
+// askBoth returns the answers of two sides. Scripts read the real clock, so a timeout
+// may pass between the two. That is no change, and asking again shows it.
+func askBoth(askBefore, askAfter func() Answer) (before, after Answer) {
 	before, after = askBefore(), askAfter()
-	if !before.agrees(after) && now().Unix() != second {
+	if !before.agrees(after) {
 		before = askBefore()
 	}
 	return before, after
