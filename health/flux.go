@@ -16,6 +16,7 @@ const fluxKey = "healthCheckExprs"
 // fluxEntries finds healthCheckExprs in a Flux resource, in a fragment of one, or
 // as a bare list. It reports false for a document in hookhealth's own format.
 func (p *parser) fluxEntries(root *yamlfile.Node) ([]*yamlfile.Node, bool) {
+	p.distinctKeysAbove(root)
 	switch {
 	case p.misspellsFluxKey(root):
 		return nil, true
@@ -29,6 +30,7 @@ func (p *parser) fluxEntries(root *yamlfile.Node) ([]*yamlfile.Node, bool) {
 	case root.Get("kind").Text() == "List" && root.Get("items").IsList():
 		var entries []*yamlfile.Node
 		for _, item := range root.Get("items").Items() {
+			p.distinctKeysAbove(item)
 			p.misspellsFluxKey(item)
 			entries = append(entries, p.list(item.Get("spec", fluxKey))...)
 		}
@@ -43,6 +45,12 @@ func (p *parser) fluxEntries(root *yamlfile.Node) ([]*yamlfile.Node, bool) {
 	isObject := root.Get("apiVersion").Exists() && !hasOurRules
 	entries := root.Get("spec", fluxKey)
 	return p.list(entries), isObject || entries.Exists()
+}
+
+// distinctKeysAbove fails a resource in which a repeated key may hide healthCheckExprs.
+func (p *parser) distinctKeysAbove(resource *yamlfile.Node) {
+	p.distinctKeys(resource)
+	p.distinctKeys(resource.Get("spec"))
 }
 
 // misspellsFluxKey fails a Flux resource, or a fragment of one, whose checks would be

@@ -1,6 +1,7 @@
 package health
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -60,11 +61,13 @@ func (p *parser) list(n *yamlfile.Node) []*yamlfile.Node {
 	return n.Items()
 }
 
-// fields checks that n is a mapping with none but the known keys. Errors call it what.
+// fields checks that n is a mapping with none but the known keys, each once. Errors
+// call it what.
 func (p *parser) fields(n *yamlfile.Node, what string, known ...string) {
 	if !n.IsMap() {
 		p.fail(n, "%s must be a mapping of %s", what, strings.Join(known, ", "))
 	}
+	p.distinctKeys(n)
 	for _, field := range n.Fields() {
 		if !slices.Contains(known, field.Key()) {
 			problem := fmt.Sprintf("unknown field %q in %s", field.Key(), what)
@@ -73,6 +76,19 @@ func (p *parser) fields(n *yamlfile.Node, what string, known ...string) {
 			p.blamed[n.Pos()] = true
 		}
 	}
+}
+
+// distinctKeys fails a mapping that has a key twice.
+func (p *parser) distinctKeys(n *yamlfile.Node) {
+	fault, ok := errors.AsType[*yamlfile.Error](n.CheckRepeats(strings.Clone))
+	if !ok || p.blamed[fault.Pos] {
+		return
+	}
+	if n.Parent() == nil {
+		fault.Fix += ", or put --- where the next document starts"
+	}
+	p.blamed[fault.Pos] = true
+	p.faults = append(p.faults, fault)
 }
 
 func (p *parser) fail(n *yamlfile.Node, format string, args ...any) {

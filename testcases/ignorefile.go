@@ -28,6 +28,9 @@ func (t *test) readIgnored(entry *yamlfile.Node) error {
 	if !t.owned.IsNull() && !t.owned.IsMap() {
 		return t.owned.Pos().Errorf("ignoredIfDifferent must be a mapping, with a list of JSON pointers for each manager")
 	}
+	if err := t.owned.CheckRepeats(strings.Clone); err != nil {
+		return err
+	}
 	for _, list := range slices.Concat([]*yamlfile.Node{t.expected}, t.owned.Fields()) {
 		if err := checkPointers(list); err != nil {
 			return err

@@ -10,7 +10,6 @@ import (
 
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/input"
-	"github.com/hookhealth/hookhealth/internal/suggest"
 )
 
 // A Note names something under the paths that was not tested. It fails nothing.
@@ -32,7 +31,7 @@ func (t *tree) notes(outcomes []outcome) []Note {
 	// Following links is slow, and most runs find every file under the name that a test gave.
 	realPaths := sync.OnceValue(listed.realPaths)
 	for _, name := range t.others {
-		meant, isNear := suggest.Closest(filepath.Base(name), []string{testFileName, ignoreFileName})
+		meant, isNear := meantTestFile(name)
 		switch {
 		case listed.files[name] || realPaths()[input.RealPath(name)]:
 		case isNear:

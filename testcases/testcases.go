@@ -88,6 +88,9 @@ func Run(options Options, paths ...string) (*Report, error) {
 	if len(outcomes) == 0 {
 		return nil, r.tree.noTests(paths)
 	}
+	for _, t := range r.tree.misnamedTests() {
+		outcomes = append(outcomes, r.run(t))
+	}
 	if options.Update {
 		if err := update(outcomes); err != nil {
 			return nil, err

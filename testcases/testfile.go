@@ -1,6 +1,7 @@
 package testcases
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -43,6 +44,9 @@ func (t *tree) readTests(name string) []test {
 	}
 	var tests []test
 	for _, root := range file.Roots() {
+		if err := root.CheckRepeats(strings.ToLower); err != nil {
+			return broken(err)
+		}
 		list := root.GetFold("tests")
 		if !list.IsList() {
 			return broken(list.Pos().Errorf("want a list under tests, with %s in each entry", fields))
@@ -58,10 +62,32 @@ func (t *tree) readTests(name string) []test {
 	return tests
 }
 
+// misnamedTests returns a failing test for each file whose tests would not run, because
+// of a slip in its name.
+func (t *tree) misnamedTests() []test {
+	var tests []test
+	for _, name := range t.others {
+		meant, isNear := meantTestFile(name)
+		if isNear && slices.ContainsFunc(t.readTests(name), func(entry test) bool { return entry.input != name }) {
+			top := yamlfile.Pos{File: name, Line: 1}
+			tests = append(tests, test{pos: top, input: name, err: top.Fault("these tests do not run", "rename the file to "+meant)})
+		}
+	}
+	return tests
+}
+
+func meantTestFile(name string) (string, bool) {
+	return suggest.Closest(filepath.Base(name), []string{testFileName, ignoreFileName})
+}
+
 func readTest(file *yamlfile.File, entry *yamlfile.Node) test {
 	input := entry.GetFold("inputPath")
 	expected := entry.GetFold("healthStatus")
 	t := test{pos: entry.Pos(), input: file.Name, file: file, expected: expected}
+	t.err = cmp.Or(entry.CheckRepeats(strings.ToLower), expected.CheckRepeats(strings.ToLower))
+	if t.err != nil {
+		return t
+	}
 	if input.Text() == "" {
 		t.err = entry.Pos().Errorf("the entry needs an inputPath, such as testdata/healthy.yaml")
 		return t

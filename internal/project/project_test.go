@@ -149,7 +149,7 @@ func TestTheSchemaAndTheReaderRefuseTheSameFiles(t *testing.T) {
 
 func TestNothingInTheFileIsDropped(t *testing.T) {
 	for text, want := range map[string]string{
-		"rules: a\nrules: b":      "infra/p.yaml:2:1: rules is given twice",
+		"rules: a\nrules: b":      "infra/p.yaml:2:1: rules is given twice, on lines 1 and 2; keep one",
 		"rules: a\n---\ntests: b": "infra/p.yaml:3:1: a second document",
 		"config: '-'":             "infra/p.yaml:1:1: config cannot be standard input",
 	} {

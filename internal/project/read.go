@@ -68,9 +68,8 @@ func mapping(readers map[string]reader) reader {
 		if !n.IsMap() {
 			return n.Pos().Fault(subject+" must be a map", "its fields are "+strings.Join(known, ", "))
 		}
-		repeats := n.Repeats(func(key string) string { return key })
-		if len(repeats) > 0 {
-			return repeats[0].Pos().Fault(prefix+repeats[0].Key()+" is given twice", "keep one")
+		if err := n.CheckRepeats(strings.Clone); err != nil {
+			return err
 		}
 		for _, field := range n.Fields() {
 			read, isKnown := readers[field.Key()]

@@ -1,6 +1,7 @@
 package yamlfile
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -146,6 +147,28 @@ func (n *Node) Repeats(normalize func(string) string) []*Node {
 		seen[name] = true
 	}
 	return repeats
+}
+
+// CheckRepeats refuses the first of [Node.Repeats], since only one of the two values
+// would count.
+func (n *Node) CheckRepeats(normalize func(string) string) error {
+	repeats := n.Repeats(normalize)
+	if len(repeats) == 0 {
+		return nil
+	}
+	again := repeats[0]
+	first := again
+	for _, field := range slices.Backward(n.Fields()) {
+		// A key that came through a merge key is written elsewhere, and may be overridden.
+		if normalize(field.Key()) == normalize(again.Key()) && slices.Contains(resolve(n.written).Content, field.key) {
+			first = field
+		}
+	}
+	problem := fmt.Sprintf("%s is given twice, on lines %d and %d", again.Key(), first.Pos().Line, again.Pos().Line)
+	if n.step.inList {
+		return again.Pos().Fault(problem, "keep one, or put a dash where the next entry starts")
+	}
+	return again.Pos().Fault(problem, "keep one")
 }
 
 // Parent returns the mapping or list that holds the node.
