@@ -6,14 +6,17 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/hookhealth/hookhealth/generator"
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/cli"
+	"github.com/hookhealth/hookhealth/internal/seal"
 )
 
 var update = flag.Bool("update", false, "rewrite the generated files")
@@ -48,6 +51,26 @@ func TestGeneratedFilesAreFresh(t *testing.T) {
 			return err
 		}))
 	}
+	checkShippedScriptsAreListed(t)
+}
+
+// checkShippedScriptsAreListed keeps merge able to tell today's scripts from a user's,
+// once a later release has changed them. It only ever adds to the list.
+func checkShippedScriptsAreListed(t *testing.T) {
+	const list = "generator/shipped.txt"
+	lines := slices.Collect(strings.Lines(read(t, list)))
+	for _, check := range slices.Concat(health.Builtin(), health.Optional()) {
+		script, err := generator.Compile(check)
+		require.NoError(t, err)
+		_, body, _ := strings.Cut(script, "\n")
+		lines = append(lines, string(check.GroupKind)+" "+seal.Checksum(body)+"\n")
+	}
+	slices.Sort(lines)
+	want := strings.Join(slices.Compact(lines), "")
+	if *update {
+		require.NoError(t, os.WriteFile(list, []byte(want), 0o644))
+	}
+	assert.Equal(t, want, read(t, list), "run make generate")
 }
 
 func TestEachOptionalCheckIsCoveredAndSurvivesMutation(t *testing.T) {

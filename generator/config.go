@@ -17,11 +17,7 @@ type config struct {
 	loaded, inBlob argocd.Customizations
 }
 
-func openConfig(name string, content []byte) (*config, error) {
-	file, err := yamlfile.Parse(name, content)
-	if err != nil {
-		return nil, err
-	}
+func openConfig(file *yamlfile.File) (*config, error) {
 	source, err := argocdcm.One(file)
 	if err != nil {
 		return nil, err
@@ -43,6 +39,18 @@ func checkMergeable(source *argocdcm.Source) error {
 	create := source.Root.Get("configs", "cm", "create")
 	if create.Decode() == false {
 		return create.Pos().Fault("with create: false the chart makes no argocd-cm", "merge into the file that does")
+	}
+	return nil
+}
+
+// checkNotEncrypted refuses a file of SOPS's. By default its MAC covers every value
+// in the file, even those in plain text, so after any edit it no longer decrypts.
+func checkNotEncrypted(file *yamlfile.File) error {
+	for _, root := range file.Roots() {
+		if root.Get("sops", "mac").Exists() {
+			return root.Get("sops").Pos().Fault("the file is encrypted with SOPS, and would not decrypt after a merge",
+				"decrypt it, merge, and encrypt it again, or keep the checks in a file that is not encrypted")
+		}
 	}
 	return nil
 }

@@ -1,20 +1,22 @@
 package generator
 
 import (
+	"bytes"
 	"maps"
 	"slices"
 
 	"github.com/hookhealth/hookhealth/argocd"
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/argocdcm"
+	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
 // Merged is a user's file with a bundle in it.
 type Merged struct {
 	// Content is in the encoding that the file came in.
 	Content []byte
-	// Replaced lists the scripts that Content overrides and that hookhealth did
-	// not write. Ask before saving it if there are any.
+	// Replaced lists the scripts that Content overrides and does not merely update, as
+	// [Updates] tells. Ask before saving it if there are any.
 	Replaced []Override
 	// Outranked lists the globs that no longer answer for one of our kinds.
 	Outranked []Override
@@ -40,6 +42,8 @@ type Override struct {
 	// Kind is the bundle's kind, and Theirs the kind or glob of the script.
 	Kind, Theirs health.GroupKind
 	Line         int
+	// Compiled is set if the script is as hookhealth compiled it, and was not edited.
+	Compiled bool
 }
 
 // Merge puts the bundle into a file that holds argocd-cm as a ConfigMap, Helm
@@ -63,7 +67,22 @@ func (b *Bundle) Remove(name string, content []byte) (Merged, error) {
 }
 
 func (b *Bundle) merge(name string, content []byte, wanted *Bundle, prune bool) (Merged, error) {
-	c, err := openConfig(name, content)
+	file, err := yamlfile.Parse(name, content)
+	if err != nil {
+		return Merged{}, err
+	}
+	encrypted := checkNotEncrypted(file)
+	merged, err := b.edit(file, wanted, prune)
+	// An encrypted file can be seen to hold the bundle in plain text, but not to lack it.
+	holdsBundle := err == nil && wanted == b && bytes.Equal(content, merged.Content)
+	if encrypted != nil && !holdsBundle {
+		return Merged{}, encrypted
+	}
+	return merged, err
+}
+
+func (b *Bundle) edit(file *yamlfile.File, wanted *Bundle, prune bool) (Merged, error) {
+	c, err := openConfig(file)
 	if err != nil {
 		return Merged{}, err
 	}
@@ -117,7 +136,8 @@ func (b *Bundle) overrides(source *argocdcm.Source, theirs argocd.Customizations
 		return isOurs || prune && IsGenerated(c.Health)
 	})
 	meeting := func(gk, match health.GroupKind) Override {
-		return Override{Kind: gk, Theirs: match, Line: source.ScriptNode(match, theirs[match]).Pos().Line}
+		line := source.ScriptNode(match, theirs[match]).Pos().Line
+		return Override{Kind: gk, Theirs: match, Line: line, Compiled: IsGenerated(theirs[match].Health)}
 	}
 
 	var merged Merged
@@ -139,12 +159,11 @@ func (b *Bundle) overrides(source *argocdcm.Source, theirs argocd.Customizations
 			continue
 		}
 		for _, match := range theirs.Lookup(gk) {
-			if IsGenerated(theirs[match].Health) {
-				continue
-			}
-			if match == gk {
+			script := theirs[match].Health
+			switch {
+			case match == gk && !Updates(gk, b.entries[gk].Health, script):
 				merged.Replaced = append(merged.Replaced, meeting(gk, match))
-			} else {
+			case match != gk && !IsGenerated(script):
 				merged.Outranked = append(merged.Outranked, meeting(gk, match))
 			}
 		}

@@ -12,6 +12,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/hookhealth/hookhealth/generator"
+	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/lua"
 )
 
@@ -152,5 +153,29 @@ func TestAReleasedListOfADeletedRuleIsKeptAndNamed(t *testing.T) {
 	for _, leftover := range pruned.Doubtful {
 		assert.Empty(t, left[leftover.Kind].Health)
 		assert.Equal(t, []string{leftover.Item}, left[leftover.Kind].IgnoreDifferences.JSONPointers)
+	}
+}
+
+// Each folder in testdata/releases has what the commit of that name merged into empty
+// Helm values: shipped.yaml with --include for each optional check that it had, and
+// own.yaml with --rules for testdata/releases/job.yaml. Never change them.
+func TestOnlyTheUsersOwnCheckOfAReleaseNeedsForce(t *testing.T) {
+	everything, err := generator.NewBundle(slices.Concat(health.Builtin(), health.Optional()))
+	require.NoError(t, err)
+	withRules, _, err := generator.Load(generator.Selection{Rules: []string{"testdata/releases/job.yaml"}})
+	require.NoError(t, err)
+
+	for _, release := range []string{"72f96f0", "3252260"} {
+		t.Run(release, func(t *testing.T) {
+			shipped := string(readFile(t, "testdata/releases", release, "shipped.yaml"))
+			assert.Empty(t, merge(t, everything, shipped).Replaced)
+
+			own := string(readFile(t, "testdata/releases", release, "own.yaml"))
+			assert.Empty(t, merge(t, withRules, own).Replaced)
+			replaced := merge(t, everything, own).Replaced
+			require.Len(t, replaced, 1)
+			assert.Equal(t, health.GroupKind("batch/Job"), replaced[0].Kind)
+			assert.True(t, replaced[0].Compiled)
+		})
 	}
 }

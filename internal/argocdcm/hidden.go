@@ -4,12 +4,15 @@ import (
 	"slices"
 
 	"github.com/hookhealth/hookhealth/argocd"
+	"github.com/hookhealth/hookhealth/health"
 )
 
 // HiddenBy returns the entries of s that have no effect once a later file has gone from
 // before to after: those that the change hides, and those that the keys of our kinds hid
-// already. A script for which isOurs is true is no loss.
-func (s *Source) HiddenBy(before, after *Source, isOurs func(script string) bool) (newly, already []Entry) {
+// already. isOurs tells a generated script, and one that the later script updates is no loss.
+func (s *Source) HiddenBy(
+	before, after *Source, isOurs func(script string) bool, updates func(gk health.GroupKind, next, script string) bool,
+) (newly, already []Entry) {
 	// Whoever loads these files reports their faults.
 	lower, _ := argocd.Load(s.Data())
 	upper, _ := argocd.Load(after.Data())
@@ -18,7 +21,7 @@ func (s *Source) HiddenBy(before, after *Source, isOurs func(script string) bool
 	for _, later := range after.Entries {
 		key, _ := argocd.ParseKey(later.Key)
 		was := lower[key.GroupKind]
-		losesScript := key.Field == argocd.Health && was.Health != "" && !isOurs(was.Health)
+		losesScript := key.Field == argocd.Health && was.Health != "" && !updates(key.GroupKind, upper[key.GroupKind].Health, was.Health)
 		losesIgnored := key.Field == argocd.IgnoreDifferences && !covers(upper[key.GroupKind].IgnoreDifferences, was.IgnoreDifferences)
 		if !losesScript && !losesIgnored && later.Key != argocd.BlobKey {
 			continue

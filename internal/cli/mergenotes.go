@@ -22,11 +22,7 @@ type mergeNotes struct {
 
 func (n mergeNotes) print(merged generator.Merged) {
 	for _, o := range merged.Replaced {
-		advice := "replace it with --force, or " + n.howToKeep(o.Kind)
-		if n.options.force {
-			advice = "--force overrides it"
-		}
-		n.at(o.Line, "the script for %s was not written by hookhealth, or was edited since; %s", o.Kind, advice)
+		n.replaced(o)
 	}
 	for _, l := range merged.Stale {
 		n.stale(l)
@@ -47,6 +43,25 @@ func (n mergeNotes) print(merged generator.Merged) {
 
 func (n mergeNotes) at(line int, format string, args ...any) {
 	notef(n.cmd, "%s:%d: %s", n.name, line, fmt.Sprintf(format, args...))
+}
+
+func (n mergeNotes) replaced(o generator.Override) {
+	origin, keep := "was not written by hookhealth, or was edited since", n.howToKeep(o.Kind)
+	if o.Compiled {
+		origin, keep = "was compiled from rules of yours, and hookhealth's own check would take its place", n.howToKeepRules()
+	}
+	advice := "replace it with --force, or " + keep
+	if n.options.force {
+		advice = "--force overrides it"
+	}
+	n.at(o.Line, "the script for %s %s; %s", o.Kind, origin, advice)
+}
+
+func (n mergeNotes) howToKeepRules() string {
+	if p := projectOf(n.cmd); p != nil {
+		return "keep it by listing those rules in " + p.File + ", and giving no --rules"
+	}
+	return "keep it by giving those rules with --rules"
 }
 
 // howToKeep says how to have no check for a kind, which depends on where its check comes from.

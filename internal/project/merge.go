@@ -64,7 +64,7 @@ func (p *Project) EarlierConfigs(target string, before, after []byte) (Earlier, 
 		return Earlier{}, err
 	}
 	earlier := Earlier{Leftovers: generatedOutside(whole, target)}
-	earlier.NewlyHidden, earlier.AlreadyHidden = lower.HiddenBy(was, merged, generator.IsGenerated)
+	earlier.NewlyHidden, earlier.AlreadyHidden = lower.HiddenBy(was, merged, generator.IsGenerated, generator.Updates)
 	return earlier, nil
 }
 
