@@ -25,7 +25,7 @@ type world struct {
 	policy Policy
 }
 
-// Each case changes a Job that succeeded 100 seconds ago, in an idle Application.
+// Each case changes a Job that succeeded 100 seconds ago, in an idle Application, under --keep-jobs always.
 func TestDecide(t *testing.T) {
 	type change func(*world)
 	var (
@@ -40,7 +40,7 @@ func TestDecide(t *testing.T) {
 		guard    change = func(w *world) { w.policy.StaleGuard = true }
 		spent    change = func(w *world) { w.Spent = true }
 		exempt   change = func(w *world) { w.Exempt = true }
-		safe     change = func(w *world) { w.policy.KeepJobs = KeepSafe }
+		safe     change = func(w *world) { w.policy.KeepJobs = Policy{}.KeepJobs }
 		forced   change = func(w *world) { w.Force = true }
 		held     change = func(w *world) { w.Held, w.HasFinalizer = true, true }
 		deleting change = func(w *world) {
@@ -131,7 +131,7 @@ func TestDecide(t *testing.T) {
 		w := world{
 			Object: Object{IsJob: true, Created: ago(150), Outcome: Succeeded, Finished: ago(100)},
 			app:    Application{Presence: Found, Lists: true, Compared: ago(50)},
-			policy: Policy{Grace: 30 * time.Second},
+			policy: Policy{Grace: 30 * time.Second, KeepJobs: KeepAlways},
 		}
 		for _, change := range c.changes {
 			change(&w)

@@ -8,12 +8,12 @@ type KeepJobs int
 
 // The choices.
 const (
-	// KeepAlways keeps every Job that succeeded. A sync can fail once for each kept
-	// Job that it changes.
-	KeepAlways KeepJobs = iota
 	// KeepSafe keeps a Job only where Argo CD can replace it, or where letting it go
 	// is worse than a sync that fails once.
-	KeepSafe
+	KeepSafe KeepJobs = iota
+	// KeepAlways keeps every Job that succeeded. A sync can fail once for each kept
+	// Job that it changes.
+	KeepAlways
 )
 
 // A Keeping says whether an ordinary Job is worth keeping.

@@ -50,7 +50,7 @@ func TestWorthKeeping(t *testing.T) {
 	} {
 		version, err := argocd.ParseVersion(cmp.Or(c.version, "3.6"))
 		require.NoError(t, err)
-		got := WorthKeeping(c.job, c.app, Policy{KeepJobs: KeepSafe, Version: version, ServerSideDiff: c.globalDiff})
+		got := WorthKeeping(c.job, c.app, Policy{Version: version, ServerSideDiff: c.globalDiff})
 		assert.Equal(t, c.keep, got.Keep, name)
 		assert.Contains(t, got.Why, c.why, name)
 		assert.Contains(t, got.Fix, c.fix, name)
@@ -59,7 +59,7 @@ func TestWorthKeeping(t *testing.T) {
 }
 
 func TestAdviceToKeepAJobNamesItsPrice(t *testing.T) {
-	fix := func(app Application) string { return WorthKeeping(Object{}, app, Policy{KeepJobs: KeepSafe}).Fix }
+	fix := func(app Application) string { return WorthKeeping(Object{}, app, Policy{}).Fix }
 
 	assert.Contains(t, fix(Application{ServerSideApply: true}), "runs at every sync")
 	assert.Contains(t, fix(Application{Replace: true}), "runs at every sync")

@@ -33,6 +33,7 @@ var (
 const (
 	preSync    = "argocd.argoproj.io/hook: PreSync"
 	postDelete = "argocd.argoproj.io/hook: PostDelete"
+	forced     = "argocd.argoproj.io/sync-options: Force=true"
 	finalized  = "finalizers: [example.com/other, argocd.argoproj.io/hook-finalizer]"
 	parked     = "ttlSecondsAfterFinished: 1900000030"
 	deleting   = `deletionTimestamp: "2020-01-01T00:00:00Z", finalizers: [post-delete-finalizer.argocd.argoproj.io]`
@@ -97,7 +98,7 @@ func TestEachActionIsOneConditionalWrite(t *testing.T) {
 			`patch jobs/seed {"metadata":{"annotations":{"hookhealth.io/spent":null},"resourceVersion":"7"}}`,
 		},
 		"park": {
-			[]string{job{spec: "ttlSecondsAfterFinished: 30"}.String(), app("")},
+			[]string{job{annotations: forced, spec: "ttlSecondsAfterFinished: 30"}.String(), app("")},
 			`patch jobs/seed {"metadata":{"resourceVersion":"7"},"spec":{"ttlSecondsAfterFinished":1900000030}}`,
 		},
 		"delete": {
@@ -110,7 +111,7 @@ func TestEachActionIsOneConditionalWrite(t *testing.T) {
 		},
 		"delete only its own Pods that have ended": {
 			[]string{
-				job{spec: parked}.String(), app(""),
+				job{annotations: forced, spec: parked}.String(), app(""),
 				pod("ended", "u1", "Succeeded"), pod("running", "u1", "Running"), pod("foreign", "u2", "Failed"),
 			},
 			"delete pods/ended if uid=ended",

@@ -39,13 +39,13 @@ func (*versionFlag) Type() string { return "X.Y[.Z]" }
 // keepJobsFlag is --keep-jobs.
 type keepJobsFlag lifecycle.KeepJobs
 
-var keepJobsWords = []string{lifecycle.KeepAlways: "always", lifecycle.KeepSafe: "safe"}
+var keepJobsWords = []string{lifecycle.KeepSafe: "safe", lifecycle.KeepAlways: "always"}
 
 // addKeepFlags adds the flags that decide which ordinary Jobs are kept.
 func addKeepFlags(flags *pflag.FlagSet, policy *lifecycle.Policy) {
 	flags.Var((*keepJobsFlag)(&policy.KeepJobs), "keep-jobs",
-		"which ordinary Jobs the controller keeps after their TTL: always, or safe for those that Argo CD can "+
-			"replace (Force=true), whose Application self-heals, or that ask to be kept")
+		"which ordinary Jobs the controller keeps after their TTL: safe, for those that Argo CD can "+
+			"replace (Force=true), whose Application self-heals, or that ask to be kept; or always")
 	flags.BoolVar(&policy.ServerSideDiff, "argocd-server-side-diff", false,
 		"Argo CD has server-side diff on for every Application (controller.diff.server.side)")
 }

@@ -32,7 +32,7 @@ func TestWhatIsFoundReachesTheController(t *testing.T) {
 	code, stdout, stderr := fromCluster(t, "v3.5.1", "--hold-delete-hooks")
 	assert.Zero(t, code, stderr)
 	for _, arg := range []string{
-		"--argocd-version=3.5.1", "--installation-id=blue", "--keep-jobs=safe", "--argocd-user=system:serviceaccount:argocd:cd",
+		"--argocd-version=3.5.1", "--installation-id=blue", "--argocd-user=system:serviceaccount:argocd:cd",
 	} {
 		assert.Contains(t, stdout, "- "+arg+"\n")
 		assert.Contains(t, stderr, "chose "+arg+", since")

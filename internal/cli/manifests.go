@@ -49,8 +49,7 @@ cluster, and says what it chose. A flag that you give wins. Without it, no clust
 	f.out = addOutFlags(cmd)
 
 	flags := cmd.Flags()
-	flags.BoolVar(&f.fromCluster, "from-cluster", false,
-		"ask the cluster for what the other flags leave open, and choose --keep-jobs safe")
+	flags.BoolVar(&f.fromCluster, "from-cluster", false, "ask the cluster for what the other flags leave open")
 	flags.StringVar(&f.kubernetes, "kube-version", manifests.PolicyStable.String(),
 		"the Kubernetes that you run, as `X.Y`")
 	flags.StringVar(&f.options.Image, "image", "hookhealth:dev",

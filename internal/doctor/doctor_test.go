@@ -119,10 +119,10 @@ func TestFindings(t *testing.T) {
 	}
 }
 
-func TestKeepingOnlyWhatIsSafe(t *testing.T) {
+func TestKeepingEveryJob(t *testing.T) {
 	p := newPatient(t, configMap, read(t, "testdata/keeping.yaml"))
-	p.Policy.KeepJobs = lifecycle.KeepSafe
-	golden.Check(t, "testdata/keeping-safe.txt", p.diagnosis(t))
+	p.Policy.KeepJobs = lifecycle.KeepAlways
+	golden.Check(t, "testdata/keeping-always.txt", p.diagnosis(t))
 }
 
 func TestInstallingIsAdvisedOnlyWithoutAController(t *testing.T) {
@@ -137,7 +137,7 @@ func TestInstallingIsAdvisedOnlyWithoutAController(t *testing.T) {
 	stopped := strings.Replace(running, `renewTime: "2999`, `renewTime: "2020`, 1)
 	text := newPatient(t, configMap, stopped).diagnosis(t)
 	assert.Regexp(t, `Job/shop/seed: warning: .*\n  fix: `+install, text)
-	assert.Regexp(t, `Job/shop/swept: warning: .*\n  fix: `+install, text)
+	assert.Regexp(t, `Job/shop/swept: warning: .*\n  fix: add Force=true .*, and `+install, text)
 }
 
 func TestHookhealthIsBlamedOnlyForAJobThatItKeeps(t *testing.T) {

@@ -63,11 +63,6 @@ func Take(ctx context.Context, o Options) (Result, error) {
 			return Result{}, err
 		}
 	}
-	if !s.isGiven("keep-jobs") {
-		s.choose("keep-jobs", "safe",
-			"that keeps a Job only if Argo CD can replace it, its Application self-heals, or it asks to be kept")
-		s.notef("give Jobs with a TTL the sync option Force=true, or a sync that changes a kept one can fail once")
-	}
 	return s.Result, nil
 }
 

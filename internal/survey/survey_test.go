@@ -105,7 +105,7 @@ func TestTake(t *testing.T) {
 		}},
 		{name: "flags win", given: map[string]string{
 			"kube-version": "1.36", "argocd-version": "3.5", "argocd-user": "me", "installation-id": "red",
-			"keep-jobs": "always", "argocd-server-side-diff": "true",
+			"argocd-server-side-diff": "true",
 		}},
 		{name: "a spoke", hub: answers{"/version": "500"}, cluster: answers{manager: "metadata: {}", configMaps + "argocd-cm": ""}},
 		{name: "a spoke with another account", hub: answers{}, given: map[string]string{"kube-version": "v1.34.1"}},

@@ -16,7 +16,10 @@ status:
 ---
 apiVersion: batch/v1
 kind: Job
-metadata: {namespace: shop, name: seed, annotations: {argocd.argoproj.io/tracking-id: "shop:batch/Job:shop/seed"}}
+metadata:
+  namespace: shop
+  name: seed
+  annotations: {argocd.argoproj.io/tracking-id: "shop:batch/Job:shop/seed", argocd.argoproj.io/sync-options: Force=true}
 spec: {ttlSecondsAfterFinished: 3600}
 ---
 apiVersion: batch/v1
@@ -42,7 +45,7 @@ metadata:
   namespace: shop
   name: young
   creationTimestamp: "2999-01-01T00:00:00Z"
-  annotations: {argocd.argoproj.io/tracking-id: "shop:batch/Job:shop/young"}
+  annotations: {argocd.argoproj.io/tracking-id: "shop:batch/Job:shop/young", argocd.argoproj.io/sync-options: Force=true}
 spec: {ttlSecondsAfterFinished: 3600}
 ---
 # This argocd-cm does not ignore the TTL, so the controller leaves it unparked.

@@ -87,8 +87,8 @@ func example(t testing.TB, name, file string) Example {
 func optionsOf(t testing.TB, text string) lint.Options {
 	var options lint.Options
 	options.Admission = strings.HasPrefix(text, "# admission")
-	if strings.HasPrefix(text, "# admission, safe") {
-		options.KeepJobs = lifecycle.KeepSafe
+	if strings.HasPrefix(text, "# admission, always") {
+		options.KeepJobs = lifecycle.KeepAlways
 	}
 	match := version.FindStringSubmatch(text)
 	if match != nil {

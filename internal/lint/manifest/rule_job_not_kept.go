@@ -12,7 +12,7 @@ func init() {
 		Severity: finding.Note,
 		Order:    15,
 		Check:    checkJobNotKept,
-		Doc: "With `--admission-installed --keep-jobs safe`, a Job that is no hook has a TTL, and nothing in its " +
+		Doc: "With `--admission-installed`, a Job that is no hook has a TTL, and nothing in its " +
 			"manifest makes the controller keep it. See [Kept Jobs](#kept-jobs).",
 	})
 }

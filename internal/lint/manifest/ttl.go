@@ -57,6 +57,6 @@ func (o *Object) safeKeeping(app lifecycle.Application) lifecycle.Keeping {
 		ServerSideApply: o.hasSyncOption(argocd.SyncOptionServerSide),
 		WantsKeeping:    o.annotations[lifecycle.KeepAnnotation] == "true",
 	}
-	policy := lifecycle.Policy{Version: o.Version, KeepJobs: lifecycle.KeepSafe, ServerSideDiff: o.ServerSideDiff}
+	policy := lifecycle.Policy{Version: o.Version, ServerSideDiff: o.ServerSideDiff}
 	return lifecycle.WorthKeeping(job, app, policy)
 }
