@@ -38,12 +38,14 @@ func (c Client) lastRenewal(ctx context.Context, namespace string) (time.Time, e
 	return last, nil
 }
 
+const policyBindings = "mutatingadmissionpolicybindings"
+
 // parkers are the resources through which admission can park a TTL.
 var parkers = []schema.GroupVersionResource{
 	{Group: admissionv1.GroupName, Version: "v1", Resource: "mutatingwebhookconfigurations"},
-	{Group: admissionv1.GroupName, Version: "v1", Resource: "mutatingadmissionpolicybindings"},
-	{Group: admissionv1.GroupName, Version: "v1beta1", Resource: "mutatingadmissionpolicybindings"},
-	{Group: admissionv1.GroupName, Version: "v1alpha1", Resource: "mutatingadmissionpolicybindings"},
+	{Group: admissionv1.GroupName, Version: "v1", Resource: policyBindings},
+	{Group: admissionv1.GroupName, Version: "v1beta1", Resource: policyBindings},
+	{Group: admissionv1.GroupName, Version: "v1alpha1", Resource: policyBindings},
 }
 
 // Remaining names the parts of the install in a namespace that would put its
@@ -85,8 +87,9 @@ type unreadResources struct {
 func (u *unreadResources) note(resource schema.GroupVersionResource, err error) {
 	name := resource.GroupResource().String()
 	switch {
-	case err == nil, apierrors.IsNotFound(err):
-		// A resource that is not served holds nothing.
+	case err == nil:
+	case apierrors.IsNotFound(err) && resource.Resource == policyBindings:
+		// Most clusters serve these at one version, or at none.
 	case !apierrors.IsForbidden(err):
 		u.failures = append(u.failures, fmt.Errorf("list %s: %w", name, err))
 	case !slices.Contains(u.forbidden, name):

@@ -45,11 +45,12 @@ func EachSelected(
 }
 
 // EachWorkload visits every Job and Workflow. A cluster need not have the
-// Workflow CRD.
+// Workflow CRD, but a server that has no Jobs is not the cluster that was meant.
 func (c Client) EachWorkload(ctx context.Context, visit func(*workload.Kind, *unstructured.Unstructured)) error {
 	for _, kind := range workload.Kinds {
 		err := Each(ctx, c.Cluster.Resource(kind.Resource), func(u *unstructured.Unstructured) { visit(kind, u) })
-		if err != nil && !apierrors.IsNotFound(err) {
+		lacksCRD := kind == workload.Workflow && apierrors.IsNotFound(err)
+		if err != nil && !lacksCRD {
 			return fmt.Errorf("list %s: %w", kind.Resource.Resource, err)
 		}
 	}

@@ -192,10 +192,23 @@ func TestUndoNoticesThatAdmissionParksAgain(t *testing.T) {
 }
 
 func TestUndosFailIfJobsCannotBeListed(t *testing.T) {
-	cluster := fakecluster.New(t)
-	cluster.Fail("list", "jobs", errors.New("no answer"))
-	_, err := clientOf(cluster).Undos(t.Context())
-	assert.EqualError(t, err, "list jobs: no answer")
+	for _, cause := range []error{errors.New("no answer"), notFound} {
+		cluster := fakecluster.New(t)
+		cluster.Fail("list", "jobs", cause)
+		_, err := clientOf(cluster).Undos(t.Context())
+		assert.EqualError(t, err, "list jobs: "+cause.Error())
+	}
+}
+
+func TestOnlyPoliciesMayBeUnserved(t *testing.T) {
+	for resource, isAllowed := range map[string]bool{
+		"mutatingadmissionpolicybindings": true, "mutatingwebhookconfigurations": false, "leases": false,
+	} {
+		cluster := fakecluster.New(t)
+		cluster.Fail("list", resource, notFound)
+		_, err := clientOf(cluster).Remaining(t.Context(), "")
+		assert.Equal(t, isAllowed, err == nil, resource)
+	}
 }
 
 func TestRemaining(t *testing.T) {

@@ -59,3 +59,10 @@ func TestTheFoundVersionDecides(t *testing.T) {
 		assert.Contains(t, stderr, "--hold-delete-hooks needs")
 	}
 }
+
+func TestUninstallFailsOnAServerThatHasNoJobs(t *testing.T) {
+	var stdout, stderr strings.Builder
+	assert.Equal(t, 2, cli.Run([]string{"uninstall", "--kubeconfig", fakecluster.Serve(t, nil)}, nil, &stdout, &stderr))
+	assert.Empty(t, stdout.String())
+	assert.Contains(t, stderr.String(), "list jobs: ")
+}
