@@ -53,12 +53,14 @@ func waitFor(left time.Duration, reason, message string) Decision {
 
 // Decide returns the next step for an object.
 func Decide(o Object, app Application, policy Policy, now time.Time) Decision {
+	s := situation{o, app, policy, now}
 	needsCare := o.HasFinalizer || o.Spent || o.TTL.Parked
 	switch {
 	case o.Malformed != "":
 		return decided(Warn, "Malformed", o.Malformed+"; hookhealth leaves this object alone")
 	case app.Presence == Untracked:
-		return nothing
+		// A parked TTL was copied here from another object, and nobody else will honour it.
+		return s.ttl()
 	case app.Presence == Unknown && needsCare:
 		return decided(Wait, ApplicationUnknown, app.Doubt)
 	case app.Presence == Unknown:
@@ -67,7 +69,6 @@ func Decide(o Object, app Application, policy Policy, now time.Time) Decision {
 
 	// The guard goes first, so that a lagging cache sees the mark before it sees
 	// the object go.
-	s := situation{o, app, policy, now}
 	waiting := nothing
 	for _, d := range []Decision{s.staleGuard(), s.finalizer(), s.ttl()} {
 		if d.Action.Writes() {

@@ -56,7 +56,9 @@ func TestDecide(t *testing.T) {
 	}{
 		"no TTL":                    {nil, "None ", 0},
 		"malformed":                 {[]change{leaked, func(w *world) { w.Malformed = "bad" }}, "Warn Malformed", 0},
-		"not Argo CD's":             {[]change{leaked, parked, presence(Untracked)}, "None ", 0},
+		"not Argo CD's":             {[]change{leaked, short, guard, presence(Untracked)}, "None ", 0},
+		"a copy":                    {[]change{leaked, parked, presence(Untracked)}, "Delete NoApplication", 0},
+		"a copy, running":           {[]change{parked, running, presence(Untracked)}, "None ", 0},
 		"unreadable":                {[]change{leaked, parked, presence(Unknown)}, "Wait ApplicationUnknown", 0},
 		"missed":                    {[]change{short}, "Park AdmissionMissed", 0},
 		"missed, unlisted":          {[]change{short, func(w *world) { w.app.Lists = false }}, "None ", 0},

@@ -58,6 +58,8 @@ func (s *Settings) ApplicationOf(w *Workload, find AppFinder) (lifecycle.Applica
 		return s.lookUp(w, tracked, lifecycle.Gone, find)
 	case tracked != "":
 		return s.lookUp(w, tracked, lifecycle.Unmatched, find)
+	case w.Tracked != "":
+		return Doubt("it may belong to another Argo CD: it has a tracking ID, and this one tracks by label"), nil
 	}
 	return lifecycle.Application{Presence: lifecycle.Untracked}, nil
 }

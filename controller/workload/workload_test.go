@@ -182,6 +182,7 @@ func TestApplicationOf(t *testing.T) {
 		{method + "annotation", label, lifecycle.Untracked},
 		{method + "annotation+label", id("gone", "a") + ", " + label, lifecycle.Gone},
 		{method + "label", id("gone", "a") + ", " + label, lifecycle.Found},
+		{method + "label", id("gone", "a"), lifecycle.Unknown},
 		{"application.instanceLabelKey: app", "labels: {app: gone}", lifecycle.Unmatched},
 	} {
 		argo := ReadSettings(object(t, "metadata: {namespace: argocd}\ndata: {"+c.settings+"}"))

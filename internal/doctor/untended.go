@@ -37,8 +37,6 @@ func (e *exam) checkUntended(w *workload.Workload, app lifecycle.Application) {
 		report("no controller holds hookhealth's lease", startIt)
 	case isCleanup(always) && isCleanup(safe):
 		report("the controller has not acted though "+always.Message, startIt)
-	case app.Presence == lifecycle.Untracked:
-		report("belongs to no Application", "set its TTL back, or delete it")
 	}
 }
 
