@@ -1,7 +1,7 @@
 // Package report writes results for people and for CI systems.
 //
-// The results are [Findings], [Tests], [Evaluations], [Comparisons], [Plan] and [Steps]. Each has
-// a file that chooses among the formats, and each format has a file that writes them.
+// The results are [Findings], [Tests], [Evaluations], [Comparisons], [Plan], [Drift] and [Steps].
+// Each has a file that chooses among the formats, and each format has a file that writes them.
 // In every format, text from a user's files is escaped, so that it cannot pass
 // for a result, for markup or for a command to a CI runner.
 package report
