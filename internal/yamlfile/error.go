@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"regexp"
 )
 
 // An Error is a fault at a place in a user's file.
@@ -45,3 +46,10 @@ func FileError(name string, err error) error {
 	}
 	return fmt.Errorf("%s: %w", name, err)
 }
+
+// quotingErrors matches each error of the YAML libraries that goes on to quote its input.
+var quotingErrors = regexp.MustCompile(`(?s)(unknown anchor|cannot decode|invalid map key|unsupported map key)\b.*`)
+
+// WithoutValues cuts an error of a YAML library short of the text that it quotes. That
+// is often a password, whose first character YAML took for syntax.
+func WithoutValues(message string) string { return quotingErrors.ReplaceAllString(message, "$1") }

@@ -69,14 +69,16 @@ func (d *Document) syntaxError(err error) error {
 		}
 	}
 	at := d.offset(line, 1)
+	fix := d.likelyFix(at)
 	// The parser gives no line for an unknown anchor, so look for its alias.
 	if rest, ok := strings.CutPrefix(problem, "unknown anchor '"); ok {
 		alias := "*" + strings.TrimSuffix(rest, "' referenced")
 		at = max(0, strings.Index(d.text, alias))
+		fix = "if the text that starts with * is no alias, put it in quotes"
 	}
 	pos := d.pos(at)
 	pos.Column = 0
-	return pos.Fault("invalid YAML: "+problem, d.likelyFix(at))
+	return pos.Fault("invalid YAML: "+WithoutValues(problem), fix)
 }
 
 const (
