@@ -29,7 +29,7 @@ type Finding struct {
 	Object  string `json:"object"`
 	Message string `json:"message"`
 	Fix     string `json:"fix"`
-	// Source is the line as it is written.
+	// Source is the field at fault, in its place on its line. The rest of the line is left out.
 	Source string `json:"-"`
 }
 

@@ -79,25 +79,6 @@ func (c Context) SourceLine(number int) string {
 	return c.doc.Line(number)
 }
 
-// At returns the place of a node.
-func (c Context) At(node *yamlfile.Node) Place {
-	return c.AtPos(node.Pos())
-}
-
-// maxSource leaves the excerpt out for a file that is one long line.
-const maxSource = 2000
-
-// AtPos returns the place at a position in the document.
-func (c Context) AtPos(pos yamlfile.Pos) Place {
-	place := Place{Pos: pos, Object: c.object, ignored: c.ignoredAt(pos.Line)}
-	line := c.doc.Line(pos.Line)
-	if len(line) <= maxSource {
-		// Without the copy, the line would keep its whole document in memory.
-		place.source = strings.Clone(line)
-	}
-	return place
-}
-
 var (
 	ignoreComment = regexp.MustCompile(`(?:#|--)\s*hookhealth:ignore\s+([\w-]+(?:\s*,\s*[\w-]+)*)`)
 	commentLine   = regexp.MustCompile(`^\s*(#|-- )`)

@@ -63,7 +63,7 @@ func (d *Document) describeOpenLoop(r celrules.Rule, l loop, first read) rule.Pr
 	// An ignore comment may be above the rule, the variable, or the expression of either.
 	ctx := d.Under(when.Parent().Pos()).Under(when.Pos()).Under(written.Parent().Pos()).Under(written.Pos())
 	return rule.Problem{
-		At: ctx.AtPos(written.PosAt(l.in.Offset(first.expr))),
+		At: ctx.Within(written, written.PosAt(l.in.Offset(first.expr))),
 		Message: d.about(fmt.Sprintf("one item without %s makes this %s an error, so the %s rule on line %d does not match "+
 			"and the object can read Healthy", l.text(first.expr), l.macro, r.Source.Status, when.Parent().Pos().Line)),
 		Fix: l.advice(),

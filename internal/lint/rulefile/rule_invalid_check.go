@@ -26,8 +26,9 @@ func checkInvalidCheck(d *Document) []rule.Problem {
 		if !hasPlace {
 			fault = &yamlfile.Error{Pos: d.root.Pos(), Problem: err.Error()}
 		}
+		field := d.fieldAround(fault.Pos)
 		problems = append(problems, rule.Problem{
-			At:      d.Under(d.expressionAround(fault.Pos)).AtPos(fault.Pos),
+			At:      d.Under(field.Pos()).Within(field, fault.Pos),
 			Message: d.about(fault.Problem),
 			Fix:     cmp.Or(fault.Fix, "correct it, since --rules refuses the whole file"),
 		})
@@ -35,15 +36,16 @@ func checkInvalidCheck(d *Document) []rule.Problem {
 	return problems
 }
 
-// expressionAround returns the place of the last field of a rule or a variable that
-// starts by pos. A comment cannot stand inside an expression, so it goes there.
-func (d *Document) expressionAround(pos yamlfile.Pos) yamlfile.Pos {
-	around := d.root.Pos()
+// fieldAround returns the last field of a rule or a variable that starts by pos. A
+// comment cannot stand inside an expression, so it goes there.
+func (d *Document) fieldAround(pos yamlfile.Pos) *yamlfile.Node {
+	around := d.root
 	for _, list := range d.root.Fields() {
 		for _, item := range list.Items() {
 			for _, field := range item.Fields() {
-				if field.Pos().Line <= pos.Line {
-					around = field.Pos()
+				start := field.Pos()
+				if cmp.Or(cmp.Compare(start.Line, pos.Line), cmp.Compare(start.Column, pos.Column)) <= 0 {
+					around = field
 				}
 			}
 		}

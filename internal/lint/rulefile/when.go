@@ -38,7 +38,7 @@ func (d *Document) nodeOf(e *celrules.Expression) *yamlfile.Node {
 // placeOf returns where a node of an expression stands in the file.
 func (d *Document) placeOf(s scope, e ast.Expr) rule.Place {
 	written := d.nodeOf(s.in)
-	return d.Under(written.Parent().Pos()).Under(written.Pos()).AtPos(written.PosAt(s.in.Offset(e)))
+	return d.Under(written.Parent().Pos()).Under(written.Pos()).Within(written, written.PosAt(s.in.Offset(e)))
 }
 
 // A statusComparison is == or != between a condition's status and a literal.

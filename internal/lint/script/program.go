@@ -30,7 +30,7 @@ func readSource(ctx rule.Context, script *argocdcm.Script) source {
 
 // atLine returns the place of a line of the script. Line 0 is the script as a whole.
 func (s source) atLine(line int) rule.Place {
-	return s.AtPos(s.Pos(line))
+	return s.AtLine(s.Pos(line), s.Source, line)
 }
 
 // A code is what can be read from a health script or an action that compiles.
