@@ -9,6 +9,7 @@ import (
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/argocdcm"
 	"github.com/hookhealth/hookhealth/internal/builtin"
+	"github.com/hookhealth/hookhealth/internal/redact"
 	"github.com/hookhealth/hookhealth/lua"
 )
 
@@ -50,8 +51,15 @@ func (a Answer) Label() string {
 
 func (a Answer) agrees(other Answer) bool { return a.Gap == other.Gap && a.Label() == other.Label() }
 
-// Answer returns an object's health. It runs only the checks that Argo CD would.
+// Answer returns an object's health, with no credential in its message. It runs only
+// the checks that Argo CD would.
 func (e Evaluator) Answer(obj map[string]any) Answer {
+	answer := e.answer(obj)
+	redact.SecretsOf(obj).Clean(&answer.Message, &answer.Error)
+	return answer
+}
+
+func (e Evaluator) answer(obj map[string]any) Answer {
 	found := e.Scripts.Lookup(health.GroupKindOf(obj))
 	if len(found) == 0 {
 		return e.stockAnswer(obj)

@@ -18,6 +18,7 @@ import (
 	"github.com/hookhealth/hookhealth/internal/builtin"
 	"github.com/hookhealth/hookhealth/internal/ignore"
 	"github.com/hookhealth/hookhealth/internal/input"
+	"github.com/hookhealth/hookhealth/internal/redact"
 )
 
 // Terminating is the source of the answer for an object that is being deleted,
@@ -78,6 +79,7 @@ func (e Evaluator) object(obj map[string]any) Evaluation {
 	for _, problem := range ignored.Problems {
 		v.addNote(problem)
 	}
+	v.redact(redact.SecretsOf(obj))
 	return v
 }
 

@@ -3,6 +3,7 @@ package eval
 import (
 	"github.com/hookhealth/hookhealth/argocd"
 	"github.com/hookhealth/hookhealth/health"
+	"github.com/hookhealth/hookhealth/internal/redact"
 )
 
 // An Evaluation is an object's health, and where it came from.
@@ -65,4 +66,19 @@ func (v *Evaluation) addNote(note string) {
 		v.Note += "; "
 	}
 	v.Note += note
+}
+
+// redact takes an object's credentials out of all that can quote it.
+func (v *Evaluation) redact(secrets redact.Secrets) {
+	secrets.Clean(&v.Message, &v.DeletionMessage, &v.Error, &v.Note)
+	if v.Builtin != nil {
+		secrets.Clean(&v.Builtin.Message, &v.Builtin.Error)
+	}
+	// A rule can take the key that is missing from the object, as in a[spec.key].
+	if v.Rule != nil {
+		secrets.Clean(&v.Rule.Error, &v.Rule.Field)
+	}
+	for i := range v.Skipped {
+		secrets.Clean(&v.Skipped[i].Error, &v.Skipped[i].Field)
+	}
 }

@@ -28,7 +28,7 @@ func ownedFields(obj map[string]any, managers []string) (owned map[string][]stri
 	for _, manager := range slices.Compact(slices.Sorted(slices.Values(managers))) {
 		set, err := fieldSet(records, manager)
 		if err != nil {
-			problems = append(problems, fmt.Sprintf("the managedFields of %q cannot be read: %v", manager, err))
+			problems = append(problems, fmt.Sprintf("the managedFields of %q cannot be read", manager))
 			continue
 		}
 		pointers := pointersOf(set, obj)

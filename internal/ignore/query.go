@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"regexp"
+	"strings"
 	"time"
 
 	"github.com/itchyny/gojq"
@@ -70,7 +72,7 @@ func (q *Query) removeFrom(root *node) error {
 	case errors.Is(err, context.DeadlineExceeded):
 		return fmt.Errorf("ignores nothing here: it runs for longer than the %s that Argo CD allows", timeout)
 	case err != nil:
-		return fmt.Errorf("ignores nothing here: %w", err)
+		return fmt.Errorf("ignores nothing here: %s", withoutValues(err))
 	case reflect.DeepEqual(before, after):
 		return nil
 	case q.paths == nil:
@@ -95,6 +97,25 @@ func (q *Query) removeFrom(root *node) error {
 		return errUnlisted
 	}
 	return nil
+}
+
+// beforeValue matches the words with which an error of gojq's starts, up to the first value that it quotes.
+var beforeValue = regexp.MustCompile(`^[\w@/: ]*`)
+
+// withoutValues says why an expression failed, and nothing of what the object holds.
+func withoutValues(err error) string {
+	if _, isRaised := errors.AsType[gojq.ValueError](err); isRaised {
+		return "it raises an error"
+	}
+	words := strings.TrimSpace(beforeValue.FindString(err.Error()))
+	if !strings.Contains(words, " ") {
+		// The error starts with a call, as in test("a") cannot be applied to: null.
+		return words + " cannot be applied to a value"
+	}
+	if strings.HasSuffix(words, " to") {
+		return words + " a value"
+	}
+	return words
 }
 
 // follow returns the nodes at a path of jq's. There are several if it ends in a slice.
