@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -17,6 +16,7 @@ import (
 	"github.com/hookhealth/hookhealth/internal/argocdcm"
 	"github.com/hookhealth/hookhealth/internal/input"
 	"github.com/hookhealth/hookhealth/internal/project"
+	"github.com/hookhealth/hookhealth/internal/redact"
 	"github.com/hookhealth/hookhealth/internal/scaffold"
 	"github.com/hookhealth/hookhealth/internal/suggest"
 	"github.com/hookhealth/hookhealth/lua"
@@ -34,7 +34,8 @@ func initCommand() *cobra.Command {
 		Use:   "init GROUP/KIND",
 		Short: "Start a check of your own, or tests for a Lua check that you have",
 		Long: `Start a check of your own: a rule file under rules/, and fixtures under checks/. Objects
-that are piped in become the fixtures, spec and all, so read them before you commit them.
+that are piped in become the fixtures. These keep their shape, their numbers, their state and
+what the check reads. Other strings, and all credentials, are replaced.
 
 With --config, write only tests, for the Lua check that the config has for the kind: one
 for each distinct answer that it gives for the objects.`,
@@ -67,6 +68,9 @@ func (f *initFlags) run(cmd *cobra.Command, args []string) error {
 	return f.start(cmd, gk)
 }
 
+const redactedNote = "in the fixtures, strings that could be secret are replaced with " + redact.Mark +
+	"; put back any that a rule of yours will read"
+
 // start writes a new check.
 func (f *initFlags) start(cmd *cobra.Command, gk health.GroupKind) error {
 	objects, err := pipedObjects(cmd, gk)
@@ -86,6 +90,9 @@ func (f *initFlags) start(cmd *cobra.Command, gk health.GroupKind) error {
 	}
 	if err := writeUnder(cmd, f.dir, files, f.checkFree); err != nil {
 		return err
+	}
+	if len(objects) > 0 {
+		notef(cmd, "%s", redactedNote)
 	}
 	f.noteUnlisted(cmd)
 	test := "test"
@@ -116,6 +123,7 @@ func (f *initFlags) adopt(cmd *cobra.Command, gk health.GroupKind) error {
 	if err := writeUnder(cmd, f.dir, adoption.Files, f.checkFree); err != nil {
 		return err
 	}
+	notef(cmd, "%s", redactedNote)
 	for _, note := range adoption.Notes {
 		notef(cmd, "%s", note)
 	}
@@ -213,42 +221,28 @@ func (f *initFlags) checkFree(path string) error {
 	return nil
 }
 
+// pipedObjects reads nothing from a terminal, which would wait for the user to type, or
+// from an input that is closed.
 func pipedObjects(cmd *cobra.Command, gk health.GroupKind) ([]map[string]any, error) {
-	if !isPiped(cmd.InOrStdin()) {
+	mode := modeOf(cmd.InOrStdin())
+	if mode&fs.ModeCharDevice != 0 {
 		return nil, nil
 	}
-	type result struct {
-		objects []map[string]any
-		err     error
-	}
-	done := make(chan result, 1)
-	go func() {
-		objects, err := scaffold.ReadObjects(input.StdinName, cmd.InOrStdin(), gk)
-		done <- result{objects, err}
-	}()
-
 	// A CI job or an editor may leave a pipe open that nothing will ever write to.
-	patience := time.After(2 * time.Second)
-	for {
-		select {
-		case <-patience:
-			notef(cmd, "waiting for objects on standard input; if none are coming, run this again with </dev/null")
-		case read := <-done:
-			if gk == scaffold.Secret && len(read.objects) > 0 {
-				notef(cmd, "the values in data and stringData are replaced with REDACTED; labels and annotations are kept, so read them")
-			}
-			return read.objects, read.err
-		}
+	if !mode.IsRegular() {
+		notef(cmd, "waiting for objects on standard input; if none are coming, run this again with </dev/null")
 	}
+	return scaffold.ReadObjects(input.StdinName, cmd.InOrStdin(), gk)
 }
 
-// isPiped is false for a terminal, where reading would wait for the user to type,
-// and for an input that is closed.
-func isPiped(stdin io.Reader) bool {
+func modeOf(stdin io.Reader) fs.FileMode {
 	file, ok := stdin.(*os.File)
 	if !ok {
-		return true
+		return fs.ModeNamedPipe
 	}
 	info, err := file.Stat()
-	return err == nil && info.Mode()&fs.ModeCharDevice == 0
+	if err != nil {
+		return fs.ModeCharDevice
+	}
+	return info.Mode()
 }

@@ -3,6 +3,7 @@ package cli_test
 import (
 	"bufio"
 	"io"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -31,4 +32,10 @@ func TestInitSaysThatItWaitsForAnOpenPipe(t *testing.T) {
 	require.NoError(t, err)
 	assert.Contains(t, string(rest), "the fixtures are made up")
 	assert.Zero(t, <-code)
+}
+
+func TestInitSaysTheSameHoweverSoonThePipeEnds(t *testing.T) {
+	var stderr strings.Builder
+	assert.Zero(t, cli.Run([]string{"init", "a.com/Queue", "--out", t.TempDir()}, strings.NewReader(""), io.Discard, &stderr))
+	assert.Contains(t, stderr.String(), "waiting for objects on standard input")
 }

@@ -29,7 +29,7 @@ func Adopt(gk health.GroupKind, script *argocdcm.Script, objects []map[string]an
 	answers, crashes := map[lua.Answer]bool{}, map[string]bool{}
 	var notes, failures []string
 	for _, obj := range objects {
-		f, err := newFixture(obj)
+		f, err := newFixture(obj, script)
 		if err != nil {
 			return Adoption{}, err
 		}
@@ -44,6 +44,10 @@ func Adopt(gk health.GroupKind, script *argocdcm.Script, objects []map[string]an
 				notes = append(notes, failure, "that object is saved as "+saved+"; mend the script, and then add a test for it")
 			}
 			continue
+		}
+		if live, _ := script.Answer(obj); live.Status != answer.Status {
+			const format = "the script reads a credential of %s, which no fixture keeps; without it, %s becomes %s"
+			notes = append(notes, fmt.Sprintf(format, nameOf(obj), live.Status, answer.Status))
 		}
 		if answers[answer] {
 			continue

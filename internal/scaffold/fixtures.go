@@ -21,8 +21,9 @@ type fixture struct {
 	obj     map[string]any
 }
 
-func newFixture(obj map[string]any) (fixture, error) {
-	content, err := yaml.Marshal(obj)
+// newFixture makes an object fit to commit, as a test of a check.
+func newFixture(obj map[string]any, c check) (fixture, error) {
+	content, err := yaml.Marshal(withoutSecrets(obj, c))
 	if err != nil {
 		return fixture{}, err
 	}

@@ -12,8 +12,8 @@ import (
 )
 
 // ReadObjects reads the objects that are to become fixtures, and refuses any that
-// is not of the given kind. It drops what no fixture should hold: long metadata that
-// no check reads, and the values of a [Secret]. The name is used in errors.
+// is not of the given kind. It drops long metadata that no check reads. The name is
+// used in errors.
 func ReadObjects(name string, r io.Reader, gk health.GroupKind) ([]map[string]any, error) {
 	var objects []map[string]any
 	for doc, err := range yamlfile.Split(name, yamlfile.Limit(r)) {
@@ -31,9 +31,6 @@ func ReadObjects(name string, r io.Reader, gk health.GroupKind) ([]map[string]an
 				return nil, doc.Pos().Fault(problem, "pipe in only that kind")
 			}
 			dropNoise(obj)
-			if gk == Secret {
-				redact(obj)
-			}
 		}
 		objects = append(objects, found...)
 	}
@@ -45,22 +42,6 @@ func dropNoise(obj map[string]any) {
 	annotations, _ := metadata["annotations"].(map[string]any)
 	delete(annotations, "kubectl.kubernetes.io/last-applied-configuration")
 	delete(metadata, "managedFields")
-}
-
-// Secret is the kind whose values are replaced.
-const Secret health.GroupKind = "Secret"
-
-// redact keeps the keys, and which values are empty, since that is what a check asks.
-func redact(secret map[string]any) {
-	// The first is the second in base64.
-	for field, placeholder := range map[string]string{"data": "UkVEQUNURUQ=", "stringData": "REDACTED"} {
-		values, _ := secret[field].(map[string]any)
-		for key, value := range values {
-			if value != nil && value != "" {
-				values[key] = placeholder
-			}
-		}
-	}
 }
 
 // exactObjects returns a document's objects, with an int64 for each integer that a float64

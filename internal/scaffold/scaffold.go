@@ -39,7 +39,7 @@ func Files(gk health.GroupKind, objects []map[string]any) ([]generator.File, err
 
 	s := suite{gk: gk}
 	for _, name := range slices.Sorted(maps.Keys(fixtures)) {
-		f, err := newFixture(fixtures[name])
+		f, err := newFixture(fixtures[name], script)
 		if err != nil {
 			return nil, err
 		}

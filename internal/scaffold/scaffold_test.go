@@ -70,7 +70,7 @@ func TestObjectsBecomeFixtures(t *testing.T) {
 		"checks/Pod/testdata/object-2.yaml",
 		"checks/Pod/health_test.yaml",
 	}, paths)
-	const want = "{apiVersion: v1, kind: Pod, metadata: {name: ../Web, annotations: {team: shop}}}"
+	const want = "{apiVersion: v1, kind: Pod, metadata: {name: ../Web, annotations: {team: REDACTED-1}}}"
 	assert.YAMLEq(t, want, string(files[1].Content))
 }
 
