@@ -2,7 +2,7 @@
   name: hookhealth lint
   description: Find broken Argo CD customizations and doomed hooks.
   language: golang
-  entry: hookhealth lint
+  entry: hookhealth lint --allow-unrelated
   # It walks the repository, and so passes over templates and unrelated YAML.
   pass_filenames: false
   files: \.(ya?ml|json)$

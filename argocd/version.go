@@ -27,6 +27,9 @@ var (
 	newest  = Version{3, 6, lastPatch}
 )
 
+// Oldest returns the first version that hookhealth knows.
+func Oldest() Version { return oldest }
+
 // A Behavior is something that only some versions do.
 type Behavior int
 

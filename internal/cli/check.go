@@ -101,7 +101,6 @@ func checkSteps(cmd *cobra.Command, p *project.Project) []checkStep {
 		takes:   []string{"argocd-version", "argocd-source", "output", "mutate", "min-cover"},
 		failure: "a check does not pass its tests; see above",
 	}
-	// Test would run hookhealth's own fixtures, which a user's script for Jobs need not pass.
 	if len(p.Tests.List()) == 0 {
 		test.skip = p.File + " lists no tests"
 	}

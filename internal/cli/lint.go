@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"fmt"
+
 	"github.com/spf13/cobra"
 
 	"github.com/hookhealth/hookhealth/internal/lint"
@@ -9,8 +11,9 @@ import (
 )
 
 type lintFlags struct {
-	linter *linterFlags
-	format *choice[report.Format]
+	linter         *linterFlags
+	format         *choice[report.Format]
+	allowUnrelated bool
 }
 
 func lintCommand() *cobra.Command {
@@ -19,7 +22,8 @@ func lintCommand() *cobra.Command {
 		Short: "Find broken customizations and doomed hooks",
 		Long: `Find broken customizations in argocd-cm, faults in rule files, and doomed hooks in rendered
 manifests. With no PATH it looks under the current folder. Errors and warnings exit 1, and notes
-do not. In a project, PATH defaults to its config, its rules and lint.paths.
+do not. Nothing to check, in a folder or in all of the input, exits 2. In a project, PATH defaults
+to its config, its rules and lint.paths.
 
 To switch a rule off in one place, put "# hookhealth:ignore RULE" on that line or above it.`,
 		Example: `  hookhealth lint argocd/
@@ -29,6 +33,7 @@ To switch a rule off in one place, put "# hookhealth:ignore RULE" on that line o
 		linter: addLinterFlags(cmd),
 		format: addChoice(cmd, "output", "o", "format", report.Text, report.JSON, report.GitHub, report.Markdown),
 	}
+	cmd.Flags().BoolVar(&f.allowUnrelated, "allow-unrelated", false, "pass if the input has nothing to do with Argo CD, as a commit hook must")
 	cmd.RunE = f.run
 	return cmd
 }
@@ -48,17 +53,49 @@ func (f *lintFlags) run(cmd *cobra.Command, paths []string) error {
 		return errReported
 	}
 
-	if err := report.Findings(cmd.OutOrStdout(), result, f.format.value); err != nil {
-		return err
+	gaps := f.gaps(cmd, linter)
+	// An empty list of findings would read as a pass.
+	if linter.CheckedAny() || len(gaps) == 0 {
+		if err := report.Findings(cmd.OutOrStdout(), result, f.format.value); err != nil {
+			return err
+		}
 	}
 	noteSkipped(cmd, result)
+	if linter.DependsOnVersion(result) {
+		noteAssumedVersion(cmd)
+	}
+	for _, gap := range gaps {
+		notef(cmd, "%s", gap)
+	}
 	switch {
-	case unreadable:
+	case unreadable || len(gaps) > 0:
 		return errReported
 	case result.Fails():
 		return errFindings
 	}
 	return nil
+}
+
+// gaps says where there was nothing to check, and what to do. Each folder counts by itself,
+// since a config beside a folder of charts says nothing about those.
+func (f *lintFlags) gaps(cmd *cobra.Command, linter *lint.Linter) []string {
+	const advice = "name a file or folder that holds rendered manifests, argocd-cm or rules"
+	var gaps []string
+	p := projectOf(cmd)
+	for _, u := range linter.UncheckedFolders() {
+		switch {
+		case p != nil && p.Rules.Covers(u.Folder):
+			// A project's folder of rules may be empty, or hold only Flux's checks.
+		case u.Render != "":
+			gaps = append(gaps, fmt.Sprintf("nothing to check in %s, since lint does not render; run: %s | hookhealth lint -", u.Folder, u.Render))
+		case !f.allowUnrelated:
+			gaps = append(gaps, fmt.Sprintf("nothing to check in %s; %s", u.Folder, advice))
+		}
+	}
+	if len(gaps) == 0 && !linter.CheckedAny() && !f.allowUnrelated {
+		return []string{"nothing to check; " + advice}
+	}
+	return gaps
 }
 
 // fitToProject has the paths judged as they would be among all of the project's files.

@@ -47,9 +47,12 @@ func (f *linterFlags) complete(cmd *cobra.Command) (lint.Options, error) {
 	if err != nil {
 		return lint.Options{}, err
 	}
+	if source == nil {
+		noteUnknownVersion(cmd, f.version.Version)
+	}
 	options := f.options
 	options.Source = source
-	options.Version = f.version.Version
+	options.Version, options.AssumesVersion = f.version.Version, isAssumed(f.version.Version)
 	options.KeepJobs = f.policy.KeepJobs
 	options.ServerSideDiff = f.policy.ServerSideDiff
 	return options, nil
@@ -90,7 +93,7 @@ func noteSkipped(cmd *cobra.Command, result finding.Report) {
 	for _, name := range result.Unlisted {
 		notef(cmd, "left out %s, since its folder's kustomization does not list it; name the file to include it", name)
 	}
-	if result.Skipped > 0 || result.Checked == 0 {
+	if result.Skipped > 0 {
 		notef(cmd, "files checked: %d; skipped as unrelated YAML or unrendered templates: %d",
 			result.Checked, result.Skipped)
 	}

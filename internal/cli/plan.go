@@ -99,6 +99,9 @@ func (f *planFlags) read(cmd *cobra.Command, paths []string) (plan.Input, error)
 	}
 	result := linter.Report()
 	noteSkipped(cmd, result)
+	if linter.DependsOnVersion(result) {
+		noteAssumedVersion(cmd)
+	}
 	in := linter.PlanInput(result)
 	return in, in.Validate()
 }

@@ -2,9 +2,12 @@ package cli
 
 import (
 	"errors"
+	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
+	"github.com/hookhealth/hookhealth/argocd"
 	"github.com/hookhealth/hookhealth/internal/report"
 	"github.com/hookhealth/hookhealth/testcases"
 )
@@ -22,8 +25,10 @@ func testCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "test [PATH...]",
 		Short: "Test health checks and ignoreDifferences against fixtures",
-		Long: `Test health checks against every health_test.yaml under each PATH, or against the built-in
-fixtures. A fixture's own group and kind choose its script: from --config or --rules,
+		Long: `Test health checks against every health_test.yaml under each PATH. With no PATH and no
+scripts of yours, it runs hookhealth's own fixtures.
+
+A fixture's own group and kind choose its script: from --config or --rules,
 or else from <group>/<Kind>/health.lua under PATH, or else from hookhealth's checks,
 or else from Argo CD's own in --argocd-source.
 
@@ -67,6 +72,9 @@ func (f *testFlags) run(cmd *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
+	if err := f.needsTests(cmd, paths); err != nil {
+		return err
+	}
 	result, err := testcases.Run(options, paths...)
 	if err != nil {
 		return err
@@ -74,6 +82,12 @@ func (f *testFlags) run(cmd *cobra.Command, paths []string) error {
 	tests := report.Tests{Report: result, MinCover: f.minCover, Mutated: options.Mutate}
 	if err := tests.Write(cmd.OutOrStdout(), f.format.value); err != nil {
 		return err
+	}
+	if options.ArgoCDSource == "" {
+		noteUnknownVersion(cmd, options.Version)
+	}
+	if isAssumed(options.Version) && differsOnOldest(options, paths, result) {
+		noteAssumedVersion(cmd)
 	}
 	if tests.Fails() {
 		return errFindings
@@ -103,9 +117,6 @@ func (f *testFlags) runOptions(cmd *cobra.Command, paths []string) (testcases.Op
 			return options, err
 		}
 	}
-	if len(paths) == 0 {
-		noteOwnFixtures(cmd, f.config.isSet() || len(options.Prefer) > 0 || options.ArgoCDSource != "")
-	}
 	configs, err := f.config.read(cmd)
 	if err != nil || len(configs) == 0 {
 		return options, err
@@ -117,13 +128,37 @@ func (f *testFlags) runOptions(cmd *cobra.Command, paths []string) (testcases.Op
 	return options, nil
 }
 
-// noteOwnFixtures keeps a run of hookhealth's fixtures from being taken for one of the user's.
-func noteOwnFixtures(cmd *cobra.Command, hasOwnScripts bool) {
+// needsTests keeps a run of hookhealth's fixtures from passing for one of the user's.
+func (f *testFlags) needsTests(cmd *cobra.Command, paths []string) error {
+	const advice = "nothing to test; name the folder that holds your health_test.yaml files"
 	p := projectOf(cmd)
 	switch {
+	case len(paths) > 0:
+		return nil
 	case p != nil:
-		notef(cmd, "%s lists no tests, so these are hookhealth's own fixtures; list a folder under tests to test yours", p.File)
-	case hasOwnScripts:
-		notef(cmd, "no PATH, so these are hookhealth's own fixtures; name a folder to test yours")
+		return fmt.Errorf("%s, or list it under tests in %s", advice, p.File)
+	case f.config.isSet():
+		return errors.New(advice + "; to make one, pipe objects into: hookhealth init GROUP/KIND --config FILE")
+	case len(f.checks.selection.Rules) > 0 || f.source.dir != "":
+		return errors.New(advice)
 	}
+	return nil
+}
+
+// differsOnOldest reports whether the oldest Argo CD would fail other cases, or find other crashes.
+func differsOnOldest(options testcases.Options, paths []string, result *testcases.Report) bool {
+	// Every version reads a plain status alike, so most runs need no second one.
+	isUnusual := func(c testcases.Case) bool {
+		return c.Got.Status == "" || c.GotDeletionMessage != c.WantDeletionMessage
+	}
+	if len(paths) == 0 || (!options.Mutate && !slices.ContainsFunc(result.Cases, isUnusual)) {
+		return false
+	}
+	options.Version, options.Update, options.Cover = argocd.Oldest(), false, false
+	oldest, err := testcases.Run(options, paths...)
+	if err != nil {
+		return false
+	}
+	endAlike := func(a, b testcases.Case) bool { return a.OK == b.OK }
+	return !slices.EqualFunc(result.Cases, oldest.Cases, endAlike) || len(result.Crashes) != len(oldest.Crashes)
 }

@@ -32,11 +32,32 @@ type outcome struct {
 	fluxKinds      []health.GroupKind
 	hasPatch       bool
 	err            error
+	// onOldest is the outcome on the oldest Argo CD, if the linter has a twin for that.
+	onOldest *outcome
+}
+
+// isEmpty reports whether the input was none of lint's business.
+func (o *outcome) isEmpty() bool {
+	return len(o.findings)+len(o.objects)+len(o.customizations)+len(o.checks) == 0 && !o.hasPatch
+}
+
+func (o *outcome) add(other *outcome) {
+	o.findings = append(o.findings, other.findings...)
+	o.objects = append(o.objects, other.objects...)
+	o.manifests = append(o.manifests, other.manifests...)
+	o.customizations = append(o.customizations, other.customizations...)
+	o.checks = append(o.checks, other.checks...)
+	o.scripts = append(o.scripts, other.scripts...)
+	o.fluxKinds = append(o.fluxKinds, other.fluxKinds...)
+	o.hasPatch = o.hasPatch || other.hasPatch
+	if other.onOldest != nil {
+		o.onOldest.add(other.onOldest)
+	}
 }
 
 // checkStream checks the documents of a stream in parallel, and joins their
 // outcomes in order.
-func checkStream(cluster rule.Cluster, name string, use kustomize.Use, r io.Reader) (outcome, error) {
+func (l *Linter) checkStream(name string, use kustomize.Use, r io.Reader) (outcome, error) {
 	type piece struct {
 		doc *yamlfile.Document
 		err error
@@ -52,22 +73,19 @@ func checkStream(cluster rule.Cluster, name string, use kustomize.Use, r io.Read
 		if p.err != nil {
 			return outcome{err: p.err}
 		}
-		return checkDocument(cluster, name, use, p.doc)
+		one := checkDocument(l.cluster, name, use, p.doc)
+		if l.oldest != nil && one.err == nil {
+			one.onOldest = new(checkDocument(l.oldest.cluster, name, use, p.doc))
+		}
+		return one
 	}
 
-	var all outcome
+	all := outcome{onOldest: &outcome{}}
 	for one := range parallel.Map(pieces, check) {
 		if one.err != nil {
 			return outcome{}, one.err
 		}
-		all.findings = append(all.findings, one.findings...)
-		all.objects = append(all.objects, one.objects...)
-		all.manifests = append(all.manifests, one.manifests...)
-		all.customizations = append(all.customizations, one.customizations...)
-		all.checks = append(all.checks, one.checks...)
-		all.scripts = append(all.scripts, one.scripts...)
-		all.fluxKinds = append(all.fluxKinds, one.fluxKinds...)
-		all.hasPatch = all.hasPatch || one.hasPatch
+		all.add(&one)
 	}
 	return all, nil
 }
@@ -100,7 +118,8 @@ func (o *outcome) checkNode(ctx rule.Context, node *yamlfile.Node) {
 		return
 	}
 
-	if kind != "" && node.Get("apiVersion").Exists() {
+	isObject := kind != "" && node.Get("apiVersion").Exists()
+	if isObject {
 		object := manifest.Read(ctx, node)
 		o.findings = append(o.findings, manifest.Check(object)...)
 		if ctx.Use == kustomize.Patch {
@@ -122,6 +141,10 @@ func (o *outcome) checkNode(ctx rule.Context, node *yamlfile.Node) {
 	}
 	for _, source := range sources {
 		o.checkConfig(ctx, source)
+	}
+	// A part of argocd-cm may be meant as a patch.
+	if !isObject && len(sources) == 0 {
+		o.findings = append(o.findings, manifest.CheckDocument(manifest.Document{Context: ctx, Root: node})...)
 	}
 }
 

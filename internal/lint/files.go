@@ -4,8 +4,8 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/hookhealth/hookhealth/internal/finding"
 	"github.com/hookhealth/hookhealth/internal/input"
@@ -31,6 +31,9 @@ func (l *Linter) AddPath(path string) error {
 	errs := slices.Clone(folder.Errs)
 	for _, name := range names {
 		errs = append(errs, l.addFound(name))
+	}
+	if !slices.ContainsFunc(names, func(name string) bool { return l.checked[identity(name)] }) {
+		l.unchecked = append(l.unchecked, Unchecked{Folder: path, Render: renderCommand(names)})
 	}
 	return errors.Join(errs...)
 }
@@ -60,7 +63,7 @@ func (l *Linter) checkFile(name string, use kustomize.Use) (outcome, error) {
 		return outcome{}, yamlfile.FileError(name, err)
 	}
 	defer file.Close()
-	return checkStream(l.cluster, name, use, file)
+	return l.checkStream(name, use, file)
 }
 
 // isManifest is false for a rule file and for any form of argocd-cm, whose faults
@@ -77,7 +80,7 @@ func (l *Linter) leftOut() []string {
 }
 
 // addFound lints a file that the user did not name. Folders hold all sorts of
-// YAML, so a file that cannot be read is skipped unless a rule objects to it.
+// YAML, so a file that cannot be parsed is skipped unless a rule objects to it.
 func (l *Linter) addFound(name string) error {
 	if !isRegularFile(name) || isChartTemplate(name) {
 		l.report.Skipped++
@@ -92,17 +95,25 @@ func (l *Linter) addFound(name string) error {
 	if err == nil {
 		return nil
 	}
+	fault, isInYAML := errors.AsType[*yamlfile.Error](err)
+	if !isInYAML {
+		return err
+	}
 	// What is left of one Application would give a plan that misleads.
 	if l.options.OneApplication && use != kustomize.Unlisted && keys.LooksLikeObject(textOf(name)) {
 		return err
 	}
-	findings := l.enabled(checkUnreadable(name, err))
+	findings := l.enabled(checkUnreadable(name, use, fault))
 	if len(findings) == 0 {
 		l.report.Skipped++
 		return nil
 	}
 	l.report.Checked++
+	l.checked[identity(name)] = true
 	l.report.Findings = append(l.report.Findings, findings...)
+	if l.oldest != nil {
+		l.oldest.report.Findings = append(l.oldest.report.Findings, findings...)
+	}
 	return nil
 }
 
@@ -111,38 +122,21 @@ func isRegularFile(name string) bool {
 	return err == nil && info.Mode().IsRegular()
 }
 
-func checkUnreadable(name string, err error) []finding.Finding {
-	fault, isInYAML := errors.AsType[*yamlfile.Error](err)
-	if !isInYAML {
-		return nil
-	}
+// skipMarker has Argo CD pass over a file that only looks like a manifest.
+const skipMarker = "+argocd:skip-file-rendering"
+
+func checkUnreadable(name string, use kustomize.Use, fault *yamlfile.Error) []finding.Finding {
 	text := textOf(name)
-	if templateAction.MatchString(text) {
+	if isTemplate(text) {
 		return nil
 	}
-	return keys.CheckUnreadable(keys.UnreadableFile{Name: name, Text: text, Fault: fault})
-}
-
-// templateAction matches the placeholders of Helm, Jinja and envsubst.
-var templateAction = regexp.MustCompile(`\{\{-?\s*[.$A-Za-z/]|\{%|\$\{`)
-
-// isChartTemplate reports whether a file is under a folder named templates, and
-// either that folder is a chart's or the file has placeholders.
-func isChartTemplate(name string) bool {
-	for dir := filepath.Dir(name); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if filepath.Base(dir) != "templates" {
-			continue
-		}
-		_, err := os.Stat(filepath.Join(filepath.Dir(dir), "Chart.yaml"))
-		if err == nil || templateAction.MatchString(textOf(name)) {
-			return true
-		}
-	}
-	return false
+	isLeftOut := use == kustomize.Unlisted || strings.Contains(text, skipMarker)
+	return keys.CheckUnreadable(keys.UnreadableFile{Name: name, Text: text, Fault: fault, IsLeftOut: isLeftOut})
 }
 
 // textOf returns "" for a file that cannot be read, which is then skipped.
 func textOf(name string) string {
 	content, _ := yamlfile.ReadBytes(name)
-	return yamlfile.Text(content)
+	// A carriage return alone ends a line in YAML, and not in a regular expression.
+	return strings.ReplaceAll(yamlfile.Text(content), "\r", "\n")
 }

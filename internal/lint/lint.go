@@ -40,6 +40,8 @@ import (
 // Options says what is true of the cluster.
 type Options struct {
 	Version argocd.Version
+	// AssumesVersion is set if the user gave no version, for [Linter.DependsOnVersion].
+	AssumesVersion bool
 	// Source, if it is set, says which Lua checks Argo CD ships, in place of the table.
 	Source *builtin.Source
 	// Admission is set if hookhealth's admission layer, and so its bundle, is
@@ -87,6 +89,11 @@ type Linter struct {
 	kustomizations kustomize.Index
 	// unlisted has the manifests that a kustomization left out when their folder was walked.
 	unlisted []string
+	// checked has those of the added files that held something to check.
+	checked   map[string]bool
+	unchecked []Unchecked
+	// oldest is given the same input as the oldest Argo CD, if the version is only assumed.
+	oldest *Linter
 }
 
 // New returns a linter with no input.
@@ -103,6 +110,11 @@ func New(options Options) *Linter {
 		options: options,
 		folders: map[string][]manifest.Summary{},
 		added:   map[string]bool{},
+		checked: map[string]bool{},
+	}
+	if options.AssumesVersion {
+		options.Version, options.AssumesVersion = argocd.Oldest(), false
+		l.oldest = New(options)
 	}
 	if options.Config != nil {
 		l.customizations = append(l.customizations, options.Config)
@@ -112,7 +124,7 @@ func New(options Options) *Linter {
 
 // Add lints one stream, on every core. With an error it adds nothing.
 func (l *Linter) Add(name string, r io.Reader) error {
-	all, err := checkStream(l.cluster, name, kustomize.Plain, r)
+	all, err := l.checkStream(name, kustomize.Plain, r)
 	if err != nil {
 		return err
 	}
@@ -122,12 +134,19 @@ func (l *Linter) Add(name string, r io.Reader) error {
 
 // keep adds what came of one stream.
 func (l *Linter) keep(name string, all outcome) {
+	if l.oldest != nil {
+		l.oldest.keep(name, *all.onOldest)
+	}
 	l.fluxKinds = append(l.fluxKinds, all.fluxKinds...)
-	if len(all.objects) == 0 && len(all.customizations) == 0 && len(all.checks) == 0 && !all.hasPatch {
+	if all.isEmpty() {
 		l.report.Skipped++
 		return
 	}
 	l.report.Checked++
+	// A kustomization is an object, but only names the files that hold the manifests.
+	if !kustomize.IsKustomization(name) || len(all.customizations)+len(all.findings) > 0 {
+		l.checked[identity(name)] = true
+	}
 	l.report.Findings = append(l.report.Findings, l.enabled(all.findings)...)
 	l.customizations = append(l.customizations, all.customizations...)
 	l.checks = append(l.checks, all.checks...)

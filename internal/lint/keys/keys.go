@@ -63,6 +63,8 @@ func CheckApplication(ctx rule.Context, root *yamlfile.Node) []finding.Finding {
 type UnreadableFile struct {
 	Name, Text string
 	Fault      *yamlfile.Error
+	// IsLeftOut is set if Argo CD does not take the file for a manifest.
+	IsLeftOut bool
 }
 
 // CheckUnreadable runs the rules on a file that has no document to read.

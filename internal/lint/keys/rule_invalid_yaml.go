@@ -15,21 +15,22 @@ func init() {
 		Severity: finding.Error,
 		Order:    50,
 		Check:    checkInvalidYAML,
-		Doc: "A file in a folder has a customization, a hook or a check's rules, is no template, and " +
-			"cannot be read. For any other manifest it is a note.",
+		Doc:      "A file in a folder has a manifest, a customization or a check's rules, is no template, and cannot be read.",
 	})
 }
 
-var customizationOrHook = regexp.MustCompile(
-	`resource\.customizations|resourceHealthChecks|` +
-		regexp.QuoteMeta(argocd.HookAnnotation) + `|` + regexp.QuoteMeta(argocd.HelmHookAnnotation),
+var (
+	customization = regexp.MustCompile(`resource\.customizations|resourceHealthChecks`)
+	hook          = regexp.MustCompile(regexp.QuoteMeta(argocd.HookAnnotation) + `|` + regexp.QuoteMeta(argocd.HelmHookAnnotation))
+	kindField     = topField("kind")
+	apiVersion    = topField("apiVersion")
+	healthRule    = regexp.MustCompile(`(?ms)^rules:.*\bwhen:.*\bstatus: *["']?(Healthy|Progressing|Degraded)\b`)
 )
 
-var (
-	kindField  = regexp.MustCompile(`(?m)(^|")kind"?:`)
-	apiVersion = regexp.MustCompile(`(?m)(^|")apiVersion"?:`)
-	healthRule = regexp.MustCompile(`(?ms)^rules:.*\bwhen:.*\bstatus: *["']?(Healthy|Progressing|Degraded)\b`)
-)
+// topField matches a field at the top of a document: in block style, in indented JSON, or on one line.
+func topField(name string) *regexp.Regexp {
+	return regexp.MustCompile(`(?m)(^|^( {0,4}|\t)"|^\{.*\b)` + name + `"?:`)
+}
 
 // LooksLikeObject reports whether text that cannot be parsed was meant as a Kubernetes object.
 func LooksLikeObject(text string) bool {
@@ -41,18 +42,16 @@ func looksLikeRuleFile(text string) bool {
 }
 
 func checkInvalidYAML(file UnreadableFile) []rule.Problem {
-	pos := file.Fault.Pos
-	pos.File = file.Name
-	problem := rule.Problem{At: rule.Place{Pos: pos}, Fix: cmp.Or(file.Fault.Fix, "correct the YAML")}
-	switch {
-	case customizationOrHook.MatchString(file.Text) || looksLikeRuleFile(file.Text):
-		problem.Message = file.Fault.Problem + ", so " + file.Name + " cannot be used"
-	case LooksLikeObject(file.Text):
-		// It may be a template of a kind that is not recognized.
-		problem.Severity = finding.Note
-		problem.Message = file.Fault.Problem + ", so the objects in " + file.Name + " were not checked"
-	default:
+	isManifest := LooksLikeObject(file.Text) || hook.MatchString(file.Text)
+	matters := customization.MatchString(file.Text) || looksLikeRuleFile(file.Text) || (isManifest && !file.IsLeftOut)
+	if !matters {
 		return nil
 	}
-	return []rule.Problem{problem}
+	pos := file.Fault.Pos
+	pos.File = file.Name
+	return []rule.Problem{{
+		At:      rule.Place{Pos: pos},
+		Message: file.Fault.Problem + ", so " + file.Name + " cannot be used",
+		Fix:     cmp.Or(file.Fault.Fix, "correct the YAML"),
+	}}
 }

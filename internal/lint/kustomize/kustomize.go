@@ -30,6 +30,9 @@ const (
 // fileNames are the names that Kustomize looks for in a folder.
 var fileNames = []string{"kustomization.yaml", "kustomization.yml", "Kustomization"}
 
+// IsKustomization reports whether a file has a name that Kustomize looks for.
+func IsKustomization(file string) bool { return slices.Contains(fileNames, filepath.Base(file)) }
+
 // An Index remembers the kustomizations that it has read. The zero value is empty.
 type Index struct {
 	// hasKustomization has every folder that was looked in. All paths are absolute.
@@ -58,7 +61,7 @@ func (x *Index) Use(file string) Use {
 	if use, isNamed := x.uses[path]; isNamed {
 		return use
 	}
-	if x.hasKustomization[filepath.Dir(path)] && !slices.Contains(fileNames, filepath.Base(path)) {
+	if x.hasKustomization[filepath.Dir(path)] && !IsKustomization(path) {
 		return Unlisted
 	}
 	return Plain

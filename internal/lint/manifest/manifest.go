@@ -10,9 +10,12 @@ import (
 	"github.com/hookhealth/hookhealth/internal/finding"
 	"github.com/hookhealth/hookhealth/internal/lint/deadlock"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
+	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
 var (
+	// documentRules see what is not taken for an object.
+	documentRules rule.Set[Document]
 	// writtenRules see every object, even one that Argo CD will not apply.
 	writtenRules rule.Set[*Object]
 	// appliedRules see the objects that Argo CD applies.
@@ -23,8 +26,17 @@ var (
 
 // Family lists the rules of this package.
 func Family() rule.Family {
-	return rule.NewFamily("Manifests", &writtenRules, &appliedRules, &applicationRules)
+	return rule.NewFamily("Manifests", &documentRules, &writtenRules, &appliedRules, &applicationRules)
 }
+
+// A Document is YAML that lacks an apiVersion or a kind.
+type Document struct {
+	rule.Context
+	Root *yamlfile.Node
+}
+
+// CheckDocument runs the rules about what may have been meant as an object.
+func CheckDocument(d Document) []finding.Finding { return documentRules.Check(d) }
 
 // Check runs the rules about one object.
 func Check(o *Object) []finding.Finding {
