@@ -33,7 +33,7 @@ func compareCommand() *cobra.Command {
 
 The new side takes the flags of eval, so by default it has hookhealth's checks. The base is stock
 Argo CD of the same version, unless the --base flags say otherwise. The exit code is 1 if a status
-changes. Objects that either side cannot answer for are counted apart, and do not affect it.`,
+changes. Objects that either side cannot answer for are counted apart; if that is all of them, it is 2.`,
 		Example: `  kubectl get all -A -o yaml | hookhealth compare -
   hookhealth compare --base-config old.yaml --config new.yaml -o markdown objects/
   hookhealth compare --config values.yaml --same-config \
@@ -78,6 +78,7 @@ func (f *compareFlags) run(cmd *cobra.Command, paths []string) error {
 	sides := report.Sides{Before: before.describe(comparer.Before.Version), After: after.describe(comparer.After.Version)}
 	out := report.NewComparisons(cmd.OutOrStdout(), f.format.value, sides)
 	out.Untried = comparer.Edited()
+	dependsOnVersion := false
 	outcomes := watch(input.MapObjects(paths, cmd.InOrStdin(), comparer.Object), func(o input.Outcome[eval.Comparison]) {
 		// The report may be posted where nobody sees the exit code, so it says this too.
 		if o.Err != nil {
@@ -85,15 +86,22 @@ func (f *compareFlags) run(cmd *cobra.Command, paths []string) error {
 		}
 		for _, compared := range o.Results {
 			out.Untried = comparer.Untried(out.Untried, compared)
+			dependsOnVersion = dependsOnVersion || compared.DependsOnVersion
 		}
 	})
 	if err := printOutcomes(cmd, out, outcomes); err != nil {
 		return err
 	}
+	if dependsOnVersion {
+		noteAssumedVersion(cmd)
+	}
 	if out.Summary.Changed > 0 {
 		return errFindings
 	}
-	if out.Count() > 0 && out.Summary.NoHealth == out.Count() && !cmd.Flags().Changed("config") {
+	if out.Summary.Unanswered == out.Count() {
+		return errors.New("no object could be compared; the report says what each needs")
+	}
+	if out.Summary.NoHealth == out.Count() && !cmd.Flags().Changed("config") {
 		notef(cmd, "none of the objects has a health; to compare two configs, name them with --base-config and --config")
 	}
 	return nil

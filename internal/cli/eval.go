@@ -75,15 +75,19 @@ func (f *evalFlags) run(cmd *cobra.Command, paths []string) error {
 // print writes the evaluations, and then says once how to complete those that need
 // Argo CD's source.
 func (f *evalFlags) print(cmd *cobra.Command, evaluator eval.Evaluator, paths []string) error {
-	needSource := 0
+	needSource, dependsOnVersion := 0, false
 	outcomes := watch(evaluator.Files(paths, cmd.InOrStdin()), func(o input.Outcome[eval.Evaluation]) {
 		for _, v := range o.Results {
+			dependsOnVersion = dependsOnVersion || v.DependsOnVersion
 			if v.Builtin.NeedsSource() {
 				needSource++
 			}
 		}
 	})
 	err := printOutcomes(cmd, report.NewEvaluations(cmd.OutOrStdout(), f.format.value), outcomes)
+	if dependsOnVersion {
+		noteAssumedVersion(cmd)
+	}
 	if needSource > 0 {
 		notef(cmd, "Argo CD has a built-in Lua check for %d of the objects; to see what it answers, %s",
 			needSource, f.argocd.source.fix(evaluator.Version))

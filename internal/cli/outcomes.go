@@ -42,7 +42,7 @@ func printOutcomes[T any](cmd *cobra.Command, out objectReport[T], outcomes iter
 	case out.Count() == 0 && unreadable:
 		return errReported
 	case out.Count() == 0:
-		notef(cmd, "the input holds no objects")
+		return errors.New("the input holds no objects; give it manifests, or what kubectl get -o yaml prints for a kind that has some")
 	}
 	if err := out.Close(); err != nil {
 		return err

@@ -16,6 +16,8 @@ type Comparison struct {
 	After     Answer `json:"after"`
 	// Consequences say in words what a change does to a sync, if anything.
 	Consequences []string `json:"consequences,omitempty"`
+	// DependsOnVersion is set if a side was given no version, and an older one gives another status.
+	DependsOnVersion bool `json:"-"`
 }
 
 // Answered reports whether both sides are known.
@@ -33,6 +35,7 @@ func (c Comparer) Object(obj map[string]any) Comparison {
 	askBefore := func() Answer { return c.Before.Answer(obj) }
 	askAfter := func() Answer { return c.After.Answer(obj) }
 	result.Before, result.After = askBoth(askBefore, askAfter)
+	result.DependsOnVersion = c.Before.dependsOnVersion(obj, result.Before) || c.After.dependsOnVersion(obj, result.After)
 	if result.Changed() {
 		result.Consequences = c.consequences(obj, result.Before, result.After)
 	}

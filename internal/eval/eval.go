@@ -74,6 +74,7 @@ func (e Evaluator) object(obj map[string]any) Evaluation {
 	if check, hasCheck := e.builtinCheck(gk); hasCheck {
 		v.Builtin = &Builtin{Language: check.Language, Answer: stock, Hidden: len(found) > 0 && v.FallsThrough != GoCheck}
 	}
+	v.DependsOnVersion = e.dependsOnVersion(obj, v.Answer())
 	ignored := e.ignore.Find(obj)
 	v.Ignored, v.IgnoredIfDifferent = ignored.Fields, ignored.Owned
 	for _, problem := range ignored.Problems {

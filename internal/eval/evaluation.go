@@ -33,6 +33,8 @@ type Evaluation struct {
 	Ignored []string `json:"ignored,omitempty"`
 	// IgnoredIfDifferent holds the fields that each of managedFieldsManagers owns.
 	IgnoredIfDifferent map[string][]string `json:"ignoredIfDifferent,omitempty"`
+	// DependsOnVersion is set if no version was given, and an older one gives another status.
+	DependsOnVersion bool `json:"-"`
 }
 
 // A Fallback is what Argo CD does about a script that returns nil, from 3.6.
