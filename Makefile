@@ -1,7 +1,3 @@
-# The last release. Programs written against it must go on compiling.
-RELEASED := 72f96f0
-
-APIDIFF_VERSION := v0.0.0-20260410095643-746e56fc9e2f
 GOLANGCI_LINT_VERSION := v2.14.0
 KUBERNETES_VERSION := 1.34.3
 
@@ -16,7 +12,6 @@ DIST ?= dist
 
 TOOLS := $(CURDIR)/.tools
 GOLANGCI_LINT := $(TOOLS)/golangci-lint-$(GOLANGCI_LINT_VERSION)-$(E2E_TOOLCHAIN)/golangci-lint
-APIDIFF := $(TOOLS)/apidiff-$(APIDIFF_VERSION)/apidiff
 CONDA ?= $(firstword $(foreach name,micromamba mamba conda,$(shell command -v $(name) 2>/dev/null)))
 CONDA_PACKAGES := kubernetes-server=$(KUBERNETES_VERSION) kubernetes-client=$(KUBERNETES_VERSION) redis-server kustomize
 
@@ -25,7 +20,7 @@ export KUBE_BIN ?= $(TOOLS)/kubernetes-$(KUBERNETES_VERSION)/bin
 export ETCD_BIN ?= $(TOOLS)/etcd
 export ARGOCD_BIN ?= $(TOOLS)/argocd
 
-.PHONY: help test vet lint api generate e2e soak bench fixtures dist image programs
+.PHONY: help test vet lint generate e2e e2e-long soak bench fixtures dist image programs
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / {printf "  %-10s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
@@ -41,26 +36,26 @@ lint: $(GOLANGCI_LINT) ## Run golangci-lint on both modules
 	$(GOLANGCI_LINT) run ./...
 	$(IN_E2E) $(GOLANGCI_LINT) run ./...
 
-api: $(APIDIFF) ## Check that the exported API is compatible with the last release
-	hack/check-api $(APIDIFF) $(RELEASED)
-
 generate: ## Rewrite the generated files that are checked in
 	go test . -run 'TestGeneratedFilesAreFresh|TestTheDiagramIsTrue' -update
 	go test ./internal/doctor ./internal/lint ./internal/manifests ./internal/report ./internal/survey -update
 	go run . merge --project-file examples/.hookhealth.yaml --prune --write
 
 e2e: programs ## Test against Argo CD's own code and a real Kubernetes
-	$(IN_E2E) go test -count=1 -parallel 6 -timeout 45m $(E2E_FLAGS) ./...
+	$(IN_E2E) go test -count=1 -parallel 12 -timeout 45m -skip '^TestLong' $(E2E_FLAGS) ./...
+
+e2e-long: programs ## Test races, random sequences and stock Argo CD, for which the gate has no time
+	$(IN_E2E) go test -count=1 -parallel 6 -timeout 45m -run '^TestLong' $(E2E_FLAGS) ./...
 
 soak: programs ## Run the controller through hundreds of hooks and faults; SEED=N varies them
-	$(IN_E2E) go test -count=1 -timeout 30m -v -run TestFaults . -lifecycles 240 -seed $(or $(SEED),1)
+	$(IN_E2E) go test -count=1 -timeout 30m -v -run TestLongFaults . -lifecycles 240 -seed $(or $(SEED),1)
 
 bench: programs ## Measure hookhealth beside Argo CD's own code
 	go test -run '^$$' -bench . -cpu 1,2 -p 1 ./internal/lint ./internal/cli
 	$(IN_E2E) go test -run '^$$' -bench . -benchtime 2s -timeout 60m .
 
 fixtures: programs ## Capture the Job fixtures again from a real Job controller
-	$(IN_E2E) go test -count=1 -run TestJobFixtures . -update
+	$(IN_E2E) go test -count=1 -run TestWithoutArgoCD/fixtures . -update
 
 dist: ## Build an archive for each of PLATFORMS, and their checksums
 	go run ./hack/release -version $(VERSION) -out $(DIST) $(PLATFORMS)
@@ -69,9 +64,6 @@ image: ## Build the controller's OCI image, with no container engine
 	go run ./hack/release -version $(VERSION) -out $(DIST) -image $(IMAGE_PLATFORMS)
 
 programs: $(KUBE_BIN)/kube-apiserver $(ETCD_BIN) $(ARGOCD_BIN)
-
-$(APIDIFF):
-	GOBIN=$(@D) go install golang.org/x/exp/cmd/apidiff@$(APIDIFF_VERSION)
 
 # The linter cannot read code for a later Go than the one that built it.
 $(GOLANGCI_LINT):

@@ -89,7 +89,7 @@ func TestEachOptionalCheckIsCoveredAndSurvivesMutation(t *testing.T) {
 func TestOptionalFixturesRunOnlyOnRequest(t *testing.T) {
 	var output strings.Builder
 	require.Zero(t, cli.Run([]string{"test"}, nil, &output, &output), output.String())
-	assert.Equal(t, "49 passed, 0 failed\n", output.String())
+	assert.Equal(t, "53 passed, 0 failed\n", output.String())
 }
 
 // The image holds nothing but the binary.

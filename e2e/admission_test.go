@@ -9,7 +9,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	admissionregistrationv1 "k8s.io/api/admissionregistration/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -23,10 +23,6 @@ type request struct {
 	update    bool // of the same object, stored without a TTL
 	namespace string
 	parked    int // how many fields
-}
-
-func workflow(annotations, strategy string) string {
-	return fmt.Sprintf("{apiVersion: argoproj.io/v1alpha1, kind: Workflow, metadata: {name: a, annotations: {%s}}, spec: {ttlStrategy: %s}}", annotations, strategy)
 }
 
 func requests() map[string]request {
@@ -73,8 +69,7 @@ func requests() map[string]request {
 	}
 }
 
-func TestThePolicyAndTheWebhookAgree(t *testing.T) {
-	c := cluster.Start(t)
+func policyAndWebhookAgree(t *testing.T, c *cluster.Cluster) {
 	c.InstallArgoCDObjects(t)
 	c.InstallWorkflowCRD(t)
 	c.Create(t, "", "{apiVersion: v1, kind: Namespace, metadata: {name: in, labels: {team: test}}}")
@@ -102,69 +97,73 @@ func TestThePolicyAndTheWebhookAgree(t *testing.T) {
 		return sent, got
 	}
 	// The TTLs, and the annotations to show that nothing else was touched.
-	answers := func() map[string]string {
+	answers := func(parksWorkflows bool) map[string]string {
 		answers := map[string]string{}
 		for name, r := range requests() {
 			sent, got := admit(r)
-			want := ttls(sent)
+			want, isJob := ttls(sent), sent.GetKind() == "Job"
 			for field, value := range want {
-				if seconds, ok := value.(int64); ok && r.parked > 0 {
+				if seconds, ok := value.(int64); ok && r.parked > 0 && (isJob || parksWorkflows) {
 					want[field] = seconds + parked
 				}
 			}
 			assert.Equal(t, want, ttls(got), name)
 			assert.True(t, r.parked == 0 || len(want) == r.parked, name)
-			answers[name] = fmt.Sprint(ttls(got), got.GetAnnotations(), got.GetFinalizers())
+			if isJob {
+				answers[name] = fmt.Sprint(ttls(got), got.GetAnnotations(), got.GetFinalizers())
+			}
 		}
 		return answers
 	}
 
-	c.Apply(t, manifests(t, "--namespace-selector=team=test"))
+	c.Apply(t, manifests(t, byPolicy("--namespace-selector=team=test")...))
 	awaitAdmission(t, c, true)
-	cluster.Await(t, func() bool {
-		hook := cluster.Parse(t, requests()["Workflow hook"].object)
-		hook.SetNamespace("in")
-		err := asArgoCD.Create(t.Context(), hook, client.DryRunAll)
-		if apierrors.IsServiceUnavailable(err) {
-			return false // The API server has yet to read the new CRD's schema.
-		}
-		require.NoError(t, err)
-		return ttls(hook)["secondsAfterCompletion"] == int64(parked)
-	}, "the policy to know Workflows")
-	byPolicy := answers()
-	c.Kubectl(t, "", "delete", "mutatingadmissionpolicybindings", "--all")
-	awaitAdmission(t, c, false)
+	ofPolicy := answers(false)
+	removeAdmission(t, c)
 
-	address, certs := cluster.FreeAddress(t), t.TempDir()
-	c.Apply(t, onLoopback(t, manifests(t, "--namespace-selector=team=test", "--admission=webhook"), address))
-	runDeployment(t, c, serviceAccount(t, c), "--webhook-bind-address="+address, "--cert-dir="+certs)
-	mountCertificate(t, c, certs)
-	awaitAdmission(t, c, true)
-	assert.Equal(t, byPolicy, answers())
-	t.Logf("%d requests", len(byPolicy))
+	installWithWebhook(t, c, "--namespace-selector=team=test")
+	assert.Equal(t, ofPolicy, answers(true))
 }
 
-// Until it has read the schema of a new API group, the API server refuses whatever
-// reaches a policy's mutations. That moment cannot be held still, so this test adds a
-// mutation that labels what reaches them.
-func TestOnlyAWorkflowHookWithATTLReachesTheMutations(t *testing.T) {
-	c := cluster.Start(t)
+// For some seconds after it starts, an API server has no schema for a CRD, and refuses
+// any object of that kind that reaches a policy's mutations.
+func restartBlocksNoWrite(t *testing.T, c *cluster.Cluster) {
 	c.InstallArgoCDObjects(t)
 	c.InstallWorkflowCRD(t)
-	c.Apply(t, manifests(t))
-	c.Kubectl(t, "", "patch", "mutatingadmissionpolicy", "hookhealth-park-workflows", "--type=json", "--patch",
-		`[{op: add, path: /spec/mutations/-, value: {patchType: JSONPatch, jsonPatch: {
-		  expression: '[JSONPatch{op: "add", path: "/metadata/labels", value: {"reached": "true"}}]'}}}]`)
-	reaches := func(annotations, strategy string) bool {
-		created := c.Create(t, c.NewNamespace(t), workflow(annotations, strategy))
-		return created.Field("metadata", "labels", "reached") == "true"
+	namespace, asArgoCD := c.NewNamespace(t), clientOf(t, c, cluster.ArgoCDUser)
+	writeAll := func() {
+		for _, manifest := range []string{workflow(preSync, "{secondsAfterSuccess: 5}"), seed.String()} {
+			assert.NoError(t, tryCreate(t, asArgoCD, namespace, manifest, client.DryRunAll))
+		}
 	}
 
-	const ttl = "{secondsAfterSuccess: 5}"
-	cluster.Await(t, func() bool { return reaches(preSync, ttl) }, "the policy to take effect")
-	assert.True(t, reaches("helm.sh/hook: pre-install", ttl), "a Helm hook")
-	assert.False(t, reaches("", ttl), "no hook")
-	assert.False(t, reaches(preSync, "{}"), "no TTL")
+	// Both forms are in force at once, which spares a restart.
+	c.Apply(t, manifests(t, byPolicy("--namespace=other")...))
+	awaitAdmission(t, c, true)
+	service := newService(t)
+	c.Apply(t, service.into(t, manifests(t)))
+	runReplica(t, c, home, service.flags()...) // A new API server refuses it for a moment.
+	service.mount(t, c, home)
+	cluster.Await(t, func() bool {
+		hook := cluster.Parse(t, workflow(preSync, "{secondsAfterSuccess: 5}"))
+		hook.SetNamespace(namespace)
+		require.NoError(t, asArgoCD.Create(t.Context(), hook, client.DryRunAll))
+		return ttls(hook)["secondsAfterSuccess"] == int64(parked+5)
+	}, "the webhook")
+
+	writeAll() // so that the client has no discovery left to do
+	c.RestartAPIServer(t)
+	writeAll()
+}
+
+// Whoever can change a webhook's rules can read every Secret that is written.
+func webhookIsConfined(t *testing.T, argo *cluster.ArgoCD) {
+	asHookhealth := clientOf(t, argo.Cluster, "system:serviceaccount:hookhealth:hookhealth")
+	var configuration admissionregistrationv1.MutatingWebhookConfiguration
+	require.NoError(t, asHookhealth.Get(t.Context(), client.ObjectKey{Name: "hookhealth"}, &configuration))
+	require.NotEmpty(t, configuration.Webhooks[0].ClientConfig.CABundle)
+	configuration.Webhooks[0].Rules[0].Resources = []string{"secrets"}
+	assert.ErrorContains(t, asHookhealth.Update(t.Context(), &configuration, client.DryRunAll), "may change only the CA")
 }
 
 func ttls(u *unstructured.Unstructured) map[string]any {

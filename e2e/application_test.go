@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -21,14 +22,9 @@ spec:
   %s`, app.Name, wave, app.Repo, app.Destination, syncPolicy)
 }
 
-func TestTheApplicationCheck(t *testing.T) {
-	c := cluster.Start(t)
-	c.InstallArgoCDObjects(t)
-	installBundle(t, c, "--include=Application")
-	argo := c.StartArgoCD(t)
-
-	t.Run("a wave waits for its child app", func(t *testing.T) {
-		t.Parallel()
+// childApplications need the optional check for Applications.
+var childApplications = map[string]scenario{
+	"a wave waits for its child app": func(t *testing.T, argo *cluster.ArgoCD) {
 		first := argo.NewApp(t, "", configMap("1"), job{name: "migrate", command: "sleep", annotations: preSync}.String())
 		second := argo.NewApp(t, "", configMap("1"))
 		for _, child := range []*cluster.App{first, second} { // the parent creates them
@@ -39,16 +35,18 @@ func TestTheApplicationCheck(t *testing.T) {
 		parent := argo.NewApp(t, "", inGit(first, 0, automated), inGit(second, 1, automated))
 		parent.StartSync()
 		first.AwaitRunning("migrate")
-		cluster.Within(cluster.Moment, second.Exists)
-		cluster.Stays(t, second.Gone, "the second wave waits")
+		cluster.Await(t, func() bool {
+			parent.Refresh()
+			return second.Exists() || strings.Contains(fmt.Sprint(parent.Field("status", "operationState", "message")), "healthy state of")
+		}, "the parent to look at its first child")
+		require.True(t, second.Gone(), "the second wave waits")
 
 		first.Finish("migrate", 0)
 		require.Equal(t, "Succeeded", parent.AwaitPhase())
 		cluster.Await(t, second.Synced, "the second wave")
-	})
+	},
 
-	t.Run("a child whose PostSync hook fails stops the next wave", func(t *testing.T) {
-		t.Parallel()
+	"a child whose PostSync hook fails stops the next wave": func(t *testing.T, argo *cluster.ArgoCD) {
 		verify := job{name: "verify", command: "sleep", annotations: "argocd.argoproj.io/hook: PostSync"}
 		first := argo.NewApp(t, "", configMap("1"), verify.String())
 		second := argo.NewApp(t, "", configMap("1"))
@@ -67,13 +65,12 @@ func TestTheApplicationCheck(t *testing.T) {
 		require.Equal(t, "Failed", parent.AwaitPhase())
 		require.Equal(t, "Healthy", first.Field("status", "health", "status"))
 		require.True(t, second.Gone(), "the second wave must not start")
-	})
+	},
 
-	t.Run("an app that manages itself does not wait on itself", func(t *testing.T) {
-		t.Parallel()
+	"an app that manages itself does not wait on itself": func(t *testing.T, argo *cluster.ArgoCD) {
 		app := argo.NewApp(t, "")
 		app.Commit(inGit(app, 0, ""), job{name: "verify", annotations: "argocd.argoproj.io/hook: PostSync"}.String())
 		app.Sync()
 		require.Equal(t, 1, app.Runs("verify"))
-	})
+	},
 }

@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"fmt"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -28,7 +27,12 @@ func leak(t testing.TB, c *cluster.Cluster, namespace, app, name, annotations st
 
 func released(o cluster.Object) func() bool { return func() bool { return !hasHookFinalizer(o) } }
 
-func notReleased(o cluster.Object) func() bool { return func() bool { return hasHookFinalizer(o) } }
+// requireHeld checks that a hook keeps its finalizer. The controller must tend the namespace.
+func requireHeld(t *testing.T, c *cluster.Cluster, namespace string, hook cluster.Object, why string) {
+	t.Helper()
+	awaitController(t, c, namespace)
+	require.True(t, hasHookFinalizer(hook), why)
+}
 
 func events(t testing.TB, c *cluster.Cluster, o cluster.Object) (lines []string) {
 	list, err := c.Clientset.CoreV1().Events(o.Namespace).List(t.Context(), metav1.ListOptions{FieldSelector: "reportingComponent=hookhealth,involvedObject.name=" + o.Name})
@@ -39,17 +43,13 @@ func events(t testing.TB, c *cluster.Cluster, o cluster.Object) (lines []string)
 	return lines
 }
 
-func TestController(t *testing.T) {
-	c := cluster.Start(t)
+func controllerAlone(t *testing.T, c *cluster.Cluster) {
 	c.InstallArgoCDObjects(t)
 	flags := []string{"--admission=none", "--grace=0s", "--namespace-selector=team=test"}
-	logged := func(p *cluster.Process, text string) func() bool {
-		return func() bool { return strings.Contains(p.Log(t), text) }
-	}
 
 	first := leak(t, c, c.NewNamespace(t), "gone", "first", "")
 	dry := install(t, c, append(flags, "--dry-run")...)
-	cluster.Await(t, logged(dry, "dry run: would Release"), "the dry run")
+	awaitLog(t, dry, "dry run: would Release")
 	require.True(t, hasHookFinalizer(first))
 	dry.Kill()
 
@@ -63,31 +63,32 @@ func TestController(t *testing.T) {
 		"it wakes when the sync ends": func(t *testing.T, namespace string) {
 			app := c.Create(t, "argocd", application(namespace, "operation: {sync: {}}"))
 			hook := leak(t, c, namespace, app.Name, "hook", "")
-			cluster.Stays(t, notReleased(hook), "the sync needs it")
+			requireHeld(t, c, namespace, hook, "the sync needs it")
 			app.Patch("operation: null")
 			cluster.Await(t, released(hook), "the release")
 		},
-		"a namespace joins later": func(t *testing.T, _ string) {
-			namespace := c.Create(t, "", "{apiVersion: v1, kind: Namespace, metadata: {name: later}}")
+		"a namespace joins later": func(t *testing.T, namespace string) {
+			later := c.Create(t, "", "{apiVersion: v1, kind: Namespace, metadata: {name: later}}")
 			hook := leak(t, c, "later", "gone", "hook", "")
-			cluster.Stays(t, notReleased(hook), "the namespace is not selected")
-			namespace.Patch("metadata: {labels: {team: test}}")
+			requireHeld(t, c, namespace, hook, "the namespace is not selected")
+			later.Patch("metadata: {labels: {team: test}}")
 			cluster.Await(t, released(hook), "the release")
 		},
 		"another installation's is left": func(t *testing.T, namespace string) {
 			byID := leak(t, c, namespace, "gone", "by-id", "argocd.argoproj.io/installation-id: other")
 			c.Create(t, namespace, application("theirs", "status: {controllerNamespace: "+namespace+"}"))
 			byNamespace := leak(t, c, namespace, "theirs", "by-namespace", "")
-			cluster.Await(t, logged(controller, "belongs to another Argo CD"), "the reason")
-			cluster.Stays(t, func() bool { return hasHookFinalizer(byID) && hasHookFinalizer(byNamespace) }, "neither is ours")
+			awaitLog(t, controller, "belongs to another Argo CD")
+			requireHeld(t, c, namespace, byID, "it is not ours")
+			requireHeld(t, c, namespace, byNamespace, "it is not ours")
 		},
 		"a label cannot show that an Application is gone": func(t *testing.T, namespace string) {
 			hook := c.Create(t, namespace, job{
 				name: "hook", ttl: fmt.Sprint(parked), annotations: "helm.sh/hook: pre-install",
 				metadata: finalized + ", labels: {app.kubernetes.io/instance: " + namespace + "}",
 			}.String())
-			cluster.Await(t, func() bool { return hook.Field("metadata", "deletionTimestamp") != nil }, "the TTL to be honoured")
-			cluster.Stays(t, notReleased(hook), "there is no proof")
+			cluster.Await(t, func() bool { return isTerminating(hook) }, "the TTL to be honoured")
+			requireHeld(t, c, namespace, hook, "there is no proof")
 			c.Create(t, "argocd", application(namespace, ""))
 			cluster.Await(t, hook.Gone, "the release")
 		},
@@ -100,7 +101,8 @@ func TestController(t *testing.T) {
 				warnedOnce := func() bool { return fmt.Sprint(events(t, c, o)) == "[Warning Malformed false]" }
 				cluster.Await(t, warnedOnce, "the warning")
 				o.Patch("metadata: {labels: {changed: again}}")
-				cluster.Stays(t, warnedOnce, "there is one warning")
+				awaitController(t, c, namespace)
+				require.Condition(t, warnedOnce)
 			}
 		},
 	} {

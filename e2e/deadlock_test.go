@@ -30,11 +30,9 @@ spec: {template: {spec: {%s, restartPolicy: Never,
   containers: [{name: main, image: "task:1", command: ["true"], volumeMounts: [%s]}]}}}`, kind, podFields, mounts)
 }
 
-func TestDeadlocks(t *testing.T) {
-	c := cluster.Start(t, cluster.RequireServiceAccounts)
-	c.InstallArgoCDObjects(t)
-	argo := c.StartArgoCD(t)
-
+// deadlocks need [cluster.RequireServiceAccounts].
+func deadlocks() map[string]scenario {
+	set := map[string]scenario{}
 	const mount = "{name: files, mountPath: /files}"
 	for _, example := range []struct {
 		kind, podFields, mounts string
@@ -44,8 +42,7 @@ func TestDeadlocks(t *testing.T) {
 		{"Secret", "volumes: [{name: files, secret: {secretName: app}}]", mount, podCannotMount},
 		{"ConfigMap", "volumes: [{name: files, configMap: {name: app}}]", mount, podCannotMount},
 	} {
-		t.Run(example.kind, func(t *testing.T) {
-			t.Parallel()
+		set["a hook needs a later "+example.kind] = func(t *testing.T, argo *cluster.ArgoCD) {
 			manifests := hookThatNeeds(example.kind, example.podFields, example.mounts)
 			findings := lintFor(t, argo, manifests)
 			require.Len(t, findings, 1)
@@ -76,8 +73,9 @@ func TestDeadlocks(t *testing.T) {
 				argo.Create(t, stuck.Destination, fmt.Sprintf("{apiVersion: v1, kind: %s, metadata: {name: app}}", example.kind))
 				cluster.Await(t, finished(stuck.Job("check")), "the hook to finish")
 			}
-		})
+		}
 	}
+	return set
 }
 
 func lintFor(t *testing.T, argo *cluster.ArgoCD, manifests string) []finding.Finding {

@@ -33,8 +33,7 @@ func doctor(t *testing.T, c *cluster.Cluster, wantCode int, flags ...string) (fi
 	return findings, messages
 }
 
-func TestDoctor(t *testing.T) {
-	c := cluster.Start(t)
+func doctorAlone(t *testing.T, c *cluster.Cluster) {
 	doctor(t, c, 2)
 	c.InstallArgoCDObjects(t)
 	findings, _ := doctor(t, c, 1)
@@ -86,7 +85,7 @@ func TestDoctor(t *testing.T) {
 	assert.Contains(t, messages, "waits for Job/shop/leaked")
 	require.True(t, hasHookFinalizer(leaked), "it changes nothing without --fix")
 
-	injector := installWebhook(t, c, "shop", injectSidecar)
+	injector := installInjector(t, c, "shop", injectSidecar)
 	_, messages = doctor(t, c, 1, "--fix")
 	assert.Contains(t, messages, "spec.template: field is immutable")
 	assert.Contains(t, messages, "injector-shop/sidecar.example.com")
@@ -131,33 +130,16 @@ func awaitDiagnosis(t *testing.T, argo *cluster.ArgoCD, app *cluster.App, patter
 	return d
 }
 
-func TestDoctorBesideArgoCD(t *testing.T) {
-	c := cluster.Start(t, cluster.RequireServiceAccounts)
-	c.InstallArgoCDObjects(t)
-	c.InstallWorkflowCRD(t)
-	installBundle(t, c)
-	// A proxy cannot close while Argo CD still watches through it, so it starts first and stops last.
-	way := cluster.NewProxy(t, c.Kubeconfig)
-	argo := c.StartArgoCD(t)
-	deploysElsewhere := func(t *testing.T, argo *cluster.ArgoCD) { otherClusterIsNotJudged(t, argo, way) }
-
-	// This goes first and alone, since the exit code is that of the whole cluster.
-	t.Run("a slow hook is a note", func(t *testing.T) { slowHookIsANote(t, argo) })
-	for name, test := range map[string]scenario{
-		"a sync fails on a kept Job":        keptJobIsNamed,
-		"a failed change is reverted":       revertedChangeIsANote,
-		"a comparison fails on a kept Job":  keptJobFailsTheDiff,
-		"a hook's account is missing":       missingAccountIsNamed,
-		"a quota refuses a hook's Pod":      quotaIsNamed,
-		"a Workflow loops on its TTL":       workflowLoopIsNamed,
-		"a prune waits for a finalizer":     heldPruneIsNamed,
-		"an Application deploys to another": deploysElsewhere,
-	} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			test(t, argo)
-		})
-	}
+// diagnoses need [cluster.RequireServiceAccounts], and no controller.
+var diagnoses = map[string]scenario{
+	"a sync fails on a kept Job":        keptJobIsNamed,
+	"a failed change is reverted":       revertedChangeIsANote,
+	"a comparison fails on a kept Job":  keptJobFailsTheDiff,
+	"a hook's account is missing":       missingAccountIsNamed,
+	"a quota refuses a hook's Pod":      quotaIsNamed,
+	"a Workflow loops on its TTL":       workflowLoopIsNamed,
+	"a prune waits for a finalizer":     heldPruneIsNamed,
+	"an Application deploys to another": otherClusterIsNotJudged,
 }
 
 func slowHookIsANote(t *testing.T, argo *cluster.ArgoCD) {
@@ -169,7 +151,7 @@ func slowHookIsANote(t *testing.T, argo *cluster.ArgoCD) {
 
 	app.Finish("migrate", 0)
 	require.Equal(t, "Succeeded", app.AwaitPhase())
-	argo.WhileStopped(func() {
+	argo.WhileStopped(t, func() {
 		app.StartSync()
 		awaitDiagnosis(t, argo, app, `warning: a sync has been requested for .* has not picked it up`)
 		app.Patch("operation: null")
@@ -197,7 +179,7 @@ func keptJobIsNamed(t *testing.T, argo *cluster.ArgoCD) {
 	advice := regexp.MustCompile(`run kubectl (delete [^,]+),`).FindStringSubmatch(d.text)
 	argo.Kubectl(t, "", strings.Fields(advice[1])...)
 	awaitDiagnosis(t, argo, app, `that Job has since been deleted \[job-immutable\]`)
-	app.Refresh()
+	awaitMissing(t, app, "seed")
 	app.Sync()
 	assert.NotContains(t, diagnose(t, app, argo.Kubeconfig).text, "job-immutable")
 }
@@ -214,7 +196,7 @@ func revertedChangeIsANote(t *testing.T, argo *cluster.ArgoCD) {
 }
 
 func keptJobFailsTheDiff(t *testing.T, argo *cluster.ArgoCD) {
-	app := keptSeed(t, argo, "metadata: {annotations: {argocd.argoproj.io/compare-options: ServerSideDiff=true}}")
+	app := keptSeed(t, argo, serverSideDiffs)
 	awaitDiagnosis(t, argo, app, `/seed: error: the comparison with Git failed .*\[job-immutable\].* make it a hook`)
 }
 
@@ -274,7 +256,8 @@ func heldPruneIsNamed(t *testing.T, argo *cluster.ArgoCD) {
 
 // otherClusterIsNotJudged has Argo CD reach this API server by a second address.
 // To doctor that is another cluster, with a namesake here of each of its objects.
-func otherClusterIsNotJudged(t *testing.T, argo *cluster.ArgoCD, way *cluster.Proxy) {
+func otherClusterIsNotJudged(t *testing.T, argo *cluster.ArgoCD) {
+	way := argo.SecondWay
 	address := argo.Kubectl(t, "", "config", "view", "--kubeconfig", way.Kubeconfig, "-o", "jsonpath={..server}")
 	argo.Create(t, "argocd", fmt.Sprintf(`{apiVersion: v1, kind: Secret,
   metadata: {name: spoke, labels: {argocd.argoproj.io/secret-type: cluster}},

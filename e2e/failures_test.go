@@ -4,9 +4,9 @@ import (
 	"os/exec"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/hookhealth/hookhealth/argocd"
 	"github.com/hookhealth/hookhealth/e2e/internal/cluster"
@@ -23,64 +23,42 @@ type failure struct {
 	happens func(*testing.T, *cluster.ArgoCD) bool
 }
 
-var failures = []failure{
+var curedByDefault = []failure{
 	{"F1 a PostDelete account panics", has(argocd.NilHealthPanic), true, postDeleteAccountPanics},
 	{"F2 a sync hook vanishes", func(v argocd.Version) bool { return !v.Has(argocd.HookFinalizers) }, true, syncHookVanishes},
 	{"F2 a delete hook runs again", nil, true, deleteHookRunsAgain},
 	{"F3 a Job runs again and again", nil, false, jobRunsAgain},
 	{"F4 the last hook passes this sync", nil, true, staleHookPasses},
-	{"F5 a Succeeded Workflow turns Error", nil, false, workflowTurnsError},
 	{"F6 a resumed Job passes at once", has(argocd.ResumedJobsPass), false, resumedJobPasses},
 	{"F7 the hook finalizer is left", has(argocd.HookFinalizers), false, finalizerIsLeft},
-	{"F8 a failing delete hook passes", has(argocd.DeleteHookDoubles), true, failingDeleteHookPasses},
 }
+
+// The cure of F5 is a choice, and F8 is a race, so each has a test of its own.
+var failures = append([]failure{
+	{"F5 a Succeeded Workflow turns Error", nil, false, func(t *testing.T, argo *cluster.ArgoCD) bool {
+		return workflowTurnsError(t, argo.Cluster)
+	}},
+	{"F8 a failing delete hook passes", has(argocd.DeleteHookDoubles), true, failingDeleteHookPasses},
+}, curedByDefault...)
 
 func has(b argocd.Behavior) func(argocd.Version) bool {
 	return func(v argocd.Version) bool { return v.Has(b) }
 }
 
-func TestStockArgoCD(t *testing.T) {
-	c := cluster.Start(t)
-	c.InstallArgoCDObjects(t)
-	c.InstallWorkflowCRD(t)
-	argo := c.StartArgoCD(t)
-	provoke(t, argo, func(f failure) bool { return f.inStock == nil || f.inStock(argo.Version) })
-}
-
-func TestWithHookhealth(t *testing.T) {
-	c := cluster.Start(t)
-	c.InstallArgoCDObjects(t)
-	c.InstallWorkflowCRD(t)
-	installBundle(t, c)
-	argo := c.StartArgoCD(t)
-	install(t, c, "--stale-guard", "--protect-workflows", "--grace=2s", "--argocd-version="+argo.Version.Full())
-	awaitAdmission(t, c, true)
-
-	provoke(t, argo, func(failure) bool { return false })
-	for name, test := range neverWorse() {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			test(t, argo)
-		})
-	}
-}
-
-func provoke(t *testing.T, argo *cluster.ArgoCD, want func(failure) bool) {
-	for _, f := range failures {
-		t.Run(f.name, func(t *testing.T) {
-			if !f.alone {
-				t.Parallel()
-			}
+// provoke runs each failure that must be alone, and returns the others.
+func provoke(t *testing.T, argo *cluster.ArgoCD, list []failure, want func(failure) bool) map[string]scenario {
+	others := map[string]scenario{}
+	for _, f := range list {
+		test := func(t *testing.T, argo *cluster.ArgoCD) {
 			require.Equal(t, want(f), f.happens(t, argo), "whether it happens on Argo CD %s", argo.Version)
-		})
+		}
+		if f.alone {
+			alone(t, f.name, argo, test)
+		} else {
+			others[f.name] = test
+		}
 	}
-}
-
-// either waits for one of two endings, and reports whether it was the bad one.
-func either(t *testing.T, bad, good func() bool) (wasBad bool) {
-	t.Helper()
-	cluster.Await(t, func() bool { wasBad = bad(); return wasBad || good() }, "either ending")
-	return wasBad
+	return others
 }
 
 // deleteApp syncs an Application that has a delete hook, and deletes it.
@@ -100,13 +78,17 @@ func appWithDeleteHook(t *testing.T, argo *cluster.ArgoCD, hook string) *cluster
 }
 
 // awaitDeleteHook is deleteApp for a hook that Argo CD must be waiting for. Without
-// admission, 3.4 and 3.5 can take one for done as it starts, so this tries again.
-func awaitDeleteHook(t *testing.T, argo *cluster.ArgoCD, hook string) (app *cluster.App) {
-	cluster.Await(t, func() bool {
-		app = deleteApp(t, argo, hook)
-		cluster.Within(cluster.Moment/2, app.Gone)
-		return !strings.Contains(argo.Controller.Log(t), app.Destination+" "+cluster.Parse(t, hook).GetName()+"} already exists")
-	}, "Argo CD to wait for a delete hook")
+// admission, 3.4 and 3.5 can take one for done as it starts, which is F8. On those
+// versions, such an Application is passed over for another.
+func awaitDeleteHook(t *testing.T, argo *cluster.ArgoCD, hook string) *cluster.App {
+	app := deleteApp(t, argo, hook)
+	if !argo.Version.Has(argocd.DeleteHookDoubles) {
+		return app
+	}
+	cluster.Within(2*time.Second, app.Gone)
+	if strings.Contains(argo.Controller.Log(t), app.Destination+" "+cluster.Parse(t, hook).GetName()+"} already exists") {
+		return awaitDeleteHook(t, argo, hook)
+	}
 	return app
 }
 
@@ -114,7 +96,7 @@ func postDeleteAccountPanics(t *testing.T, argo *cluster.ArgoCD) bool {
 	app := deleteApp(t, argo, "apiVersion: v1\nkind: ServiceAccount\nmetadata: {name: cleanup, annotations: {"+postDelete+"}}")
 	panicked := either(t, func() bool { return strings.Contains(argo.Controller.Log(t), "nil pointer dereference") }, app.Gone)
 	if panicked {
-		cluster.Stays(t, app.Exists, "the Application is stuck")
+		require.True(t, never(t, argo, app.Gone), "the Application is stuck")
 		app.Patch("metadata: {finalizers: null}")
 	}
 	return panicked
@@ -123,19 +105,17 @@ func postDeleteAccountPanics(t *testing.T, argo *cluster.ArgoCD) bool {
 // finishUnseen ends a hook with a TTL of 0 while Argo CD is down, and reports whether
 // the hook went before Argo CD came back.
 func finishUnseen(t *testing.T, argo *cluster.ArgoCD, app *cluster.App, hook string) (vanished bool) {
-	argo.WhileStopped(func() {
+	argo.WhileStopped(t, func() {
+		j := app.Job(hook)
 		app.Finish(hook, 0)
-		cluster.Await(t, finished(app.Job(hook)), "the hook to end")
-		vanished = cluster.Within(cluster.Moment, app.Job(hook).Gone)
+		cluster.Await(t, finished(j), "the hook to end")
+		if isParked(j) {
+			awaitController(t, argo.Cluster, app.Destination)
+		} else {
+			cluster.Await(t, func() bool { return j.Gone() || isTerminating(j) && hasHookFinalizer(j) }, "the TTL")
+		}
+		vanished = j.Gone()
 	})
-	// After a restart, 3.6 goes on with a sync or a deletion only once its Application
-	// changes. The refresh shows that it is watching again.
-	cluster.Await(t, func() bool {
-		err := app.TryPatch("metadata: {annotations: {argocd.argoproj.io/refresh: normal}}")
-		refreshed := app.Has(nil, "metadata", "annotations", "argocd.argoproj.io/refresh")
-		return apierrors.IsNotFound(err) || cluster.Within(cluster.Moment, refreshed)
-	}, "Argo CD to start again")
-	app.Nudge()
 	return vanished
 }
 
@@ -147,7 +127,7 @@ func syncHookVanishes(t *testing.T, argo *cluster.ArgoCD) bool {
 	vanished := finishUnseen(t, argo, app, "migrate")
 
 	app.Refresh()
-	if vanished && !cluster.Within(3*cluster.Moment, func() bool { return app.Phase() != "" }) {
+	if vanished && never(t, argo, func() bool { return app.Phase() != "" }) {
 		require.Contains(t, app.Field("status", "operationState", "message"), "waiting for completion of hook")
 		return true
 	}
@@ -176,31 +156,26 @@ func jobRunsAgain(t *testing.T, argo *cluster.ArgoCD) bool {
 		return true
 	}
 	app.Commit(configMap("2"), job{name: "seed", ttl: "1"}.String())
-	cluster.Await(t, app.Synced, "an unrelated sync")
-	cluster.Stays(t, func() bool { return app.Runs("seed") == 1 && kept(app, "seed") && app.Synced() }, "the Job ran once")
+	requireKeptAfter(t, argo, app, "seed", 1)
 	return false
-}
-
-// kept reports whether a Job's TTL has passed and only its Pods have gone.
-func kept(app *cluster.App, name string) bool {
-	j := app.Job(name)
-	ttl, _ := j.Field("spec", "ttlSecondsAfterFinished").(int64)
-	return ttl >= parked && j.Field("status", "succeeded") == int64(1) && app.Pods(name) == 0 && j.Field("metadata", "deletionTimestamp") == nil
 }
 
 func staleHookPasses(t *testing.T, argo *cluster.ArgoCD) bool {
 	app := argo.NewApp(t, "", configMap("1"), job{name: "migrate", annotations: preSync}.String())
 	app.Sync()
-	cluster.Within(cluster.Moment, func() bool { return false }) // for the mark, if any, to reach Argo CD's cache
+	if isInstalled(t, argo.Cluster) {
+		cluster.Await(t, isSpent(app.Job("migrate")), "the mark")
+	}
+	argo.AwaitJobCache(t)
 
 	release := argo.Proxy.Hold("jobs")
 	defer release()
 	app.Commit(configMap("2"), job{name: "migrate", command: "false", annotations: preSync}.String())
 	app.StartSync()
-	for range 4 {
+	cluster.Await(t, func() bool {
 		app.Refresh()
-		cluster.Within(cluster.Moment/3, func() bool { return app.Phase() != "" })
-	}
+		return app.Phase() != "" || strings.Contains(app.HookResult("migrate"), "earlier sync")
+	}, "Argo CD to judge the new hook by the old one")
 	release()
 
 	phase := app.AwaitPhase()
@@ -209,31 +184,41 @@ func staleHookPasses(t *testing.T, argo *cluster.ArgoCD) bool {
 	return rolledOut
 }
 
-func workflowTurnsError(t *testing.T, argo *cluster.ArgoCD) bool {
+func workflowTurnsError(t *testing.T, c *cluster.Cluster) bool {
 	const succeeded = "{apiVersion: argoproj.io/v1alpha1, kind: Workflow, metadata: {generateName: release-}, status: {phase: Succeeded}}"
-	namespace := argo.NewNamespace(t)
-	err := argo.Create(t, namespace, succeeded).TryPatch("status: {phase: Error}")
+	namespace := c.NewNamespace(t)
+	err := c.Create(t, namespace, succeeded).TryPatch("status: {phase: Error}")
 	if err != nil {
 		require.ErrorContains(t, err, "cannot become Error or Failed")
 	}
 
 	// A retry, and a resubmission, may still fail.
-	retried := argo.Create(t, namespace, succeeded)
+	retried := c.Create(t, namespace, succeeded)
 	retried.Patch("status: {phase: Running}")
 	retried.Patch("status: {phase: Failed}")
-	argo.Create(t, namespace, strings.Replace(succeeded, "{phase: Succeeded}", "{}", 1)).Patch("status: {phase: Error}")
+	c.Create(t, namespace, strings.Replace(succeeded, "{phase: Succeeded}", "{}", 1)).Patch("status: {phase: Error}")
 	return err == nil
+}
+
+func workflowsAreProtected(t *testing.T, c *cluster.Cluster) {
+	c.InstallArgoCDObjects(t)
+	c.InstallWorkflowCRD(t)
+	c.Apply(t, manifests(t, "--admission=none", "--protect-workflows"))
+	cluster.Await(t, func() bool { return !workflowTurnsError(t, c) }, "the policy to refuse the write")
 }
 
 func resumedJobPasses(t *testing.T, argo *cluster.ArgoCD) bool {
 	app := argo.NewApp(t, "", configMap("1"), job{name: "migrate", command: "sleep", annotations: preSync, spec: "suspend: true"}.String())
 	app.StartSync()
 	cluster.Await(t, func() bool { return app.Job("migrate").Field("status", "conditions") != nil }, "the suspended hook")
+	seemsSuspended := func() bool { return strings.Contains(strings.ToLower(app.HookResult("migrate")), "suspended") }
+	cluster.Await(t, seemsSuspended, "Argo CD to see that")
 	app.Job("migrate").Patch("spec: {suspend: false}")
 	app.AwaitRunning("migrate")
 
-	app.Refresh()
-	if cluster.Within(2*cluster.Moment, func() bool { return app.Phase() == "Succeeded" }) {
+	cluster.Await(t, app.Job("migrate").Has(int64(1), "status", "active"), "the Job's status")
+	argo.AwaitJobCache(t)
+	if either(t, func() bool { return app.Phase() == "Succeeded" }, func() bool { return !seemsSuspended() && app.Phase() == "" }) {
 		return true
 	}
 	app.Finish("migrate", 0)
@@ -250,7 +235,7 @@ func finalizerIsLeft(t *testing.T, argo *cluster.ArgoCD) bool {
 	app.Finish("migrate", 0)
 
 	app.Job("migrate").Delete()
-	if cluster.Within(cluster.Patience/2, app.Job("migrate").Gone) {
+	if !never(t, argo, app.Job("migrate").Gone) {
 		return false
 	}
 	require.True(t, hasHookFinalizer(app.Job("migrate")))
@@ -263,10 +248,9 @@ func failingDeleteHookPasses(t *testing.T, argo *cluster.ArgoCD) bool {
 }
 
 // Holding needs no admission layer, and no bundle.
-func TestHoldingDeleteHooksAlone(t *testing.T) {
-	c := cluster.Start(t)
-	c.InstallArgoCDObjects(t)
-	argo := c.StartArgoCD(t)
+func holdingNeedsNothingElse(t *testing.T, argo *cluster.ArgoCD) {
+	removeAdmission(t, argo.Cluster)
+	argo.Object(t, "v1", "ConfigMap", "argocd", "argocd-cm").Patch("data: null")
 	flags := []string{"--admission=none", "--hold-delete-hooks", "--argocd-version=" + argo.Version.Full()}
 	if !argo.Version.Has(argocd.HookFinalizers) {
 		out, err := exec.Command(binary, append([]string{"manifests"}, flags...)...).CombinedOutput()
@@ -274,12 +258,12 @@ func TestHoldingDeleteHooksAlone(t *testing.T) {
 		require.Contains(t, string(out), "3.0 or later")
 		return
 	}
-	install(t, c, flags...)
+	install(t, argo.Cluster, flags...)
 	hook := job{name: "deregister", command: "sleep", ttl: "0", annotations: postDelete}.String()
 	held := func(app *cluster.App) {
 		cluster.Await(t, func() bool {
 			j := app.Job("deregister")
-			return hasHookFinalizer(j) && j.Field("metadata", "deletionTimestamp") == nil && j.Field("status", "failed") == nil
+			return hasHookFinalizer(j) && !isTerminating(j) && j.Field("status", "failed") == nil
 		}, "the hold")
 	}
 

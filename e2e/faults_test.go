@@ -23,7 +23,7 @@ import (
 )
 
 var (
-	lifecycles = flag.Int("lifecycles", 30, "the least number of hooks that TestFaults runs")
+	lifecycles = flag.Int("lifecycles", 30, "the least number of hooks that TestLongFaults runs")
 	faultSeed  = flag.Uint64("seed", 1, "the seed of every random choice")
 )
 
@@ -76,7 +76,7 @@ func (s *storm) step(f func()) {
 
 func (s *storm) start(i int) {
 	// An API server that has just started refuses everyone for a moment.
-	s.replicas[i] = runReplica(s.T, s.Cluster, s.spoke.Kubeconfig, "--argocd-kubeconfig="+s.hub.Kubeconfig)
+	s.replicas[i] = runReplica(s.T, s.Cluster, home, "--kubeconfig="+s.spoke.Kubeconfig, "--argocd-kubeconfig="+s.hub.Kubeconfig)
 }
 
 func (s *storm) leader() int {
@@ -188,11 +188,11 @@ func (s *storm) lifecycle(name string, random *rand.Rand) (hook cluster.Object) 
 	return hook
 }
 
-func TestFaults(t *testing.T) {
+func TestLongFaults(t *testing.T) {
 	c := cluster.Start(t)
 	c.InstallArgoCDObjects(t)
 	c.Apply(t, manifests(t, "--admission=none", "--grace=0s", "--hold-delete-hooks", "--argocd-version=3.2"))
-	account := serviceAccount(t, c)
+	account := accountIn(t, c, home)
 	s := &storm{T: t, Cluster: c, namespace: c.NewNamespace(t), spoke: cluster.NewProxy(t, account), hub: cluster.NewProxy(t, account)}
 	s.spoke.Intercept(s.observe)
 	s.start(0)

@@ -32,26 +32,6 @@ func fitted(t testing.TB, c *cluster.Cluster, flags ...string) (objects, notes s
 	return attempt(t, 0, append([]string{"manifests", "--from-cluster", "--kubeconfig", c.Kubeconfig, "--grace=0s"}, flags...)...)
 }
 
-func accountIn(t testing.TB, c *cluster.Cluster, namespace string) string {
-	t.Helper()
-	return c.KubeconfigFor(t, "system:serviceaccount:"+namespace+":hookhealth", "system:serviceaccounts")
-}
-
-// runIn is runDeployment for the install in any namespace.
-func runIn(t testing.TB, c *cluster.Cluster, namespace string, more ...string) *cluster.Process {
-	t.Helper()
-	args := append(argsIn(t, c, namespace),
-		"--kubeconfig="+accountIn(t, c, namespace), "--metrics-bind-address=0", "--health-probe-bind-address=0")
-	p := cluster.Run(t, nil, binary, append(args, more...)...)
-	t.Cleanup(func() { require.NotContains(t, p.Log(t), "is forbidden: User", "the controller lacks a right") })
-	return p
-}
-
-func awaitLog(t testing.TB, p *cluster.Process, text string) {
-	t.Helper()
-	cluster.Await(t, func() bool { return strings.Contains(p.Log(t), text) }, "%q in the log", text)
-}
-
 func installedBy(id string) string { return "argocd.argoproj.io/installation-id: " + id }
 
 // parksFor reports whether admission parks a Job of the Argo CD with this ID.
@@ -68,8 +48,7 @@ const exampleCRD = `{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDe
   spec: {group: example.com, scope: Namespaced, names: {kind: %[2]s, plural: %[1]s},
     versions: [{name: %[3]s, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]}}`
 
-func TestFromCluster(t *testing.T) {
-	c := cluster.Start(t)
+func fromCluster(t *testing.T, c *cluster.Cluster) {
 	_, notes := attempt(t, 2, "manifests", "--from-cluster", "--kubeconfig", c.Kubeconfig)
 	require.Contains(t, notes, "there is no argocd-cm in the namespace argocd; pass --argocd-namespace")
 
@@ -88,18 +67,18 @@ func TestFromCluster(t *testing.T) {
 	c.Apply(t, fmt.Sprintf(exampleCRD, "octopi", "Octopus", "v1"))
 	c.Kubectl(t, "", "wait", "--for=condition=Established", "crd/octopi.example.com")
 
-	objects, notes := fitted(t, c, "--hold-delete-hooks", "--release-kind=example.com/Octopus,example.com/Backup")
+	objects, notes := fitted(t, c, "--admission=policy", "--hold-delete-hooks", "--release-kind=example.com/Octopus,example.com/Backup")
 	t.Log(notes)
-	assert.Contains(t, notes, "chose --admission=policy, since the cluster serves MutatingAdmissionPolicy at v1beta1 and has its feature gate on")
+	assert.NotContains(t, notes, "feature gate")
 	assert.Contains(t, notes, "the cluster has no example.com/Backup yet")
 	assert.Contains(t, objects, "resources: [octopi]")
 	assert.Contains(t, objects, "hookhealth-create-once")
 	c.Apply(t, objects)
-	assert.Subset(t, argsIn(t, c, "hookhealth"), []string{
+	assert.Subset(t, argsIn(t, c, home), []string{
 		"--argocd-version=3.5.1", "--installation-id=blue", "--argocd-user=" + cluster.ArgoCDUser,
-		"--argocd-server-side-diff=true", "--keep-jobs=safe",
+		"--argocd-server-side-diff=true",
 	})
-	controller := runIn(t, c, "hookhealth")
+	controller := runIn(t, c, home)
 	namespace := c.NewNamespace(t)
 	cluster.Await(t, func() bool { return parksFor(t, c, namespace, "blue") }, "admission")
 	cluster.Await(t, released(leak(t, c, namespace, "gone", "first", installedBy("blue"))), "the release")
@@ -129,18 +108,16 @@ func TestFromCluster(t *testing.T) {
 		assert.Contains(t, notes, "you may not get the ConfigMap argocd/argocd-cm")
 		_, notes = attempt(t, 0, "manifests", "--from-cluster", "--kubeconfig", user, "--installation-id=blue")
 		assert.Contains(t, notes, "you may not list statefulsets or deployments in argocd")
-		assert.Contains(t, notes, "assumed that its feature gate is on")
 
 		// The controller's account can change Jobs, and cannot see admission.
-		_, notes = attempt(t, 2, "uninstall", "--kubeconfig", accountIn(t, c, "hookhealth"))
+		_, notes = attempt(t, 2, "uninstall", "--kubeconfig", accountIn(t, c, home))
 		assert.Regexp(t, "nothing was changed.*lack the right to list mutatingwebhookconfigurations.*bindings.*leases", notes)
 	})
 }
 
 // One install has the webhook and the other has policies. Both Argo CDs write as
 // the same user, as they can on a spoke.
-func TestTwoInstalls(t *testing.T) {
-	c := cluster.Start(t)
+func twoInstalls(t *testing.T, c *cluster.Cluster) {
 	c.InstallArgoCDObjects(t)
 	c.Object(t, "v1", "ConfigMap", "argocd", "argocd-cm").Patch("data: {installationID: blue}")
 	c.Kubectl(t, "", "create", "namespace", "argocd-green")
@@ -151,18 +128,17 @@ func TestTwoInstalls(t *testing.T) {
 		return func() bool { return parksFor(t, c, namespace, id) == want }
 	}
 
-	blue, _ := fitted(t, c, self)
+	blue, _ := fitted(t, c, self, "--admission=policy")
 	c.Apply(t, blue)
-	blueController := runIn(t, c, "hookhealth")
+	blueController := runIn(t, c, home)
 	cluster.Await(t, parks("blue", true), "blue's policy")
 	require.Condition(t, parks("green", false), "blue leaves green's Jobs alone")
 
-	address, certs := cluster.FreeAddress(t), t.TempDir()
-	green, _ := fitted(t, c, self, "--namespace=green", "--argocd-namespace=argocd-green", "--admission=webhook")
+	service := newService(t)
+	green, _ := fitted(t, c, self, "--namespace=green", "--argocd-namespace=argocd-green")
 	// Unlike apply, create fails on a name that is taken.
-	c.Kubectl(t, onLoopback(t, green, address), "create", "-f", "-")
-	runIn(t, c, "green", "--webhook-bind-address="+address, "--cert-dir="+certs)
-	mountCertificateIn(t, c, "green", certs)
+	c.Kubectl(t, service.into(t, green), "create", "-f", "-")
+	service.run(t, c, "green")
 	cluster.Await(t, parks("green", true), "green's webhook")
 	require.Condition(t, parks("red", false), "neither parks the Jobs of a third")
 
@@ -176,7 +152,7 @@ func TestTwoInstalls(t *testing.T) {
 	_, notes := attempt(t, 2, "uninstall", "--kubeconfig", c.Kubeconfig, "--namespace=green", "--installation-id=green")
 	require.Contains(t, notes, "put it back: MutatingWebhookConfiguration hookhealth.green, the running controller")
 
-	blueController.Kill()
+	blueController.Stop(t)
 	c.Kubectl(t, blue, "delete", "--wait=false", "-f", "-")
 	cluster.Await(t, parks("blue", false), "green to leave blue's Jobs alone")
 	attempt(t, 0, "uninstall", "--kubeconfig", c.Kubeconfig, "--namespace=hookhealth", "--installation-id=blue")
@@ -186,12 +162,11 @@ func TestTwoInstalls(t *testing.T) {
 	cluster.Await(t, released(leak(t, c, namespace, "gone", "last", installedBy("green"))), "green's controller")
 }
 
-func TestRunsOnHub(t *testing.T) {
-	// The hub serves the API of mutating policies, and would run none.
-	hub, spoke := cluster.Start(t, cluster.Gate("MutatingAdmissionPolicy=false")), cluster.Start(t)
+// The hub serves the API of mutating policies, and would run none.
+func runsOnHub(t *testing.T, hub, spoke *cluster.Cluster) {
 	hub.InstallArgoCDObjects(t)
-	_, notes := fitted(t, hub)
-	require.Regexp(t, "chose --admission=webhook, since .* has its feature gate off", notes)
+	_, notes := fitted(t, hub, "--admission=policy")
+	require.Regexp(t, "kept your --admission=policy, although .* has its feature gate off", notes)
 
 	const own = "hookhealth-prod"
 	spoke.Kubectl(t, "", "-n", "kube-system", "create", "serviceaccount", "argocd-manager")
@@ -213,7 +188,7 @@ func TestRunsOnHub(t *testing.T) {
 	hook := leak(t, spoke, namespace, "shop", "hook", "")
 	expired := spoke.Create(t, namespace, job{name: "seed", ttl: "0", annotations: trackedBy("gone", namespace, "seed")}.String())
 	cluster.Await(t, expired.Gone, "the parked TTL to be honoured")
-	cluster.Stays(t, notReleased(hook), "a sync is in flight on the hub")
+	require.True(t, hasHookFinalizer(hook), "a sync is in flight on the hub")
 	app.Patch(syncState("Succeeded"))
 	cluster.Await(t, released(hook), "the release")
 	assert.True(t, spoke.Object(t, "coordination.k8s.io/v1", "Lease", own, "hookhealth").Exists(), "uninstall looks for it there")

@@ -90,7 +90,10 @@ var stories = map[string]func(j *story){
 	},
 	"finished-hook": func(j *story) {
 		j.create(heldHook).finish(0).await(is(batchv1.JobComplete))
-		j.patch(`metadata: {annotations: {hookhealth.io/spent: ` + string(j.job.UID) + `}}`).keep("spent")
+		j.patch(`metadata: {annotations: {hookhealth.io/spent: ` + string(j.job.UID) + `}}`).keep("spent-by-earlier-release")
+		j.patch(`metadata: {annotations: {hookhealth.io/spent-policy: ""}}`).keep("spent")
+		j.patch(`metadata: {annotations: {argocd.argoproj.io/hook-delete-policy: HookFailed}}`).keep("spent-policy-changed")
+		j.patch(`metadata: {annotations: {argocd.argoproj.io/hook-delete-policy: null, hookhealth.io/spent-policy: null}}`)
 		j.patch(`metadata: {annotations: {hookhealth.io/spent: another-uid}}`).keep("spent-mark-of-another")
 		j.patch(`metadata: {annotations: {hookhealth.io/spent: null}}`).delete().keep("deleted-complete")
 	},
@@ -98,9 +101,8 @@ var stories = map[string]func(j *story){
 
 const heldHook = `metadata: {annotations: {argocd.argoproj.io/hook: PreSync}, finalizers: [argocd.argoproj.io/hook-finalizer]}`
 
-// TestJobFixtures keeps the fixtures equal to what a Job controller writes.
-func TestJobFixtures(t *testing.T) {
-	c := cluster.Start(t)
+// jobFixtures keeps the fixtures equal to what a Job controller writes.
+func jobFixtures(t *testing.T, c *cluster.Cluster) {
 	c.Kubectl(t, "", "create", "namespace", "shop")
 	for name, tell := range stories {
 		t.Run(name, func(t *testing.T) {

@@ -1,8 +1,6 @@
 package e2e
 
 import (
-	"cmp"
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -19,7 +17,11 @@ import (
 // This file installs hookhealth as a user would, and stands in for the kubelet
 // that would run its Deployment.
 
-const parked = 1_900_000_000
+const (
+	parked = 1_900_000_000
+	// home is the namespace of an install that names none.
+	home = "hookhealth"
+)
 
 func installBundle(t testing.TB, c *cluster.Cluster, flags ...string) {
 	t.Helper()
@@ -30,40 +32,66 @@ func installBundle(t testing.TB, c *cluster.Cluster, flags ...string) {
 
 func manifests(t testing.TB, flags ...string) string {
 	t.Helper()
-	return hookhealth(t, append([]string{"manifests", "--kube-version=1.34"}, flags...)...)
+	return hookhealth(t, append([]string{"manifests"}, flags...)...)
 }
 
-// install applies the manifests and starts the controller.
+// byPolicy adds the flags that choose a policy, for a cluster with [cluster.RunPolicies].
+func byPolicy(flags ...string) []string {
+	return append(flags, "--admission=policy", "--kube-version=1.34")
+}
+
+// install applies manifests that have no webhook, and starts the controller.
 func install(t testing.TB, c *cluster.Cluster, flags ...string) *cluster.Process {
 	t.Helper()
 	c.Apply(t, manifests(t, flags...))
-	return runDeployment(t, c, serviceAccount(t, c))
+	return runIn(t, c, home)
 }
 
-// serviceAccount returns a kubeconfig with only the rights that the manifests give.
-func serviceAccount(t testing.TB, c *cluster.Cluster) string {
+// installWithWebhook returns once the webhook acts.
+func installWithWebhook(t testing.TB, c *cluster.Cluster, flags ...string) *cluster.Process {
 	t.Helper()
-	return c.KubeconfigFor(t, "system:serviceaccount:hookhealth:hookhealth", "system:serviceaccounts")
+	service := newService(t)
+	c.Apply(t, service.into(t, manifests(t, flags...)))
+	controller := service.run(t, c, home)
+	awaitAdmission(t, c, true)
+	return controller
 }
 
-// runDeployment is runReplica for a controller that must never be refused.
-func runDeployment(t testing.TB, c *cluster.Cluster, kubeconfig string, more ...string) *cluster.Process {
+// removeAdmission leaves the rest of an install, for the next one to be applied over.
+func removeAdmission(t testing.TB, c *cluster.Cluster) {
 	t.Helper()
-	p := runReplica(t, c, kubeconfig, more...)
+	c.Kubectl(t, "", "delete", "--all", "mutatingwebhookconfigurations,mutatingadmissionpolicybindings,validatingadmissionpolicybindings")
+	awaitAdmission(t, c, false)
+}
+
+func isInstalled(t testing.TB, c *cluster.Cluster) bool {
+	return c.Object(t, "apps/v1", "Deployment", home, "hookhealth").Exists()
+}
+
+// accountIn returns a kubeconfig with only the rights that the manifests give.
+func accountIn(t testing.TB, c *cluster.Cluster, namespace string) string {
+	t.Helper()
+	return c.KubeconfigFor(t, "system:serviceaccount:"+namespace+":hookhealth", "system:serviceaccounts")
+}
+
+// runIn is runReplica for a controller that must never be refused.
+func runIn(t testing.TB, c *cluster.Cluster, namespace string, more ...string) *cluster.Process {
+	t.Helper()
+	p := runReplica(t, c, namespace, more...)
 	t.Cleanup(func() { require.NotContains(t, p.Log(t), "is forbidden: User", "the controller lacks a right") })
 	return p
 }
 
-// runReplica runs the controller with the Deployment's own arguments.
-func runReplica(t testing.TB, c *cluster.Cluster, kubeconfig string, more ...string) *cluster.Process {
+// runReplica runs the controller of the install in a namespace, as its Deployment says.
+func runReplica(t testing.TB, c *cluster.Cluster, namespace string, more ...string) *cluster.Process {
 	t.Helper()
-	return cluster.Run(t, nil, binary, append(deploymentArgs(t, c, kubeconfig), more...)...)
+	return cluster.Run(t, nil, binary, append(podArgs(t, c, namespace), more...)...)
 }
 
-func deploymentArgs(t testing.TB, c *cluster.Cluster, kubeconfig string) []string {
+func podArgs(t testing.TB, c *cluster.Cluster, namespace string) []string {
 	t.Helper()
-	return append(argsIn(t, c, "hookhealth"),
-		"--kubeconfig="+kubeconfig, "--metrics-bind-address=0", "--health-probe-bind-address=0")
+	return append(argsIn(t, c, namespace),
+		"--kubeconfig="+accountIn(t, c, namespace), "--metrics-bind-address=0", "--health-probe-bind-address=0")
 }
 
 // argsIn returns the arguments of the Deployment in a namespace.
@@ -74,13 +102,40 @@ func argsIn(t testing.TB, c *cluster.Cluster, namespace string) []string {
 	return deployment.Spec.Template.Spec.Containers[0].Args
 }
 
-// mountCertificate copies the webhook's Secret to dir once it has been filled.
-func mountCertificate(t testing.TB, c *cluster.Cluster, dir string) {
+// A service stands in for the webhook's Service, and for the mount of its certificate.
+type service struct{ address, certs string }
+
+func newService(t testing.TB) service { return service{cluster.FreeAddress(t), t.TempDir()} }
+
+// into points manifests at the service. There is no kube-proxy here, and the API server
+// follows an ExternalName by itself. On a busy machine, the webhook must not time out.
+func (s service) into(t testing.TB, manifests string) string {
 	t.Helper()
-	mountCertificateIn(t, c, "hookhealth", dir)
+	for from, to := range map[string]string{
+		"spec:\n  selector: {app.kubernetes.io/name: hookhealth}\n": "spec:\n  type: ExternalName\n  externalName: localhost\n",
+		"      port: 443\n":     "      port: " + cluster.Port(s.address) + "\n",
+		"  timeoutSeconds: 2\n": "  timeoutSeconds: 30\n",
+	} {
+		require.Contains(t, manifests, from)
+		manifests = strings.Replace(manifests, from, to, 1)
+	}
+	return manifests
 }
 
-func mountCertificateIn(t testing.TB, c *cluster.Cluster, namespace, dir string) {
+// run is runIn for a controller that serves the webhook.
+func (s service) run(t testing.TB, c *cluster.Cluster, namespace string) *cluster.Process {
+	t.Helper()
+	controller := runIn(t, c, namespace, s.flags()...)
+	s.mount(t, c, namespace)
+	return controller
+}
+
+func (s service) flags() []string {
+	return []string{"--webhook-bind-address=" + s.address, "--cert-dir=" + s.certs}
+}
+
+// mount copies the webhook's Secret to the controller once it has been filled.
+func (s service) mount(t testing.TB, c *cluster.Cluster, namespace string) {
 	t.Helper()
 	cluster.Await(t, func() bool {
 		secret, err := c.Clientset.CoreV1().Secrets(namespace).Get(t.Context(), "hookhealth-webhook", metav1.GetOptions{})
@@ -89,24 +144,10 @@ func mountCertificateIn(t testing.TB, c *cluster.Cluster, namespace, dir string)
 			if len(secret.Data[name]) == 0 {
 				return false
 			}
-			require.NoError(t, os.WriteFile(filepath.Join(dir, name), secret.Data[name], 0o600))
+			require.NoError(t, os.WriteFile(filepath.Join(s.certs, name), secret.Data[name], 0o600))
 		}
 		return true
 	}, "the certificate")
-}
-
-// onLoopback points the webhook's Service at a local address. There is no
-// kube-proxy here, and the API server follows an ExternalName by itself.
-func onLoopback(t testing.TB, manifests, address string) string {
-	t.Helper()
-	for from, to := range map[string]string{
-		"spec:\n  selector: {app.kubernetes.io/name: hookhealth}\n": "spec:\n  type: ExternalName\n  externalName: localhost\n",
-		"      port: 443\n": "      port: " + cluster.Port(address) + "\n",
-	} {
-		require.Contains(t, manifests, from)
-		manifests = strings.Replace(manifests, from, to, 1)
-	}
-	return manifests
 }
 
 // awaitAdmission waits until Jobs are parked, or are not, since a change to
@@ -120,49 +161,4 @@ func awaitAdmission(t testing.TB, c *cluster.Cluster, parks bool) {
 		require.NoError(t, c.Client.Create(t.Context(), probe, client.DryRunAll))
 		return parks == (probe.Object["spec"].(map[string]any)["ttlSecondsAfterFinished"] == int64(parked+1))
 	}, "admission to change")
-}
-
-// A job is a manifest. Its command is as for [cluster.Kubelet].
-type job struct {
-	name, command, image, ttl string
-	// These are YAML, to go inside braces.
-	annotations, metadata, spec string
-}
-
-func (j job) String() string {
-	return fmt.Sprintf(`apiVersion: batch/v1
-kind: Job
-metadata: {name: %s, annotations: {%s}, %s}
-spec: {backoffLimit: 0, ttlSecondsAfterFinished: %s, template: {spec: {restartPolicy: Never,
-  containers: [{name: main, image: %q, command: [%q]}]}}, %s}`,
-		j.name, j.annotations, j.metadata, cmp.Or(j.ttl, "null"), cmp.Or(j.image, "task:1"), cmp.Or(j.command, "true"), j.spec)
-}
-
-func trackedBy(app, namespace, job string) string {
-	return fmt.Sprintf(`argocd.argoproj.io/tracking-id: "%s:batch/Job:%s/%s"`, app, namespace, job)
-}
-
-const (
-	preSync    = "argocd.argoproj.io/hook: PreSync"
-	postDelete = "argocd.argoproj.io/hook: PostDelete"
-	finalized  = "finalizers: [argocd.argoproj.io/hook-finalizer]"
-	cascades   = "metadata: {finalizers: [resources-finalizer.argocd.argoproj.io]}"
-	selfHeals  = "spec: {syncPolicy: {automated: {prune: true, selfHeal: true}}}"
-)
-
-func configMap(value string) string {
-	return fmt.Sprintf("apiVersion: v1\nkind: ConfigMap\nmetadata: {name: settings}\ndata: {value: %q}", value)
-}
-
-func hasHookFinalizer(o cluster.Object) bool {
-	return strings.Contains(fmt.Sprint(o.Field("metadata", "finalizers")), "hook-finalizer")
-}
-
-// finished reports whether a Job has ended, or gone.
-func finished(o cluster.Object) func() bool {
-	return func() bool {
-		u := o.Get()
-		conditions := fmt.Sprint(u.Object["status"])
-		return u.Object == nil || strings.Contains(conditions, "type:Complete") || strings.Contains(conditions, "type:Failed")
-	}
 }

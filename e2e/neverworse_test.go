@@ -12,8 +12,6 @@ import (
 	"github.com/hookhealth/hookhealth/e2e/internal/cluster"
 )
 
-type scenario func(*testing.T, *cluster.ArgoCD)
-
 // neverWorse is what teams do every day, each of which works on stock Argo CD
 // or at least ends there.
 func neverWorse() map[string]scenario {
@@ -31,15 +29,10 @@ func neverWorse() map[string]scenario {
 		"a server-side diff names the changed Job":   serverSideDiff,
 	}
 	for sync, automated := range map[string]string{"manual": "null", "automated": "{prune: true, selfHeal: true}"} {
-		for apply, options := range map[string]string{"client-side": "[]", "server-side": "[ServerSideApply=true]"} {
+		withEachApply(all, "a kept Job changes and is renamed, "+sync, func(t *testing.T, argo *cluster.ArgoCD, options string) {
 			fields := fmt.Sprintf("spec: {syncPolicy: {automated: %s, syncOptions: %s}}", automated, options)
-			all[fmt.Sprintf("a kept Job changes and is renamed, %s, %s", sync, apply)] = func(t *testing.T, argo *cluster.ArgoCD) {
-				if apply == "server-side" {
-					needServerSideApply(t, argo)
-				}
-				keptJobChanges(t, argo, fields, sync == "manual")
-			}
-		}
+			keptJobChanges(t, argo, fields, sync == "manual")
+		})
 	}
 	return all
 }
@@ -50,12 +43,10 @@ func needServerSideApply(t *testing.T, argo *cluster.ArgoCD) {
 	}
 }
 
-var seed = job{name: "seed", ttl: "1"}
-
-func awaitKept(t *testing.T, app *cluster.App, name string) {
-	t.Helper()
-	cluster.Await(t, func() bool { return kept(app, name) }, "%s to be kept without its Pods", name)
-}
+var (
+	seed        = job{name: "seed", ttl: "1", annotations: keep}
+	changedSeed = job{name: "seed", ttl: "1", annotations: keep, image: "task:2"}
+)
 
 func keptJobChanges(t *testing.T, argo *cluster.ArgoCD, fields string, manual bool) {
 	app := argo.NewApp(t, fields, seed.String())
@@ -63,42 +54,38 @@ func keptJobChanges(t *testing.T, argo *cluster.ArgoCD, fields string, manual bo
 		if manual {
 			app.Sync()
 		}
-		cluster.Await(t, func() bool {
-			// The old Job can go at any moment, so it may have no containers to read.
-			containers, _ := app.Job(j.name).Field("spec", "template", "spec", "containers").([]any)
-			return len(containers) > 0 && containers[0].(map[string]any)["image"] == j.image && kept(app, j.name)
-		}, "%s to run %s", j.name, j.image)
+		cluster.Await(t, func() bool { return imageOf(app, j.name) == j.image && kept(app, j.name) }, "%s to run %s", j.name, j.image)
 		cluster.Await(t, func() bool { return app.Synced() && app.Phase() == "Succeeded" }, "the app to be Synced")
 	}
 	deploy(job{name: "seed", image: "task:1"})
 
-	changed := job{name: "seed", ttl: "1", image: "task:2"}
-	app.Commit(changed.String())
+	app.Commit(changedSeed.String())
 	if manual {
-		cluster.Await(t, app.Job("seed").Gone, "the old Job to make way")
+		awaitMissing(t, app, "seed")
 	}
-	deploy(changed)
+	deploy(changedSeed)
 
-	renamed := job{name: "seed-2", ttl: "1", image: "task:2"}
+	renamed := job{name: "seed-2", ttl: "1", annotations: keep, image: "task:2"}
 	app.Commit(renamed.String())
 	deploy(renamed)
 	cluster.Await(t, app.Job("seed").Gone, "the old name to go")
-	cluster.Stays(t, func() bool { return app.Runs("seed") == 2 && app.Runs("seed-2") == 1 }, "one run for each change")
+	requireKeptAfter(t, argo, app, "seed-2", 1)
+	require.Equal(t, 2, app.Runs("seed"), "one run for each change")
 }
 
 func serverSideDiff(t *testing.T, argo *cluster.ArgoCD) {
-	app := argo.NewApp(t, "metadata: {annotations: {argocd.argoproj.io/compare-options: ServerSideDiff=true}}", seed.String())
+	app := argo.NewApp(t, serverSideDiffs, seed.String())
 	app.Sync()
 	awaitKept(t, app, "seed")
-	app.Commit(job{name: "seed", ttl: "1", image: "task:2"}.String())
-	cluster.Await(t, app.Job("seed").Gone, "the old Job to make way")
+	app.Commit(changedSeed.String())
+	awaitMissing(t, app, "seed")
 	app.Sync()
 	awaitKept(t, app, "seed")
 	require.Equal(t, 2, app.Runs("seed"))
 }
 
 func failedJobGoes(t *testing.T, argo *cluster.ArgoCD) {
-	app := argo.NewApp(t, "", job{name: "seed", command: "sleep", ttl: "1"}.String())
+	app := argo.NewApp(t, "", job{name: "seed", command: "sleep", ttl: "1", annotations: keep}.String())
 	app.Sync()
 	require.Equal(t, int64(parked+1), app.Job("seed").Field("spec", "ttlSecondsAfterFinished"))
 	app.Finish("seed", 1)
@@ -108,16 +95,15 @@ func failedJobGoes(t *testing.T, argo *cluster.ArgoCD) {
 func replacedJobGoes(t *testing.T, argo *cluster.ArgoCD) {
 	const options = "argocd.argoproj.io/sync-options: "
 	app := argo.NewApp(t, "",
-		job{name: "replaced", ttl: "1", annotations: options + "Replace=true"}.String(),
+		job{name: "replaced", ttl: "1", annotations: options + "Replace=true, " + keep}.String(),
 		job{name: "forced", ttl: "1", annotations: options + `"Replace=true,Force=true"`}.String())
 	app.Sync()
-	cluster.Await(t, app.Job("replaced").Gone, "the Job to go")
 	if argo.Version.Has(argocd.ForceOption) {
 		awaitKept(t, app, "forced")
 	} else {
-		cluster.Await(t, app.Job("forced").Gone, "the Job to go, since Force=true is unknown")
+		awaitMissing(t, app, "forced")
 	}
-	app.Refresh()
+	awaitMissing(t, app, "replaced")
 	app.Sync()
 }
 
@@ -125,8 +111,11 @@ func hookGoesBetweenRetries(t *testing.T, argo *cluster.ArgoCD) {
 	// Without BeforeHookCreation, a hook that stayed would fail the retry too.
 	hook := job{name: "migrate", command: "sleep", ttl: "0", annotations: preSync + ", argocd.argoproj.io/hook-delete-policy: HookSucceeded"}
 	app := argo.NewApp(t, "", configMap("1"), hook.String())
-	app.Patch("operation: {sync: {}, retry: {limit: 1, backoff: {duration: 5s}}}")
+	app.Patch("operation: {sync: {}, retry: {limit: 1, backoff: {duration: 1h, maxDuration: 1h}}}")
 	app.Finish("migrate", 1)
+	cluster.Await(t, app.Has(int64(1), "status", "operationState", "retryCount"), "the first try to fail")
+	cluster.Await(t, app.Job("migrate").Gone, "the hook to go")
+	app.Patch("status: {operationState: {operation: {retry: {backoff: {duration: 1s}}}}}")
 	cluster.Await(t, func() bool { return app.Runs("migrate") == 2 }, "the retry")
 	app.Finish("migrate", 0)
 	require.Equal(t, "Succeeded", app.AwaitPhase())
@@ -135,8 +124,7 @@ func hookGoesBetweenRetries(t *testing.T, argo *cluster.ArgoCD) {
 func earlierHookGoes(t *testing.T, argo *cluster.ArgoCD) {
 	app := argo.NewApp(t, "", configMap("1"), job{name: "migrate", command: "sleep", annotations: preSync}.String())
 	earlier := argo.Create(t, app.Destination, job{name: "earlier", ttl: "3600", annotations: preSync + ", " + trackedBy(app.Name, app.Destination, "earlier")}.String())
-	cluster.Await(t, finished(earlier), "the earlier hook")
-	time.Sleep(time.Second) // times are in whole seconds
+	awaitLaterSecond(t, earlier)
 
 	app.StartSync()
 	app.AwaitRunning("migrate")
@@ -158,37 +146,38 @@ func ttlIsEditedAndRemoved(t *testing.T, argo *cluster.ArgoCD) {
 
 	app.Commit(job{name: "seed"}.String())
 	app.Sync()
-	cluster.Stays(t, func() bool {
-		return app.Job("seed").Exists() && app.Job("seed").Field("spec", "ttlSecondsAfterFinished") == nil && app.Runs("seed") == 1
-	}, "the Job has no TTL, and ran once")
+	settle(t, argo, app)
+	require.True(t, app.Job("seed").Exists())
+	require.Nil(t, app.Job("seed").Field("spec", "ttlSecondsAfterFinished"))
+	require.Equal(t, 1, app.Runs("seed"))
 }
 
 func spentHookChangesPolicy(t *testing.T, argo *cluster.ArgoCD) {
 	hook := job{name: "migrate", annotations: preSync}
 	app := argo.NewApp(t, "", configMap("1"), hook.String())
-	spent := func() bool { return app.Job("migrate").Field("metadata", "annotations", "hookhealth.io/spent") != nil }
+	spent := isSpent(app.Job("migrate"))
 	for runs := range 2 {
 		app.Sync()
 		cluster.Await(t, spent, "the mark")
+		argo.AwaitJobCache(t)
 		require.Equal(t, runs+1, app.Runs("migrate"))
 	}
 	hook.annotations += ", argocd.argoproj.io/hook-delete-policy: HookFailed"
 	app.Commit(configMap("2"), hook.String())
 	app.Sync()
-	require.False(t, spent())
+	cluster.Await(t, func() bool { return !spent() }, "the mark to go")
 }
 
 func gitIsUnreachable(t *testing.T, argo *cluster.ArgoCD) {
 	app := argo.NewApp(t, selfHeals, seed.String())
 	awaitKept(t, app, "seed")
 	require.NoError(t, os.Rename(app.Repo, app.Repo+".away"))
-	app.Refresh()
+	settle(t, argo, app)
 	require.Contains(t, fmt.Sprint(app.Field("status", "conditions")), "ComparisonError")
-	cluster.Stays(t, func() bool { return kept(app, "seed") }, "the Job is kept")
+	require.True(t, kept(app, "seed"))
 
 	require.NoError(t, os.Rename(app.Repo+".away", app.Repo))
-	app.Refresh()
-	cluster.Stays(t, func() bool { return app.Synced() && app.Runs("seed") == 1 }, "the Job ran once")
+	requireKeptAfter(t, argo, app, "seed", 1)
 }
 
 func otherJobsKeepTheirTTL(t *testing.T, argo *cluster.ArgoCD) {
@@ -216,7 +205,7 @@ func appInAnotherNamespace(t *testing.T, argo *cluster.ArgoCD) {
 	app := argo.NewApp(t, "metadata: {namespace: "+argo.NewNamespace(t)+"}", seed.String())
 	app.Sync()
 	awaitKept(t, app, "seed")
-	cluster.Stays(t, func() bool { return kept(app, "seed") }, "the Job is kept")
+	requireKeptAfter(t, argo, app, "seed", 1)
 }
 
 func workflowHookIsTended(t *testing.T, argo *cluster.ArgoCD) {
@@ -227,29 +216,43 @@ func workflowHookIsTended(t *testing.T, argo *cluster.ArgoCD) {
 
 	workflow.Patch(fmt.Sprintf("status: {phase: Succeeded, finishedAt: %q}", time.Now().UTC().Format(time.RFC3339)))
 	cluster.Await(t, app.Gone, "the Application to go")
-	cluster.Stays(t, workflow.Exists, "it is not labelled completed")
+	awaitController(t, argo.Cluster, app.Destination)
+	require.True(t, workflow.Exists(), "it is not labelled completed")
 	workflow.Patch(`metadata: {labels: {workflows.argoproj.io/completed: "true"}}`)
 	cluster.Await(t, workflow.Gone, "the Workflow to go")
 }
 
+// A copy has the long TTL, and the tracking ID of another object or none.
+func copiesExpire(t *testing.T, argo *cluster.ArgoCD) {
+	app := argo.NewApp(t, "", seed.String())
+	app.Sync()
+	awaitKept(t, app, "seed")
+	for name, annotations := range map[string]string{"restored": trackedBy(app.Name, app.Destination, "seed"), "bare": ""} {
+		restored := argo.Create(t, app.Destination, job{name: name, ttl: fmt.Sprint(parked + 1), annotations: annotations}.String())
+		cluster.Await(t, restored.Gone, "%s to go at its own TTL", name)
+	}
+
+	resubmitted := argo.Create(t, app.Destination, workflow(preSync, fmt.Sprintf("{secondsAfterSuccess: %d}", parked+1)))
+	resubmitted.Patch(fmt.Sprintf(`{metadata: {labels: {workflows.argoproj.io/completed: "true"}}, status: {phase: Succeeded, finishedAt: %q}}`,
+		time.Now().UTC().Format(time.RFC3339)))
+	cluster.Await(t, resubmitted.Gone, "the Workflow to go at its own TTL")
+	require.True(t, kept(app, "seed"))
+}
+
 // What was there before hookhealth is taken in hand, and hookhealth itself can
 // be an Application.
-func TestInstalledByArgoCD(t *testing.T) {
-	c := cluster.Start(t)
-	c.InstallArgoCDObjects(t)
-	installBundle(t, c)
-	argo := c.StartArgoCD(t)
+func installedByArgoCD(t *testing.T, argo *cluster.ArgoCD) {
+	c := argo.Cluster
 	before := argo.NewApp(t, selfHeals, job{name: "seed", ttl: "3600"}.String())
 	cluster.Await(t, before.Job("seed").Has(int64(3600), "spec", "ttlSecondsAfterFinished"), "the Job")
 	leaked := c.Create(t, before.Destination, job{
 		name: "leaked", metadata: finalized, annotations: preSync + ", " + trackedBy(before.Name, before.Destination, "leaked"),
 	}.String())
 
-	address, certs := cluster.FreeAddress(t), t.TempDir()
-	app := argo.NewApp(t, selfHeals, onLoopback(t, manifests(t, "--admission=webhook", "--grace=1s"), address))
+	service := newService(t)
+	app := argo.NewApp(t, selfHeals, service.into(t, manifests(t, "--grace=1s")))
 	cluster.Await(t, func() bool { return app.Phase() == "Succeeded" }, "the installation")
-	controller := runDeployment(t, c, serviceAccount(t, c), "--webhook-bind-address="+address, "--cert-dir="+certs)
-	mountCertificate(t, c, certs)
+	controller := service.run(t, c, home)
 	awaitAdmission(t, c, true)
 
 	cluster.Await(t, before.Job("seed").Has(int64(parked+3600), "spec", "ttlSecondsAfterFinished"), "the old Job to be parked")
@@ -257,13 +260,15 @@ func TestInstalledByArgoCD(t *testing.T) {
 
 	secret := c.Object(t, "v1", "Secret", "hookhealth", "hookhealth-webhook")
 	certificate := secret.Field("data", "tls.crt")
-	app.Refresh()
-	cluster.Stays(t, func() bool { return app.Synced() && before.Synced() }, "both are Synced")
 	app.Sync()
-	cluster.Stays(t, func() bool { return app.Synced() && secret.Field("data", "tls.crt") == certificate }, "the certificate is kept")
+	for _, each := range []*cluster.App{app, before} {
+		settle(t, argo, each)
+		require.True(t, each.Synced())
+	}
+	require.Equal(t, certificate, secret.Field("data", "tls.crt"))
 	awaitAdmission(t, c, true)
 
 	// With the webhook down, Jobs are still admitted.
-	controller.Kill()
+	controller.Stop(t)
 	awaitAdmission(t, c, false)
 }

@@ -20,8 +20,6 @@ import (
 
 var deletions = flag.Int("deletions", 2, "how many Applications with a failing backup each form of admission must save")
 
-const preDelete = "argocd.argoproj.io/hook: PreDelete"
-
 func needPreDeleteHooks(t *testing.T, argo *cluster.ArgoCD) {
 	if !argo.Version.Has(argocd.PreDeleteHooks) {
 		t.Skipf("Argo CD %s has no PreDelete hooks", argo.Version)
@@ -47,7 +45,7 @@ func resourcesLost(t *testing.T, argo *cluster.ArgoCD, count int) (lost int) {
 		for _, app := range apps {
 			app.Nudge()
 		}
-		time.Sleep(cluster.Moment / 4)
+		time.Sleep(750 * time.Millisecond)
 	}
 	release()
 
@@ -66,7 +64,7 @@ func resourcesLost(t *testing.T, argo *cluster.ArgoCD, count int) (lost int) {
 		app.Push(configMap("1"), backup.String())
 		cluster.Await(t, func() bool {
 			_ = app.TryPatch("metadata: {annotations: {argocd.argoproj.io/refresh: hard}}") // It may have gone.
-			return cluster.Within(cluster.Moment, app.Gone)
+			return cluster.Within(3*time.Second, app.Gone)
 		}, "the deletion to end once the backup succeeds")
 		require.True(t, settings.Gone())
 	}
@@ -76,12 +74,13 @@ func resourcesLost(t *testing.T, argo *cluster.ArgoCD, count int) (lost int) {
 // awaitCreateOnce waits until admission refuses a double.
 func awaitCreateOnce(t testing.TB, c *cluster.Cluster) {
 	t.Helper()
-	cluster.Await(t, func() bool {
-		namespace := c.NewNamespace(t)
-		hook := job{name: "probe", command: "sleep", annotations: preDelete + ", " + trackedBy("probe", namespace, "probe")}.String()
-		c.Create(t, namespace, hook)
-		return cluster.Within(cluster.Moment/3, func() bool { return apierrors.IsForbidden(tryCreate(t, c.Client, namespace, hook)) })
-	}, "admission to refuse a double")
+	namespace := c.NewNamespace(t)
+	hook := job{
+		name: "probe", command: "sleep", annotations: preDelete + ", " + trackedBy("probe", namespace, "probe"),
+		metadata: "labels: {hookhealth.io/delete-hook: 'true'}",
+	}.String()
+	c.Create(t, namespace, hook)
+	cluster.Await(t, func() bool { return apierrors.IsForbidden(tryCreate(t, c.Client, namespace, hook)) }, "admission to refuse a double")
 }
 
 func tryCreate(t testing.TB, writer client.Client, namespace, manifest string, options ...client.CreateOption) error {
@@ -100,52 +99,34 @@ func clientOf(t testing.TB, c *cluster.Cluster, user string) client.Client {
 	return writer
 }
 
-// No version is given, so both forms refuse a double whichever Argo CD runs.
-func TestADeleteHookIsCreatedOnce(t *testing.T) {
-	c := cluster.Start(t)
-	c.InstallArgoCDObjects(t)
-	c.InstallWorkflowCRD(t)
-	installBundle(t, c)
-	argo := c.StartArgoCD(t)
-
-	t.Run("policy", func(t *testing.T) {
-		defer install(t, c).Stop(t)
-		createdOnce(t, argo)
-	})
-	c.Kubectl(t, "", "delete", "mutatingadmissionpolicybindings,validatingadmissionpolicybindings", "--all")
-	awaitAdmission(t, c, false)
-
-	t.Run("webhook", func(t *testing.T) {
-		address, certs := cluster.FreeAddress(t), t.TempDir()
-		c.Apply(t, onLoopback(t, manifests(t, "--admission=webhook"), address))
-		runDeployment(t, c, serviceAccount(t, c), "--webhook-bind-address="+address, "--cert-dir="+certs)
-		mountCertificate(t, c, certs)
-		createdOnce(t, argo)
-
-		namespace, asArgoCD := c.NewNamespace(t), clientOf(t, c, cluster.ArgoCDUser)
-		require.NoError(t, tryCreate(t, asArgoCD, namespace, workflow(preDelete, "{}")))
-		assert.True(t, apierrors.IsForbidden(tryCreate(t, asArgoCD, namespace, workflow(preDelete, "{}"))), "it covers Workflows too")
-	})
+// Only the webhook covers Workflows.
+func workflowIsCreatedOnce(t *testing.T, argo *cluster.ArgoCD) {
+	needCreateOnce(t, argo)
+	namespace, asArgoCD := argo.NewNamespace(t), clientOf(t, argo.Cluster, cluster.ArgoCDUser)
+	require.NoError(t, tryCreate(t, asArgoCD, namespace, workflow(preDelete, "{}")))
+	assert.True(t, apierrors.IsForbidden(tryCreate(t, asArgoCD, namespace, workflow(preDelete, "{}"))))
 }
 
-func createdOnce(t *testing.T, argo *cluster.ArgoCD) {
-	awaitAdmission(t, argo.Cluster, true)
-	awaitCreateOnce(t, argo.Cluster)
-	t.Run("only a double is refused", func(t *testing.T) { onlyADoubleIsRefused(t, argo.Cluster) })
+func needCreateOnce(t *testing.T, argo *cluster.ArgoCD) {
+	if argo.Version != linked && !argo.Version.Has(argocd.DeleteHookDoubles) {
+		t.Skipf("an install for Argo CD %s refuses no double", argo.Version)
+	}
+}
 
-	t.Run("a failing backup loses nothing", func(t *testing.T) {
-		needPreDeleteHooks(t, argo)
-		assert.Zero(t, resourcesLost(t, argo, *deletions))
-	})
-	t.Run("a foreign Job does not block a deletion", func(t *testing.T) {
+var createdOnce = map[string]scenario{
+	"only a double is refused": func(t *testing.T, argo *cluster.ArgoCD) {
+		needCreateOnce(t, argo)
+		onlyADoubleIsRefused(t, argo.Cluster)
+	},
+	"a foreign Job does not block a deletion": func(t *testing.T, argo *cluster.ArgoCD) {
 		needPreDeleteHooks(t, argo)
 		app := appWithDeleteHook(t, argo, job{name: "backup", annotations: preDelete}.String())
 		foreign := job{name: "backup", annotations: preDelete + ", " + trackedBy("other", app.Destination, "backup")}
 		argo.Create(t, app.Destination, foreign.String())
 		app.Delete()
 		cluster.Await(t, app.Gone, "the Application to go")
-	})
-	t.Run("a hook of both kinds does not block a sync", func(t *testing.T) {
+	},
+	"a hook of both kinds does not block a sync": func(t *testing.T, argo *cluster.ArgoCD) {
 		phases := "PreSync,PreDelete"
 		if !argo.Version.Has(argocd.DeleteHooksInSyncs) {
 			phases = "PreSync,PostDelete"
@@ -155,7 +136,7 @@ func createdOnce(t *testing.T, argo *cluster.ArgoCD) {
 			app.Sync()
 		}
 		assert.Positive(t, app.Runs("backup"))
-	})
+	},
 }
 
 // Each case creates a Job as Argo CD, where one of the same name exists.

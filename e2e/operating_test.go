@@ -24,15 +24,14 @@ func scrape(address string) string {
 	return string(body)
 }
 
-func TestHubAndSpoke(t *testing.T) {
-	hub, spoke := cluster.Start(t), cluster.Start(t)
+func hubAndSpoke(t *testing.T, hub, spoke *cluster.Cluster) {
 	flags := []string{"--admission=none", "--grace=0s", "--release-kind=ConfigMap,rbac.authorization.k8s.io/ClusterRole"}
 	hub.Kubectl(t, "", "create", "namespace", "argocd")
 	hub.Apply(t, manifests(t, append(flags, "--side=hub")...))
 	spoke.Apply(t, manifests(t, append(flags, "--side=spoke")...))
-	way, metrics := cluster.NewProxy(t, serviceAccount(t, hub)), cluster.FreeAddress(t)
-	account := serviceAccount(t, spoke)
-	controller := runDeployment(t, spoke, account, "--argocd-kubeconfig="+way.Kubeconfig, "--metrics-bind-address="+metrics)
+	way, metrics := cluster.NewProxy(t, accountIn(t, hub, home)), cluster.FreeAddress(t)
+	account := accountIn(t, spoke, home)
+	controller := runIn(t, spoke, home, "--argocd-kubeconfig="+way.Kubeconfig, "--metrics-bind-address="+metrics)
 	says := func(log, metric string) {
 		t.Helper()
 		cluster.Await(t, func() bool {
@@ -46,7 +45,7 @@ func TestHubAndSpoke(t *testing.T) {
 	hub.Apply(t, "{apiVersion: v1, kind: ConfigMap, metadata: {name: argocd-cm, namespace: argocd}}")
 	says(`waiting for its CRD" resource=applications`, `hookhealth_argocd_found{part="argocd-cm"} 1`)
 	says("doing nothing", `hookhealth_objects_waiting{reason="ApplicationUnknown"} 1`)
-	cluster.Stays(t, notReleased(hook), "there is no Application CRD")
+	require.True(t, hasHookFinalizer(hook), "there is no Application CRD")
 	hub.InstallArgoCDObjects(t)
 	cluster.Await(t, released(hook), "the release")
 	says("msg=Release", `hookhealth_actions_total{action="Release",reason="ApplicationGone"} 1`)
@@ -54,7 +53,7 @@ func TestHubAndSpoke(t *testing.T) {
 	way.Intercept(func(w http.ResponseWriter, _ *http.Request) bool { w.WriteHeader(http.StatusBadGateway); return true })
 	hook = leak(t, spoke, namespace, "gone", "second", "")
 	says("read Applications: ", `hookhealth_objects_waiting{reason="ApplicationUnknown"} 1`)
-	cluster.Stays(t, notReleased(hook), "the hub does not answer")
+	require.True(t, hasHookFinalizer(hook), "the hub does not answer")
 	way.Intercept(nil)
 	cluster.Await(t, released(hook), "the release")
 
@@ -109,11 +108,10 @@ func syncState(phase string, results ...string) string {
 		phase, strings.Join(results, ", "))
 }
 
-func TestUninstall(t *testing.T) {
-	c := cluster.Start(t)
+func uninstall(t *testing.T, c *cluster.Cluster) {
 	c.InstallArgoCDObjects(t)
 	c.InstallWorkflowCRD(t)
-	c.Apply(t, manifests(t))
+	c.Apply(t, manifests(t, byPolicy()...))
 	awaitAdmission(t, c, true)
 	namespace := c.NewNamespace(t)
 	create := func(j job) cluster.Object {
@@ -128,14 +126,15 @@ func TestUninstall(t *testing.T) {
 
 	plan := hookhealth(t, "uninstall", "--kubeconfig", c.Kubeconfig, "--dry-run")
 	require.Contains(t, plan, "again:\n  Job/"+namespace+"/expired\nChanges:")
-	controller := runDeployment(t, c, c.Kubeconfig, "--namespace-selector=none") // which leaves these objects alone
-	cluster.Await(t, func() bool { return strings.Contains(controller.Log(t), "Starting workers") }, "the controller")
+	controller := runIn(t, c, home, "--kubeconfig="+c.Kubeconfig, "--namespace-selector=none") // which leaves these objects alone
+	awaitLog(t, controller, "Starting workers")
 	out, err := exec.Command(binary, "uninstall", "--kubeconfig", c.Kubeconfig).CombinedOutput()
 	require.Error(t, err)
 	require.Regexp(t, "nothing was changed.*hookhealth-park-jobs.*the running controller", string(out))
-	controller.Kill()
+	controller.Stop(t)
 
-	c.Kubectl(t, manifests(t), "delete", "--wait=false", "-f", "-")
+	c.Kubectl(t, manifests(t, byPolicy()...), "delete", "--wait=false", "-f", "-")
+	awaitAdmission(t, c, false)
 	require.Equal(t, plan, hookhealth(t, "uninstall", "--kubeconfig", c.Kubeconfig))
 	cluster.Await(t, expired.Gone, "Kubernetes to honour the TTL")
 	assert.Equal(t, int64(3600), recent.Field("spec", "ttlSecondsAfterFinished"))

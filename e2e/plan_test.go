@@ -26,12 +26,12 @@ import (
 	"github.com/hookhealth/hookhealth/internal/kinds"
 )
 
-// TestPlan has Argo CD sync random Applications, and delete some of them. The test holds
+// TestLongPlan has Argo CD sync random Applications, and delete some of them. The test holds
 // each step open until all that the plan lists for it has begun, so a plan that joins two
 // steps hangs. The API server's resourceVersions then show that nothing began early.
 //
 // It is not parallel with other tests, as it keeps two cores busy by itself.
-func TestPlan(t *testing.T) {
+func TestLongPlan(t *testing.T) {
 	const synced, deleted, atOnce = 30, 10, 6
 	apps := make([]*randomApp, synced)
 	for i := range apps {
@@ -44,8 +44,7 @@ func TestPlan(t *testing.T) {
 	argo := c.StartArgoCD(t, "ARGOCD_SYNC_WAVE_DELAY=0")
 	// Otherwise these versions at times go on with a deletion while its hook runs.
 	if argo.Version.Has(argocd.DeleteHookDoubles) {
-		install(t, c)
-		awaitAdmission(t, c, true)
+		installWithWebhook(t, c)
 	}
 	seen := watchPlanned(t, c, apps)
 

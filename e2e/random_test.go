@@ -15,7 +15,7 @@ import (
 )
 
 var (
-	sequences = flag.Int("sequences", 3, "how many sequences of random actions TestKeptJobs runs")
+	sequences = flag.Int("sequences", 3, "how many sequences of random actions the long tests run")
 	actions   = flag.Int("actions", 8, "how many syncs each of them has")
 )
 
@@ -102,7 +102,7 @@ func (p *pair) sync(commit int) {
 	isLimit := slices.Contains(sync.Options, "ServerSideApply=true") && strings.Contains(fmt.Sprint(withSafe), `"job-1`)
 	if withStock == nil && isLimit {
 		p.Log("it met the limit of a single server-side sync")
-		time.Sleep(cluster.Moment / 3)
+		time.Sleep(time.Second)
 		withSafe = try(p.safe)
 	}
 	if withStock == nil {

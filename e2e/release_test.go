@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -39,6 +40,7 @@ func worksAnywhere(t *testing.T, program string) {
 	require.Contains(t, run(t, t.TempDir(), program, "test"), " passed, 0 failed")
 }
 
+// This test is not parallel, so that the build of the image finds all compiled.
 func TestTheArchive(t *testing.T) {
 	name := fmt.Sprintf("hookhealth_1.2.3_%s_%s.tar.gz", runtime.GOOS, runtime.GOARCH)
 	dirs := []string{t.TempDir(), t.TempDir()}
@@ -69,7 +71,7 @@ func TestGoInstallFromAClone(t *testing.T) {
 }
 
 // The image is unpacked as a runtime would, and run with the Deployment's arguments.
-func TestTheImage(t *testing.T) {
+func imageRuns(t *testing.T, c *cluster.Cluster) {
 	dir, root := t.TempDir(), t.TempDir()
 	run(t, "..", "make", "image", "VERSION=1.2.3", "DIST="+dir)
 	run(t, dir, "tar", "-xf", "hookhealth_1.2.3_linux_"+runtime.GOARCH+".oci.tar")
@@ -87,12 +89,14 @@ func TestTheImage(t *testing.T) {
 	run(t, root, "tar", "-xzf", blob(manifest.Layers[0]))
 	require.Equal(t, "65532:65532", image.Config.User)
 
-	c := cluster.Start(t)
 	c.InstallArgoCDObjects(t)
-	c.Apply(t, manifests(t, "--grace=0s"))
+	service := newService(t)
+	c.Apply(t, service.into(t, manifests(t, "--grace=0s")))
 	probes := cluster.FreeAddress(t)
 	cluster.Run(t, nil, filepath.Join(root, image.Config.Entrypoint[0]),
-		append(deploymentArgs(t, c, serviceAccount(t, c)), "--health-probe-bind-address="+probes)...)
+		slices.Concat(podArgs(t, c, home), service.flags(), []string{"--health-probe-bind-address=" + probes})...)
+	service.mount(t, c, home)
+	awaitAdmission(t, c, true)
 	cluster.Await(t, released(leak(t, c, c.NewNamespace(t), "gone", "hook", "")), "the release")
 	for path := range strings.FieldsSeq("/healthz /readyz") {
 		response, err := http.Get("http://" + probes + path)

@@ -72,7 +72,7 @@ func measureController(b *testing.B, c *cluster.Cluster, peer string) {
 	leaks := c.NewNamespace(b)
 	createAll(b, c, leaks, 0, scaleLeaks, func(i int) string { return largeJob(leaks, fmt.Sprint("leak-", i), fmt.Sprint("app-", i), finalized) })
 	var writes atomic.Int32
-	proxy := cluster.NewProxy(b, serviceAccount(b, c))
+	proxy := cluster.NewProxy(b, accountIn(b, c, home))
 	proxy.Intercept(func(_ http.ResponseWriter, r *http.Request) bool {
 		if r.Method != http.MethodGet {
 			writes.Add(1)
@@ -80,14 +80,14 @@ func measureController(b *testing.B, c *cluster.Cluster, peer string) {
 		return false
 	})
 	start := time.Now()
-	controller := runDeployment(b, c, proxy.Kubeconfig, "--leader-elect=false")
+	controller := runIn(b, c, home, "--kubeconfig="+proxy.Kubeconfig, "--leader-elect=false")
 	defer controller.Kill()
 	require.True(b, cluster.Within(5*time.Minute, func() bool { return strings.Count(controller.Log(b), "msg=Release") == scaleLeaks }))
 	b.ReportMetric(time.Since(start).Seconds(), "s-for-1000-leaks")
 
-	time.Sleep(3 * cluster.Moment) // for the last Events
+	time.Sleep(10 * time.Second) // for the last Events
 	writes.Store(0)
-	time.Sleep(3 * cluster.Moment)
+	time.Sleep(10 * time.Second)
 	b.ReportMetric(float64(writes.Load()), "idle-writes")
 
 	b.ReportMetric(0, "ns/op")
@@ -160,14 +160,14 @@ func largeApplication(i int) string {
 // BenchmarkCreateOnce measures what the policy that refuses a second create costs
 // the API server, with many Jobs in one namespace.
 func BenchmarkCreateOnce(b *testing.B) {
-	c := cluster.Start(b)
+	c := cluster.Start(b, cluster.RunPolicies)
 	c.InstallArgoCDObjects(b)
 	namespace := c.NewNamespace(b)
 	createAll(b, c, namespace, 0, *scaleJobs, func(i int) string { return largeJob(namespace, fmt.Sprint("job-", i), "app", "") })
 
 	// The version that has the fault comes last, since a cache cannot be taken back.
 	for _, version := range []string{"3.6", "3.5"} {
-		c.Apply(b, manifests(b, "--argocd-version="+version))
+		c.Apply(b, manifests(b, byPolicy("--argocd-version="+version)...))
 		awaitAdmission(b, c, true)
 		if version == "3.5" {
 			awaitCreateOnce(b, c)

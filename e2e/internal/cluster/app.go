@@ -39,7 +39,14 @@ func (c *Cluster) newNamespaceOf(t testing.TB, team string) string {
 	t.Helper()
 	name := fmt.Sprint("test-", namespaces.Add(1))
 	c.Create(t, "", "{apiVersion: v1, kind: Namespace, metadata: {name: "+name+", labels: {team: "+team+"}}}")
+	c.awaitAccount(t, name)
 	return name
+}
+
+// awaitAccount waits until a namespace has the ServiceAccount that its Pods need.
+func (c *Cluster) awaitAccount(t testing.TB, namespace string) {
+	t.Helper()
+	Await(t, c.Object(t, "v1", "ServiceAccount", namespace, "default").Exists, "the default account of %s", namespace)
 }
 
 // NewApp commits manifests and creates an Application for them. The YAML in
@@ -187,6 +194,17 @@ func (app *App) Nudge() {
 func (app *App) Sync() {
 	app.t.Helper()
 	require.NoError(app.t, app.Try(Sync{}))
+}
+
+// HookResult returns what the last sync says of the hook with this name.
+func (app *App) HookResult(name string) (message string) {
+	results, _ := app.Field("status", "operationState", "syncResult", "resources").([]any)
+	for _, result := range results {
+		if fields := result.(map[string]any); fields["name"] == name {
+			message, _ = fields["message"].(string)
+		}
+	}
+	return message
 }
 
 // Synced reports whether Argo CD finds no drift.

@@ -24,8 +24,12 @@ type ArgoCD struct {
 	Version    argocd.Version
 	Proxy      *Proxy
 	Controller *Process
+	// SecondWay is another address of the API server, which Argo CD can take for another cluster.
+	SecondWay *Proxy
 
 	start func() *Process
+	// first is an empty Application.
+	first *App
 }
 
 const argoCDObjects = `
@@ -109,6 +113,8 @@ func (c *Cluster) StartArgoCD(t testing.TB, settings ...string) *ArgoCD {
 	version, err := argocd.ParseVersion(cmp.Or(os.Getenv("ARGOCD_VERSION"), LinkedArgoCD))
 	require.NoError(t, err)
 	a := &ArgoCD{Cluster: c, Version: version, Proxy: NewProxy(t, c.KubeconfigFor(t, ArgoCDUser, "system:masters"))}
+	// A proxy cannot close while Argo CD still watches through it, so it starts first and stops last.
+	a.SecondWay = NewProxy(t, c.Kubeconfig)
 
 	redis, repoServer := FreeAddress(t), FreeAddress(t)
 	Run(t, nil, Program(t, "redis-server"), "--bind", "127.0.0.1", "--port", Port(redis), "--save", "")
@@ -126,16 +132,36 @@ func (c *Cluster) StartArgoCD(t testing.TB, settings ...string) *ArgoCD {
 	a.Controller = a.start()
 	c.keepAwake(t)
 
-	// Just after it starts, Argo CD can miss its own project.
-	first := a.NewApp(t, "")
-	Await(t, func() bool { first.Refresh(); return first.Synced() }, "Argo CD to be ready")
+	a.first = a.NewApp(t, "")
+	a.awaitReady(t)
 	return a
 }
 
+// awaitReady is needed because, just after it starts, Argo CD can miss its own project.
+func (a *ArgoCD) awaitReady(t testing.TB) {
+	Await(t, func() bool { a.first.Refresh(); return a.first.Synced() }, "Argo CD to be ready")
+}
+
+// AwaitJobCache returns once Argo CD's cache has every change that was made to a Job so
+// far. One watch brings them all in order, so it is enough that it has a later Job.
+func (a *ArgoCD) AwaitJobCache(t testing.TB) {
+	t.Helper()
+	const later = `apiVersion: batch/v1
+kind: Job
+metadata: {name: later}
+spec: {completions: 0, template: {spec: {restartPolicy: Never, containers: [{name: main, image: task}]}}}`
+	app := a.NewApp(t, "", later)
+	app.Sync()
+	Await(t, func() bool { app.Refresh(); return app.Synced() }, "Argo CD's cache")
+}
+
 // WhileStopped runs f with the application controller down.
-func (a *ArgoCD) WhileStopped(f func()) {
+func (a *ArgoCD) WhileStopped(t testing.TB, f func()) {
 	a.Controller.Kill()
-	defer func() { a.Controller = a.start() }()
+	defer func() {
+		a.Controller = a.start()
+		a.awaitReady(t)
+	}()
 	f()
 }
 

@@ -3,7 +3,7 @@
 package cluster
 
 import (
-	"fmt"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -31,6 +31,8 @@ type Cluster struct {
 	Kubelet    *Kubelet
 
 	env *envtest.Environment
+	// fresh is what [Cluster.Reset] goes back to.
+	fresh snapshot
 }
 
 // Env returns a variable that the Makefile sets.
@@ -47,7 +49,7 @@ func Program(t testing.TB, name string) string {
 	return filepath.Join(Env(t, "KUBE_BIN"), name)
 }
 
-// Start starts a cluster.
+// Start starts a cluster with Kubernetes' default features.
 func Start(t testing.TB, options ...Option) *Cluster {
 	t.Helper()
 	log.SetLogger(logr.Discard())
@@ -63,16 +65,17 @@ func Start(t testing.TB, options ...Option) *Cluster {
 	} {
 		require.NoError(t, os.Setenv(name, path)) //nolint:usetesting // t.Setenv forbids parallel tests
 	}
+	env.ControlPlane.Etcd = &envtest.Etcd{URL: &url.URL{Scheme: "http", Host: FreeAddress(t)}}
+	env.ControlPlane.Etcd.Configure().Set("listen-peer-urls", "http://"+FreeAddress(t))
 	server := env.ControlPlane.GetAPIServer()
+	server.ListenAddr = envtest.ListenAddr{Address: "127.0.0.1", Port: Port(FreeAddress(t))}
 	server.CertDir = t.TempDir() // to outlast a restart
 	server.Configure().
 		Set("advertise-address", "127.0.0.1").
 		Set("endpoint-reconciler-type", "none").
 		Set("shutdown-watch-termination-grace-period", "1s").
 		// Without this, the server waits a minute for a client that connects as it stops.
-		Set("shutdown-send-retry-after", "true").
-		Append("feature-gates", "MutatingAdmissionPolicy=true").
-		Append("runtime-config", "admissionregistration.k8s.io/v1beta1=true")
+		Set("shutdown-send-retry-after", "true")
 	for _, option := range options {
 		option(server)
 	}
@@ -89,11 +92,14 @@ func Start(t testing.TB, options ...Option) *Cluster {
 	Run(t, nil, Program(t, "kube-controller-manager"), "--kubeconfig", c.Kubeconfig,
 		"--controllers=job,ttl-after-finished,garbagecollector,namespace,serviceaccount,cronjob",
 		"--leader-elect=false", "--secure-port=0", "--kube-api-qps=500", "--kube-api-burst=1000")
+	for _, namespace := range []string{"default", "kube-system", "kube-public", "kube-node-lease"} {
+		c.awaitAccount(t, namespace)
+	}
+	c.fresh = c.snapshot(t)
 	return c
 }
 
 // RestartAPIServer stops the API server, and starts it again at the same address.
-// A controller manager that is still starting gives up after ten seconds without it.
 func (c *Cluster) RestartAPIServer(t testing.TB) {
 	t.Helper()
 	server := c.env.ControlPlane.GetAPIServer()
@@ -130,37 +136,4 @@ func Output(t testing.TB, cmd *exec.Cmd) string {
 	out, err := cmd.Output()
 	require.NoError(t, err, "%s\n%s", cmd, &stderr)
 	return string(out)
-}
-
-// Patience is how long anything may take. It is long so that a slow machine
-// passes; no test waits it out unless it fails.
-const Patience = time.Minute
-
-// Await polls until done holds.
-func Await(t testing.TB, done func() bool, what string, args ...any) {
-	t.Helper()
-	if !Within(Patience, done) {
-		t.Fatalf("timed out waiting for %s", fmt.Sprintf(what, args...))
-	}
-}
-
-// Moment is long enough for a controller to have acted, had it been going to.
-const Moment = 3 * time.Second
-
-// Within reports whether done comes to hold in the given time.
-func Within(limit time.Duration, done func() bool) bool {
-	for deadline := time.Now().Add(limit); !done(); time.Sleep(100 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			return false
-		}
-	}
-	return true
-}
-
-// Stays checks that a condition goes on holding for a [Moment].
-func Stays(t testing.TB, holds func() bool, what string) {
-	t.Helper()
-	if Within(Moment, func() bool { return !holds() }) {
-		t.Fatalf("it did not stay so: %s", what)
-	}
 }

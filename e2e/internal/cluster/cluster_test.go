@@ -14,7 +14,7 @@ import (
 
 // A client that speaks HTTP/2 only after the API server has begun to stop is never
 // told to leave. It must not hold up the restart.
-func TestRestartWithALateClient(t *testing.T) {
+func TestLongRestartWithALateClient(t *testing.T) {
 	c := Start(t)
 	server, err := url.Parse(c.Config.Host)
 	require.NoError(t, err)
@@ -29,7 +29,7 @@ func TestRestartWithALateClient(t *testing.T) {
 	defer func() { require.NoError(t, connection.Close()) }()
 	client.Go(func() {
 		const greeting = "PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n" + "\x00\x00\x00\x04\x00\x00\x00\x00\x00" // with empty settings
-		Within(Moment, func() bool { return !listens(server.Host) })
+		Within(Patience, func() bool { return !listens(server.Host) })
 		// On a slow machine, the server may have gone by now.
 		_, _ = io.WriteString(tls.Client(connection, config), greeting)
 	})

@@ -37,13 +37,7 @@ func (c *Cluster) Create(t testing.TB, namespace, text string) Object {
 	t.Helper()
 	u := Parse(t, text)
 	u.SetNamespace(namespace)
-	// An admission policy cannot patch a new CRD's kind until its schema is published.
-	var err error
-	Await(t, func() bool {
-		err = c.Client.Create(t.Context(), u)
-		return !apierrors.IsServiceUnavailable(err)
-	}, "the API server to take a %s", u.GetKind())
-	require.NoError(t, err)
+	require.NoError(t, c.Client.Create(t.Context(), u))
 	return c.Object(t, u.GetAPIVersion(), u.GetKind(), namespace, u.GetName())
 }
 

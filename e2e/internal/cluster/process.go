@@ -1,12 +1,14 @@
 package cluster
 
 import (
+	"fmt"
 	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"testing"
 
@@ -65,11 +67,21 @@ func (p *Process) Log(t testing.TB) string {
 	return string(content)
 }
 
-// FreeAddress returns a loopback address that nothing listens on.
+var portsGiven atomic.Int32
+
+// FreeAddress returns a loopback address that nothing listens on. Its port is below those
+// that the system hands out, one of which any connection could take before it is used.
 func FreeAddress(t testing.TB) string {
 	t.Helper()
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	require.NoError(t, err)
-	require.NoError(t, listener.Close())
-	return listener.Addr().String()
+	const first, count = 10_000, 20_000
+	for range count {
+		// Test processes that run side by side start far apart.
+		port := first + (os.Getpid()*500+int(portsGiven.Add(1)))%count
+		if listener, err := net.Listen("tcp", fmt.Sprint("127.0.0.1:", port)); err == nil {
+			require.NoError(t, listener.Close())
+			return listener.Addr().String()
+		}
+	}
+	t.Fatal("no port is free")
+	return ""
 }

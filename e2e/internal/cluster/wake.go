@@ -12,8 +12,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-// keepAwake nudges each Application that awaits Argo CD and has not changed for a
-// [Moment], until the test ends. Idle ones are left alone, since a nudge would also
+// keepAwake nudges each Application that awaits Argo CD and has not changed since the
+// last round, until the test ends. Idle ones are left alone, since a nudge would also
 // wake hookhealth's controller and could hide a timer that it failed to set.
 //
 // Argo CD copies the answers to its own writes into its cache, where they can replace
@@ -28,7 +28,7 @@ func (c *Cluster) keepAwake(t testing.TB) {
 			select {
 			case <-t.Context().Done():
 				return
-			case <-time.After(Moment):
+			case <-time.After(2 * time.Second):
 				c.nudgeUnchanged(t.Context(), versions)
 			}
 		}
