@@ -16,7 +16,7 @@ import (
 	"github.com/hookhealth/hookhealth/controller/admission"
 )
 
-// A Webhook parks TTLs on clusters that have no MutatingAdmissionPolicy.
+// A Webhook is the admission layer, unless a MutatingAdmissionPolicy is.
 type Webhook struct {
 	Scope admission.Scope
 	// Address is the host and port to listen on.

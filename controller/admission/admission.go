@@ -1,9 +1,8 @@
 // Package admission parks TTLs as objects are written, so that nothing vanishes
 // before Argo CD has seen it.
 //
-// The rule exists twice, over one table of fields: in Go for the webhook
-// ([Scope.Handle]), and in CEL for a MutatingAdmissionPolicy ([Scope.Policies]).
-// Both fail open. It parks:
+// The rule exists twice: in Go for the webhook ([Scope.Handle]), and for Jobs in
+// CEL for a MutatingAdmissionPolicy ([Scope.Policies]). Both fail open. It parks:
 //
 //   - an ordinary Job, on CREATE and UPDATE, since every sync puts the short
 //     value back;

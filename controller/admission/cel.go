@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/hookhealth/hookhealth/argocd"
-	"github.com/hookhealth/hookhealth/controller/workload"
 )
 
 // This file has the pieces of CEL that the policies are made of.
@@ -20,9 +19,6 @@ func annotation(name string) string { return fmt.Sprintf("variables.annotations[
 func namesPhase(name string, phases ...string) string {
 	return fmt.Sprintf(`%s.orValue("").split(",").exists(p, p.trim() in %s)`, annotation(name), list(phases...))
 }
-
-// optional is a field of the object that may be absent.
-func optional(path workload.Path) string { return "object.?" + strings.Join(path, ".?") }
 
 func list(texts ...string) string {
 	quoted := make([]string, len(texts))

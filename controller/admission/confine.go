@@ -26,20 +26,36 @@ func Confine(user string, others []schema.GroupResource) []runtime.Object {
 		rules = append(rules, updates(resource))
 	}
 
-	const message = "hookhealth may change only the hook finalizer, hookhealth.io/ annotations and the TTL"
-	var validations []v1beta1.Validation
-	for _, expression := range []string{
+	return confine("confine", user, rules,
+		"hookhealth may change only the hook finalizer, hookhealth.io/ annotations and the TTL",
 		unchanged("", keyIn("metadata", "spec")),
 		unchanged(".?spec.orValue({})", keyIn(workload.JobTTL.Field())),
 		unchanged(".metadata", keyIn("annotations", "finalizers", "generation", "managedFields", "resourceVersion")),
 		unchanged(".metadata.?annotations.orValue({})", `k.startsWith("hookhealth.io/")`),
 		lines(otherFinalizers("object")+" ==", otherFinalizers("oldObject")),
-	} {
+	)
+}
+
+// ConfineWebhook is [Confine] for the webhook's configuration, in which the user may
+// change the CA. Whoever can change its rules can read and alter any write to the cluster.
+func ConfineWebhook(user string) []runtime.Object {
+	configurations := updates(v1.Resource("mutatingwebhookconfigurations"))
+	return confine("confine-webhook", user, []v1.RuleWithOperations{configurations},
+		"hookhealth may change only the CA of its webhook",
+		"size(object.webhooks) == 1 && size(oldObject.webhooks) == 1",
+		unchanged(".webhooks[0]", keyIn("clientConfig")),
+		unchanged(".webhooks[0].clientConfig", keyIn("caBundle")),
+	)
+}
+
+// confine refuses a write of the user's of which one of the expressions is not true.
+func confine(name, user string, rules []v1.RuleWithOperations, message string, expressions ...string) []runtime.Object {
+	var validations []v1beta1.Validation
+	for _, expression := range expressions {
 		validations = append(validations, v1beta1.Validation{Expression: expression, Message: message})
 	}
-
 	isUser := v1beta1.MatchCondition{Name: "hookhealth", Expression: "request.userInfo.username == " + strconv.Quote(user)}
-	return validating("v1", Name+"-confine", v1beta1.ValidatingAdmissionPolicySpec{
+	return validating("v1", Name+"-"+name, v1beta1.ValidatingAdmissionPolicySpec{
 		MatchConstraints: match(nil, rules...),
 		MatchConditions:  []v1beta1.MatchCondition{isUser},
 		FailurePolicy:    new(v1beta1.Fail),

@@ -51,6 +51,18 @@ func TestConfine(t *testing.T) {
 	}
 }
 
+func TestConfineWebhook(t *testing.T) {
+	const before = "webhooks: [{rules: [jobs], clientConfig: {service: ours}}]"
+	for after, want := range map[string]bool{
+		"webhooks: [{rules: [jobs], clientConfig: {service: ours, caBundle: a}}]":        true,
+		"webhooks: [{rules: [secrets], clientConfig: {service: ours}}]":                  false,
+		"webhooks: [{rules: [jobs], clientConfig: {url: elsewhere}}]":                    false,
+		"webhooks: [{rules: [jobs], clientConfig: {service: ours}}, {rules: [secrets]}]": false,
+	} {
+		assert.Equal(t, want, allows(t, admission.ConfineWebhook("user"), before, after), after)
+	}
+}
+
 func TestProtectWorkflows(t *testing.T) {
 	for phases, want := range map[[2]string]bool{
 		{"Succeeded", "Error"}:   false,

@@ -41,15 +41,15 @@ func TestWhatIsFoundReachesTheController(t *testing.T) {
 }
 
 func TestAGivenFlagWins(t *testing.T) {
-	_, stdout, _ := fromCluster(t, "v3.5.1", "--keep-jobs=always", "--argocd-user=me", "--admission=webhook")
+	_, stdout, _ := fromCluster(t, "v3.5.1", "--keep-jobs=always", "--argocd-user=me", "--admission=policy")
 	assert.Contains(t, stdout, "- --keep-jobs=always\n")
-	assert.Contains(t, stdout, "- --webhook=true\n")
+	assert.Contains(t, stdout, "- --webhook=false\n")
 	assert.NotContains(t, stdout, "argocd:cd")
 }
 
 func TestTheFoundVersionDecides(t *testing.T) {
 	for tag, createsOnce := range map[string]bool{"v3.5.1": true, "v3.6.7": false, "latest": true} {
-		_, stdout, _ := fromCluster(t, tag)
+		_, stdout, _ := fromCluster(t, tag, "--admission=policy")
 		assert.Equal(t, createsOnce, strings.Contains(stdout, "hookhealth-create-once"), tag)
 	}
 	for _, tag := range []string{"v2.14.3", "latest"} {

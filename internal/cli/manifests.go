@@ -31,16 +31,16 @@ func manifestsCommand() *cobra.Command {
 		Long: `Print the objects that install the controller and the admission layer. Install the bundle
 first: without its ignoreDifferences, a parked TTL makes an Application OutOfSync.
 
-With --from-cluster, it reads the versions, the admission layer and Argo CD's identity from the
-cluster, and says what it chose. A flag that you give wins. Without it, no cluster is contacted.`,
+With --from-cluster, it reads the versions and Argo CD's identity from the cluster, and says
+what it chose. A flag that you give wins. Without it, no cluster is contacted.`,
 		Example: `  hookhealth manifests --from-cluster --image registry.example.com/hookhealth:1 > controller.yaml
-  hookhealth manifests --kube-version 1.34 --admission webhook --namespace-selector team=payments`,
+  hookhealth manifests --kube-version 1.36 --admission policy --namespace-selector team=payments`,
 		Args: usage(0, 0),
 		RunE: f.run,
 	}
 	f.behavior = addBehaviorFlags(cmd)
 	f.admission = addChoice(cmd, "admission", "", "how to park TTLs",
-		manifests.Policy, manifests.Webhook, manifests.None)
+		manifests.Webhook, manifests.Policy, manifests.None)
 	f.side = addChoice(cmd, "side", "", "which cluster to print for, if Argo CD has its own",
 		manifests.Both, manifests.Hub, manifests.Spoke)
 	f.runsOn = addChoice(cmd, "runs-on", "", "with --side, which cluster runs the controller",
@@ -76,6 +76,9 @@ func (f *manifestsFlags) run(cmd *cobra.Command, _ []string) error {
 		notef(cmd, "no image is published; build one, and name it with --image")
 	}
 	notes, err := o.Fit()
+	if !cmd.Flags().Changed("kube-version") && !o.DryRun && o.HasWorkloads() {
+		notef(cmd, "assumed Kubernetes %s or later; for an earlier one, pass --kube-version", o.Needs())
+	}
 	for _, note := range append(notes, f.behavior.userNotes()...) {
 		notef(cmd, "%s", note)
 	}

@@ -1,7 +1,6 @@
 package manifests
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 )
@@ -17,7 +16,7 @@ type API struct {
 	Evidence string
 }
 
-// Fit chooses the admission layer that the cluster can run. It returns what the
+// Fit chooses the admission layer, unless the user has. It returns what the
 // user should know or do, even with an error.
 func (o *Options) Fit() (notes []string, err error) {
 	if !o.Kubernetes.canConfine() {
@@ -50,38 +49,33 @@ func (o *Options) fitAdmission() (notes []string) {
 		o.ProtectWorkflows = false
 		return []string{"a dry run has no admission layer, since nothing would honour a parked TTL"}
 	}
-	if o.Served != nil {
-		return o.fitServed(o.Served.Mutating)
-	}
-
-	version := o.mutatingPolicies()
-	if o.Admission == "" && version == "" {
-		o.Admission = Webhook
-		const tooOld = "using the webhook, since Kubernetes %s has no MutatingAdmissionPolicy"
-		return []string{fmt.Sprintf(tooOld, o.Kubernetes)}
-	}
-	o.Admission = cmp.Or(o.Admission, Policy)
-	needsGate := version != "" && o.Kubernetes < PolicyStable
-	if o.Admission == Policy && needsGate {
-		return []string{o.mutatingGateNote()}
-	}
-	return nil
-}
-
-// fitServed goes by what the cluster serves, and not by its version.
-func (o *Options) fitServed(policies API) (notes []string) {
-	works := policies.Version != ""
 	if o.Admission == "" {
 		o.Admission = Webhook
-		if works {
+		if o.Side != Both && o.RunsOn == Hub && o.hasPolicies() {
 			o.Admission = Policy
+			notes = append(notes, "chose --admission=policy, since a spoke cannot reach a webhook on the hub")
 		}
-		return []string{fmt.Sprintf("chose --admission=%s, since %s", o.Admission, policies.Evidence)}
 	}
-	if o.Admission == Policy && !works && o.mutatingPolicies() != "" {
-		return []string{"kept your --admission=policy, although " + policies.Evidence, o.mutatingGateNote()}
+	if o.Admission != Policy || o.mutatingPolicies() == "" {
+		return notes
 	}
-	return nil
+
+	switch {
+	case !o.hasPolicies():
+		notes = append(notes, "kept your --admission=policy, although "+o.Served.Mutating.Evidence, o.mutatingGateNote())
+	case o.Served == nil && o.Kubernetes < PolicyStable:
+		notes = append(notes, o.mutatingGateNote())
+	}
+	return append(notes, "a policy parks no Workflow; if a Workflow with a TTL is a delete hook, "+
+		"use --admission webhook or --hold-delete-hooks")
+}
+
+// hasPolicies goes by what the cluster serves, or by its version if it was not asked.
+func (o Options) hasPolicies() bool {
+	if o.Served != nil {
+		return o.Served.Mutating.Version != ""
+	}
+	return o.mutatingPolicies() != ""
 }
 
 func (o Options) mutatingGateNote() string {

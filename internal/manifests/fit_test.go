@@ -15,12 +15,16 @@ import (
 func TestWhatIsServedOutranksTheVersion(t *testing.T) {
 	off := &manifests.Served{Mutating: manifests.API{Evidence: "it is off"}}
 	for want, c := range map[string]change{
-		"chose --admission=webhook, since it is off": func(o *manifests.Options) { o.Served = off },
+		"chose --admission=policy, since a spoke": func(o *manifests.Options) {
+			o.Served, o.Kubernetes = &manifests.Served{Mutating: manifests.API{Version: "v1alpha1"}}, 31
+			o.Side, o.RunsOn = manifests.Spoke, manifests.Hub
+		},
 		"although it is off\n# Note: on Kubernetes 1.34 the API server needs": func(o *manifests.Options) {
 			o.Served, o.Kubernetes, o.Admission = off, 34, manifests.Policy
 		},
 		"v1alpha1\nkind: MutatingAdmissionPolicy\n": func(o *manifests.Options) {
 			o.Served, o.Kubernetes = &manifests.Served{Mutating: manifests.API{Version: "v1alpha1"}}, 34
+			o.Admission = manifests.Policy
 		},
 		"resources: [octopi]": func(o *manifests.Options) {
 			o.ReleaseKinds = []health.GroupKind{"example.com/Octopus"}

@@ -9,8 +9,11 @@ import (
 // Kubernetes is a minor version of Kubernetes 1.
 type Kubernetes int
 
-// PolicyStable is the first version that has mutating policies on by default.
-const PolicyStable Kubernetes = 36
+// The first versions that have validating policies, and mutating ones, on by default.
+const (
+	validatingStable Kubernetes = 30
+	PolicyStable     Kubernetes = 36
+)
 
 var kubernetesPattern = regexp.MustCompile(`^v?1\.(\d\d)([.+-].*)?$`)
 
@@ -29,7 +32,7 @@ func (k Kubernetes) String() string { return fmt.Sprintf("1.%d", int(k)) }
 // mutatingPolicies returns the version of that API, or "" if there is none.
 func (k Kubernetes) mutatingPolicies() string { return k.apiVersion(32, 34, PolicyStable) }
 
-func (k Kubernetes) validatingPolicies() string { return k.apiVersion(28, 28, 30) }
+func (k Kubernetes) validatingPolicies() string { return k.apiVersion(28, 28, validatingStable) }
 
 // canConfine reports whether validating policies are on by default.
 func (k Kubernetes) canConfine() bool { return k.validatingPolicies() == "v1" }
@@ -44,4 +47,12 @@ func (k Kubernetes) apiVersion(alpha, beta, stable Kubernetes) string {
 		return "v1alpha1"
 	}
 	return ""
+}
+
+// Needs returns the earliest Kubernetes that takes the objects that are printed for the latest.
+func (o Options) Needs() Kubernetes {
+	if o.Admission == Policy {
+		return PolicyStable
+	}
+	return validatingStable
 }

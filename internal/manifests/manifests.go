@@ -172,6 +172,9 @@ func (o Options) admissionObjects() (objects []runtime.Object, err error) {
 	if !o.DryRun && o.Kubernetes.canConfine() {
 		account := "system:serviceaccount:" + o.Namespace + ":" + admission.Name
 		objects = append(objects, admission.Confine(account, o.ReleaseResources())...)
+		if o.Webhook() {
+			objects = append(objects, admission.ConfineWebhook(account)...)
+		}
 	}
 	if o.ProtectWorkflows {
 		version := o.validatingPolicies()

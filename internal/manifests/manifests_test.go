@@ -63,7 +63,7 @@ func TestRender(t *testing.T) {
 		},
 		"spoke": func(o *manifests.Options) {
 			o.Side = manifests.Spoke
-			o.Kubernetes = 34
+			o.Kubernetes, o.Admission = 34, manifests.Policy
 			o.ReleaseKinds = []health.GroupKind{"networking.k8s.io/NetworkPolicy"}
 		},
 	} {
