@@ -10,7 +10,7 @@ import (
 const (
 	// SkipAnnotation, set to "true", tells hookhealth to leave an object alone.
 	SkipAnnotation = "hookhealth.io/skip"
-	// StaleGuardAnnotation, set to "true", opts one hook in to the stale guard.
+	// StaleGuardAnnotation, set to "true" or "false", outranks [Policy.StaleGuard] for one hook.
 	StaleGuardAnnotation = "hookhealth.io/stale-guard"
 	// KeepAnnotation, set to "true", makes a Job worth keeping under [KeepSafe].
 	KeepAnnotation = "hookhealth.io/keep"
@@ -18,6 +18,9 @@ const (
 	HeldAnnotation = "hookhealth.io/held"
 	// SpentAnnotation holds the UID of a hook that an earlier sync has used.
 	SpentAnnotation = "hookhealth.io/spent"
+	// SpentPolicyAnnotation holds the delete policy that the hook had when it was marked.
+	// The health checks heed the mark only while that stays the same.
+	SpentPolicyAnnotation = "hookhealth.io/spent-policy"
 )
 
 // An Object is what a decision needs to know of a Job or Workflow.
@@ -34,10 +37,12 @@ type Object struct {
 	Finished    time.Time // zero until it has Succeeded or Failed
 	Terminating bool
 
-	HasFinalizer bool // Argo CD's hook finalizer
-	Held         bool // has HeldAnnotation
-	Spent        bool // SpentAnnotation holds its own UID
-	WantsGuard   bool // has StaleGuardAnnotation
+	HasFinalizer  bool // Argo CD's hook finalizer
+	Held          bool // has HeldAnnotation
+	Spent         bool // SpentAnnotation holds its own UID
+	MarkIsCurrent bool // and SpentPolicyAnnotation is up to date
+	// WantsGuard and RefusesGuard are the two values of [StaleGuardAnnotation].
+	WantsGuard, RefusesGuard bool
 
 	// TTL is the one that applies to its outcome.
 	TTL TTL
@@ -145,8 +150,8 @@ type Policy struct {
 	Version argocd.Version
 	// Grace is how long Argo CD gets to remove its own finalizer.
 	Grace time.Duration
-	// StaleGuard marks every qualifying hook as spent, and not only those that
-	// ask for it.
+	// StaleGuard marks each qualifying hook as spent, unless it refuses that. Without
+	// it, only those that ask are marked.
 	StaleGuard bool
 	// HoldDeleteHooks adds the hook finalizer to delete hooks. It is safe only
 	// from Argo CD 3.0: before, a terminating object always reads Progressing.

@@ -32,9 +32,9 @@ func (c Client) Apply(ctx context.Context, s Step) (changed bool, err error) {
 		}
 		p.removeHookFinalizer()
 	case lifecycle.Mark:
-		p.annotate(lifecycle.SpentAnnotation, string(s.Workload.UID))
+		p.mark()
 	case lifecycle.Unmark:
-		p.removeAnnotation(lifecycle.SpentAnnotation)
+		p.unmark()
 	case lifecycle.Park:
 		p.setTTL(workload.JobTTL, int64(s.Workload.TTL.Duration.Seconds())+lifecycle.ParkOffset)
 	default:

@@ -84,8 +84,7 @@ type decider func(lifecycle.Object, lifecycle.Application, lifecycle.Policy, tim
 func decideFinalizer(
 	o lifecycle.Object, app lifecycle.Application, policy lifecycle.Policy, now time.Time,
 ) lifecycle.Decision {
-	policy.StaleGuard = false
-	o.WantsGuard = false
+	o.RefusesGuard = true
 	o.Spent = false
 	o.TTL = lifecycle.TTL{}
 	return lifecycle.Decide(o, app, policy, now)

@@ -91,11 +91,15 @@ func TestEachActionIsOneConditionalWrite(t *testing.T) {
 		},
 		"mark": {
 			[]string{job{annotations: preSync + ", hookhealth.io/stale-guard: 'true'"}.String(), app("")},
-			`patch jobs/seed {"metadata":{"annotations":{"hookhealth.io/spent":"u1"},"resourceVersion":"7"}}`,
+			`patch jobs/seed {"metadata":{"annotations":{"hookhealth.io/spent":"u1","hookhealth.io/spent-policy":""},"resourceVersion":"7"}}`,
+		},
+		"complete the mark of an earlier release": {
+			[]string{job{annotations: preSync + ", hookhealth.io/stale-guard: 'true', hookhealth.io/spent: u1"}.String(), app("")},
+			`patch jobs/seed {"metadata":{"annotations":{"hookhealth.io/spent":"u1","hookhealth.io/spent-policy":""},"resourceVersion":"7"}}`,
 		},
 		"unmark": {
 			[]string{job{annotations: preSync + ", hookhealth.io/spent: u1"}.String(), app("")},
-			`patch jobs/seed {"metadata":{"annotations":{"hookhealth.io/spent":null},"resourceVersion":"7"}}`,
+			`patch jobs/seed {"metadata":{"annotations":{"hookhealth.io/spent":null,"hookhealth.io/spent-policy":null},"resourceVersion":"7"}}`,
 		},
 		"park": {
 			[]string{job{annotations: forced, spec: "ttlSecondsAfterFinished: 30"}.String(), app("")},
@@ -177,7 +181,7 @@ func TestUndo(t *testing.T) {
 	for range 2 {
 		require.NoError(t, client.Undo(t.Context(), seed))
 	}
-	assert.Equal(t, []string{`patch jobs/seed {"metadata":{"annotations":{"hookhealth.io/held":null,"hookhealth.io/spent":null},` +
+	assert.Equal(t, []string{`patch jobs/seed {"metadata":{"annotations":{"hookhealth.io/held":null,"hookhealth.io/spent":null,"hookhealth.io/spent-policy":null},` +
 		`"finalizers":["example.com/other"],"resourceVersion":"7"},"spec":{"ttlSecondsAfterFinished":30}}`}, cluster.Writes())
 	assert.NoError(t, client.Undo(t.Context(), workload.Key{Kind: workload.Job, Name: "gone"}))
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/hookhealth/hookhealth/argocd"
 	"github.com/hookhealth/hookhealth/controller/admission"
+	"github.com/hookhealth/hookhealth/controller/lifecycle"
 	"github.com/hookhealth/hookhealth/controller/workload"
 )
 
@@ -31,6 +32,16 @@ func newPatch(object *unstructured.Unstructured) patch {
 func (p patch) annotate(key, value string) { p.set(value, "metadata", "annotations", key) }
 
 func (p patch) removeAnnotation(key string) { p.set(nil, "metadata", "annotations", key) }
+
+func (p patch) mark() {
+	p.annotate(lifecycle.SpentAnnotation, string(p.object.GetUID()))
+	p.annotate(lifecycle.SpentPolicyAnnotation, workload.SpentPolicy(p.object.GetAnnotations()))
+}
+
+func (p patch) unmark() {
+	p.removeAnnotation(lifecycle.SpentAnnotation)
+	p.removeAnnotation(lifecycle.SpentPolicyAnnotation)
+}
 
 func (p patch) addHookFinalizer() {
 	p.set(append(p.object.GetFinalizers(), argocd.HookFinalizer), "metadata", "finalizers")

@@ -65,7 +65,7 @@ func undoOf(kind *workload.Kind, u *unstructured.Unstructured) preparedUndo {
 		undo.Changes = append(undo.Changes, "release the hold")
 	}
 	if _, marked := u.GetAnnotations()[lifecycle.SpentAnnotation]; marked {
-		undo.patch.removeAnnotation(lifecycle.SpentAnnotation)
+		undo.patch.unmark()
 		undo.Changes = append(undo.Changes, "remove the spent mark")
 	}
 	for _, path := range kind.TTLFields {

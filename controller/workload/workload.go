@@ -35,6 +35,8 @@ func Read(kind *Kind, u *unstructured.Unstructured) *Workload {
 	annotations := u.GetAnnotations()
 	options := argocd.Words(annotations[argocd.SyncOptionsAnnotation])
 	_, held := annotations[lifecycle.HeldAnnotation]
+	spent := u.GetUID() != "" && annotations[lifecycle.SpentAnnotation] == string(u.GetUID())
+	spentPolicy, hasPolicy := annotations[lifecycle.SpentPolicyAnnotation]
 	w := &Workload{
 		Key:          Key{kind, u.GetNamespace(), u.GetName()},
 		UID:          u.GetUID(),
@@ -48,8 +50,10 @@ func Read(kind *Kind, u *unstructured.Unstructured) *Workload {
 			Terminating:     u.GetDeletionTimestamp() != nil,
 			HasFinalizer:    slices.Contains(u.GetFinalizers(), argocd.HookFinalizer),
 			Held:            held,
-			Spent:           u.GetUID() != "" && annotations[lifecycle.SpentAnnotation] == string(u.GetUID()),
+			Spent:           spent,
+			MarkIsCurrent:   spent && hasPolicy && spentPolicy == SpentPolicy(annotations),
 			WantsGuard:      annotations[lifecycle.StaleGuardAnnotation] == "true",
+			RefusesGuard:    annotations[lifecycle.StaleGuardAnnotation] == "false",
 			Replace:         slices.Contains(options, argocd.SyncOptionReplace),
 			ServerSideApply: slices.Contains(options, argocd.SyncOptionServerSide),
 			WantsKeeping:    annotations[lifecycle.KeepAnnotation] == "true",
@@ -67,6 +71,12 @@ func Read(kind *Kind, u *unstructured.Unstructured) *Workload {
 		w.readWorkflow(u.Object)
 	}
 	return w
+}
+
+// SpentPolicy returns the value of [lifecycle.SpentPolicyAnnotation] for a hook. The checks
+// in health/checks build the same text, since Argo CD's Lua cannot search a list of policies.
+func SpentPolicy(annotations map[string]string) string {
+	return annotations[argocd.DeletePolicyAnnotation] + annotations[argocd.HelmDeletePolicyAnnotation]
 }
 
 func (w *Workload) readTrackingID(value, generateName string) {

@@ -67,6 +67,13 @@ rules:
   - apiGroups: [events.k8s.io]
     resources: [events]
     verbs: [create, patch]
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: [mutatingwebhookconfigurations]
+    verbs: [list, watch]
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: [mutatingwebhookconfigurations]
+    resourceNames: [hookhealth]
+    verbs: [update]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
@@ -88,6 +95,13 @@ rules:
   - apiGroups: [""]
     resources: [events]
     verbs: [create, patch]
+  - apiGroups: [""]
+    resources: [secrets]
+    verbs: [list, watch]
+  - apiGroups: [""]
+    resources: [secrets]
+    resourceNames: [hookhealth-webhook]
+    verbs: [update]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
@@ -97,6 +111,23 @@ metadata:
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: hookhealth}
 subjects:
   - {kind: ServiceAccount, name: hookhealth, namespace: hookhealth}
+---
+# The controller writes its certificate here.
+apiVersion: v1
+kind: Secret
+metadata:
+  name: hookhealth-webhook
+  namespace: hookhealth
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: hookhealth
+  namespace: hookhealth
+spec:
+  selector: {app.kubernetes.io/name: hookhealth}
+  ports:
+    - {name: webhook, port: 443, targetPort: webhook}
 ---
 # Headless, since each replica has its own metrics.
 apiVersion: v1
@@ -140,10 +171,11 @@ spec:
           image: hookhealth:dev
           args:
             - controller
-            - --webhook=false
+            - --webhook=true
           ports:
             - {name: metrics, containerPort: 8080}
             - {name: probes, containerPort: 8081}
+            - {name: webhook, containerPort: 9443}
           livenessProbe:
             httpGet: {path: /healthz, port: probes}
           readinessProbe:
@@ -155,242 +187,51 @@ spec:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true
             capabilities: {drop: [ALL]}
+          volumeMounts:
+            - {name: hookhealth-webhook, mountPath: /certs, readOnly: true}
+      volumes:
+        - name: hookhealth-webhook
+          secret:
+            secretName: hookhealth-webhook
 ---
 apiVersion: admissionregistration.k8s.io/v1
-kind: MutatingAdmissionPolicy
+kind: MutatingWebhookConfiguration
 metadata:
-  name: hookhealth-park-jobs
-spec:
+  name: hookhealth
+webhooks:
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: hookhealth
+      namespace: hookhealth
+      path: /park
+      port: 443
   failurePolicy: Ignore
-  matchConstraints:
-    matchPolicy: Equivalent
-    namespaceSelector: {}
-    objectSelector: {}
-    resourceRules:
-    - apiGroups:
-      - batch
-      apiVersions:
-      - v1
-      operations:
-      - CREATE
-      - UPDATE
-      resources:
-      - jobs
-      scope: Namespaced
-  mutations:
-  - jsonPatch:
-      expression: |-
-        variables.parks && type(object.?spec.?ttlSecondsAfterFinished.orValue(-1)) == int &&
-        object.?spec.?ttlSecondsAfterFinished.orValue(-1) >= 0 && object.spec.ttlSecondsAfterFinished < 100000000
-        ? [JSONPatch{op: "replace", path: "/spec/ttlSecondsAfterFinished", value: object.spec.ttlSecondsAfterFinished + 1900000000}]
-        : []
-    patchType: JSONPatch
-  - jsonPatch:
-      expression: |-
-        variables.managed && variables.hook && request.operation == "CREATE" &&
-        (variables.annotations[?"argocd.argoproj.io/hook"].orValue("").split(",").exists(p, p.trim() in ["PreDelete", "PostDelete"]) ||
-         variables.annotations[?"helm.sh/hook"].orValue("").split(",").exists(p, p.trim() in ["pre-delete", "post-delete"]))
-        ? (has(object.metadata.labels)
-          ? [JSONPatch{op: "add", path: "/metadata/labels/" + jsonpatch.escapeKey("hookhealth.io/delete-hook"), value: "true"}]
-          : [JSONPatch{op: "add", path: "/metadata/labels", value: {"hookhealth.io/delete-hook": "true"}}])
-        : []
-    patchType: JSONPatch
+  name: park.hookhealth.io
   reinvocationPolicy: IfNeeded
-  variables:
-  - expression: object.metadata.?annotations.orValue({})
-    name: annotations
-  - expression: variables.annotations[?"argocd.argoproj.io/tracking-id"].orValue("").split(":")
-    name: id
-  - expression: |-
-      size(variables.id) == 3 && variables.id[0] != "" && variables.id[1] == "batch/Job" &&
-      (variables.id[2] == request.namespace + "/" + object.metadata.?name.orValue("") ||
-       variables.id[2] == request.namespace + "/" && has(object.metadata.generateName))
-    name: tracked
-  - expression: |-
-      size(object.metadata.?ownerReferences.orValue([])) == 0 &&
-      variables.annotations[?"hookhealth.io/skip"].orValue("") != "true" &&
-      type(object.?spec.?ttlSecondsAfterFinished.orValue(0)) in [dyn(int), dyn(null_type)] &&
-      (variables.tracked || !variables.annotations[?"argocd.argoproj.io/tracking-id"].hasValue()) &&
-      (variables.tracked && variables.annotations[?"argocd.argoproj.io/installation-id"].orValue("") == "" ||
-       request.userInfo.username in ["system:serviceaccount:argocd:argocd-application-controller"])
-    name: managed
-  - expression: |-
-      variables.annotations[?"argocd.argoproj.io/hook"].hasValue()
-      ? variables.annotations[?"argocd.argoproj.io/hook"].value().trim() != "Skip" ||
-        variables.annotations[?"helm.sh/hook"].orValue("").split(",").exists(p, p.trim() in ["pre-delete", "post-delete"])
-      : variables.annotations[?"helm.sh/hook"].orValue("crd-install") != "crd-install"
-    name: hook
-  - expression: |-
-      variables.managed && (variables.hook
-      ? request.operation == "CREATE" && !("argocd.argoproj.io/hook-finalizer" in object.metadata.?finalizers.orValue([]))
-      : true)
-    name: parks
----
-apiVersion: admissionregistration.k8s.io/v1
-kind: MutatingAdmissionPolicyBinding
-metadata:
-  name: hookhealth-park-jobs
-spec:
-  policyName: hookhealth-park-jobs
----
-apiVersion: admissionregistration.k8s.io/v1
-kind: MutatingAdmissionPolicy
-metadata:
-  name: hookhealth-park-workflows
-spec:
-  failurePolicy: Ignore
-  matchConditions:
-  - expression: '["argocd.argoproj.io/hook", "helm.sh/hook"].exists(name, name in
-      object.metadata.?annotations.orValue({}))'
-    name: hook
-  - expression: |-
-      object.?spec.?ttlStrategy.?secondsAfterCompletion.hasValue() ||
-      object.?spec.?ttlStrategy.?secondsAfterSuccess.hasValue() ||
-      object.?spec.?ttlStrategy.?secondsAfterFailure.hasValue()
-    name: ttl
-  matchConstraints:
-    matchPolicy: Equivalent
-    namespaceSelector: {}
-    objectSelector: {}
-    resourceRules:
-    - apiGroups:
-      - argoproj.io
-      apiVersions:
-      - v1alpha1
-      operations:
-      - CREATE
-      resources:
-      - workflows
-      scope: Namespaced
-  mutations:
-  - jsonPatch:
-      expression: |-
-        variables.parks && type(object.?spec.?ttlStrategy.?secondsAfterCompletion.orValue(-1)) == int &&
-        object.?spec.?ttlStrategy.?secondsAfterCompletion.orValue(-1) >= 0 && object.spec.ttlStrategy.secondsAfterCompletion < 100000000
-        ? [JSONPatch{op: "replace", path: "/spec/ttlStrategy/secondsAfterCompletion", value: object.spec.ttlStrategy.secondsAfterCompletion + 1900000000}]
-        : []
-    patchType: JSONPatch
-  - jsonPatch:
-      expression: |-
-        variables.parks && type(object.?spec.?ttlStrategy.?secondsAfterSuccess.orValue(-1)) == int &&
-        object.?spec.?ttlStrategy.?secondsAfterSuccess.orValue(-1) >= 0 && object.spec.ttlStrategy.secondsAfterSuccess < 100000000
-        ? [JSONPatch{op: "replace", path: "/spec/ttlStrategy/secondsAfterSuccess", value: object.spec.ttlStrategy.secondsAfterSuccess + 1900000000}]
-        : []
-    patchType: JSONPatch
-  - jsonPatch:
-      expression: |-
-        variables.parks && type(object.?spec.?ttlStrategy.?secondsAfterFailure.orValue(-1)) == int &&
-        object.?spec.?ttlStrategy.?secondsAfterFailure.orValue(-1) >= 0 && object.spec.ttlStrategy.secondsAfterFailure < 100000000
-        ? [JSONPatch{op: "replace", path: "/spec/ttlStrategy/secondsAfterFailure", value: object.spec.ttlStrategy.secondsAfterFailure + 1900000000}]
-        : []
-    patchType: JSONPatch
-  reinvocationPolicy: IfNeeded
-  variables:
-  - expression: object.metadata.?annotations.orValue({})
-    name: annotations
-  - expression: variables.annotations[?"argocd.argoproj.io/tracking-id"].orValue("").split(":")
-    name: id
-  - expression: |-
-      size(variables.id) == 3 && variables.id[0] != "" && variables.id[1] == "argoproj.io/Workflow" &&
-      (variables.id[2] == request.namespace + "/" + object.metadata.?name.orValue("") ||
-       variables.id[2] == request.namespace + "/" && has(object.metadata.generateName))
-    name: tracked
-  - expression: |-
-      size(object.metadata.?ownerReferences.orValue([])) == 0 &&
-      variables.annotations[?"hookhealth.io/skip"].orValue("") != "true" &&
-      type(object.?spec.?ttlStrategy.?secondsAfterCompletion.orValue(0)) in [dyn(int), dyn(null_type)] &&
-      type(object.?spec.?ttlStrategy.?secondsAfterSuccess.orValue(0)) in [dyn(int), dyn(null_type)] &&
-      type(object.?spec.?ttlStrategy.?secondsAfterFailure.orValue(0)) in [dyn(int), dyn(null_type)] &&
-      (variables.tracked || !variables.annotations[?"argocd.argoproj.io/tracking-id"].hasValue()) &&
-      (variables.tracked && variables.annotations[?"argocd.argoproj.io/installation-id"].orValue("") == "" ||
-       request.userInfo.username in ["system:serviceaccount:argocd:argocd-application-controller"])
-    name: managed
-  - expression: |-
-      variables.annotations[?"argocd.argoproj.io/hook"].hasValue()
-      ? variables.annotations[?"argocd.argoproj.io/hook"].value().trim() != "Skip" ||
-        variables.annotations[?"helm.sh/hook"].orValue("").split(",").exists(p, p.trim() in ["pre-delete", "post-delete"])
-      : variables.annotations[?"helm.sh/hook"].orValue("crd-install") != "crd-install"
-    name: hook
-  - expression: |-
-      variables.managed && (variables.hook
-      ? request.operation == "CREATE" && !("argocd.argoproj.io/hook-finalizer" in object.metadata.?finalizers.orValue([]))
-      : false)
-    name: parks
----
-apiVersion: admissionregistration.k8s.io/v1
-kind: MutatingAdmissionPolicyBinding
-metadata:
-  name: hookhealth-park-workflows
-spec:
-  policyName: hookhealth-park-workflows
----
-apiVersion: admissionregistration.k8s.io/v1
-kind: ValidatingAdmissionPolicy
-metadata:
-  name: hookhealth-create-once
-spec:
-  failurePolicy: Ignore
-  matchConditions:
-  - expression: params.metadata.name == object.metadata.name
-    name: same-name
-  matchConstraints:
-    matchPolicy: Equivalent
-    namespaceSelector: {}
-    objectSelector:
-      matchLabels:
-        hookhealth.io/delete-hook: "true"
-    resourceRules:
-    - apiGroups:
-      - batch
-      apiVersions:
-      - v1
-      operations:
-      - CREATE
-      resources:
-      - jobs
-      scope: Namespaced
-  paramKind:
-    apiVersion: batch/v1
-    kind: Job
-  validations:
-  - expression: variables.sync || !variables.sameHook || variables.succeeded
-    message: this delete hook exists already; hookhealth refuses to have it created
-      again, because Argo CD would take AlreadyExists for success. Argo CD retries
-      by itself
-    reason: Forbidden
-  variables:
-  - expression: object.metadata.?annotations.orValue({})
-    name: annotations
-  - expression: params.metadata.?annotations.orValue({})
-    name: old
-  - expression: |-
-      "argocd.argoproj.io/hook-finalizer" in object.metadata.?finalizers.orValue([]) ||
-      dyn(request.options).?fieldManager.orValue("") == "argocd-controller"
-    name: sync
-  - expression: |-
-      variables.old[?"hookhealth.io/skip"].orValue("") != "true" &&
-      ["argocd.argoproj.io/tracking-id", "argocd.argoproj.io/installation-id", "argocd.argoproj.io/hook", "helm.sh/hook"].all(k,
-        variables.old[?k].orValue("") == variables.annotations[?k].orValue("")) &&
-      (variables.annotations[?"argocd.argoproj.io/tracking-id"].hasValue() ||
-       object.metadata.labels.all(k, k in params.metadata.labels && params.metadata.labels[k] == object.metadata.labels[k]))
-    name: sameHook
-  - expression: params.?status.?conditions.orValue([]).exists(c, c.type == "Complete"
-      && c.status == "True")
-    name: succeeded
----
-apiVersion: admissionregistration.k8s.io/v1
-kind: ValidatingAdmissionPolicyBinding
-metadata:
-  name: hookhealth-create-once
-spec:
-  paramRef:
-    parameterNotFoundAction: Allow
-    selector:
-      matchLabels:
-        hookhealth.io/delete-hook: "true"
-  policyName: hookhealth-create-once
-  validationActions:
-  - Deny
+  rules:
+  - apiGroups:
+    - batch
+    apiVersions:
+    - v1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - jobs
+    scope: Namespaced
+  - apiGroups:
+    - argoproj.io
+    apiVersions:
+    - v1alpha1
+    operations:
+    - CREATE
+    resources:
+    - workflows
+    scope: Namespaced
+  sideEffects: None
+  timeoutSeconds: 2
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
@@ -457,5 +298,49 @@ metadata:
   name: hookhealth-confine
 spec:
   policyName: hookhealth-confine
+  validationActions:
+  - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: hookhealth-confine-webhook
+spec:
+  failurePolicy: Fail
+  matchConditions:
+  - expression: request.userInfo.username == "system:serviceaccount:hookhealth:hookhealth"
+    name: hookhealth
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+    - apiGroups:
+      - admissionregistration.k8s.io
+      apiVersions:
+      - '*'
+      operations:
+      - UPDATE
+      resources:
+      - mutatingwebhookconfigurations
+      scope: '*'
+  validations:
+  - expression: size(object.webhooks) == 1 && size(oldObject.webhooks) == 1
+    message: hookhealth may change only the CA of its webhook
+  - expression: |-
+      [[dyn(object.webhooks[0]), dyn(oldObject.webhooks[0])], [dyn(oldObject.webhooks[0]), dyn(object.webhooks[0])]].all(m,
+        m[0].all(k, k in ["clientConfig"] || k in m[1] && m[0][k] == m[1][k]))
+    message: hookhealth may change only the CA of its webhook
+  - expression: |-
+      [[dyn(object.webhooks[0].clientConfig), dyn(oldObject.webhooks[0].clientConfig)], [dyn(oldObject.webhooks[0].clientConfig), dyn(object.webhooks[0].clientConfig)]].all(m,
+        m[0].all(k, k in ["caBundle"] || k in m[1] && m[0][k] == m[1][k]))
+    message: hookhealth may change only the CA of its webhook
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: hookhealth-confine-webhook
+spec:
+  policyName: hookhealth-confine-webhook
   validationActions:
   - Deny

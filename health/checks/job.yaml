@@ -30,6 +30,21 @@ variables:
   - name: counts
     expression: variables.successes + variables.total + ' succeeded' + variables.retries
 
+  - name: hook
+    expression: has(metadata.annotations.`argocd.argoproj.io/hook`) || has(metadata.annotations.`helm.sh/hook`)
+
+  # A sync that changes the delete policy, or makes the hook ordinary, updates it in place and
+  # would wait forever, so the mark then lapses. An earlier release's mark has no spent-policy.
+  - name: policy
+    expression: string(metadata.annotations[?'argocd.argoproj.io/hook-delete-policy'].orValue(''))
+  - name: helmPolicy
+    expression: string(metadata.annotations[?'helm.sh/hook-delete-policy'].orValue(''))
+  - name: spent
+    expression: >-
+      variables.hook && metadata.annotations['hookhealth.io/spent'] == string(metadata.uid)
+      && (!has(metadata.annotations.`hookhealth.io/spent-policy`)
+      || metadata.annotations['hookhealth.io/spent-policy'] == variables.policy + variables.helmPolicy)
+
 rules:
   - when: conditions.Failed.status == 'True'
     status: Degraded
@@ -37,7 +52,7 @@ rules:
     messageExpression: variables.cause
 
   # A hook that an earlier sync has used must not pass this one.
-  - when: variables.complete && metadata.annotations['hookhealth.io/spent'] == string(metadata.uid)
+  - when: variables.complete && variables.spent
     status: Suspended
     message: Ran in an earlier sync; the next sync runs it again
 
@@ -59,9 +74,7 @@ rules:
     message: Deleted before it finished
 
   # Argo CD takes a Suspended delete hook for done.
-  - when: >-
-      variables.suspended &&
-      (has(metadata.annotations.`argocd.argoproj.io/hook`) || has(metadata.annotations.`helm.sh/hook`))
+  - when: variables.suspended && variables.hook
     status: Progressing
     message: Suspended; Argo CD waits for this hook until it is resumed
 

@@ -15,6 +15,21 @@ variables:
   - name: detail
     expression: "status.phase + ': ' + variables.news"
 
+  - name: hook
+    expression: has(metadata.annotations.`argocd.argoproj.io/hook`) || has(metadata.annotations.`helm.sh/hook`)
+
+  # A sync that changes the delete policy, or makes the hook ordinary, updates it in place and
+  # would wait forever, so the mark then lapses. An earlier release's mark has no spent-policy.
+  - name: policy
+    expression: string(metadata.annotations[?'argocd.argoproj.io/hook-delete-policy'].orValue(''))
+  - name: helmPolicy
+    expression: string(metadata.annotations[?'helm.sh/hook-delete-policy'].orValue(''))
+  - name: spent
+    expression: >-
+      variables.hook && metadata.annotations['hookhealth.io/spent'] == string(metadata.uid)
+      && (!has(metadata.annotations.`hookhealth.io/spent-policy`)
+      || metadata.annotations['hookhealth.io/spent-policy'] == variables.policy + variables.helmPolicy)
+
 rules:
   - when: status.phase in ['Failed', 'Error']
     status: Degraded
@@ -22,7 +37,7 @@ rules:
     messageExpression: variables.detail
 
   - description: A hook that an earlier sync has used must not pass this one.
-    when: status.phase == 'Succeeded' && metadata.annotations['hookhealth.io/spent'] == string(metadata.uid)
+    when: status.phase == 'Succeeded' && variables.spent
     status: Suspended
     message: Ran in an earlier sync; the next sync runs it again
 
@@ -32,9 +47,7 @@ rules:
     messageExpression: variables.detail
 
   - description: Argo CD takes a Suspended delete hook for done.
-    when: >-
-      variables.suspended &&
-      (has(metadata.annotations.`argocd.argoproj.io/hook`) || has(metadata.annotations.`helm.sh/hook`))
+    when: variables.suspended && variables.hook
     status: Progressing
     message: Suspended; Argo CD waits for this hook until it is resumed
 

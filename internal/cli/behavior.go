@@ -57,8 +57,8 @@ func addBehaviorFlags(cmd *cobra.Command) *behaviorFlags {
 		"tend only the namespaces that match this label `SELECTOR`")
 	set.DurationVar(&f.policy.Grace, "grace", defaultGrace,
 		"how long Argo CD gets to remove its own finalizer")
-	set.BoolVar(&f.policy.StaleGuard, "stale-guard", false,
-		"mark used sync hooks as spent, so that none can pass the next sync")
+	set.BoolVar(&f.policy.StaleGuard, "stale-guard", true,
+		"mark used sync hooks as spent, so that none can pass the next sync; --stale-guard=false switches it off")
 	set.BoolVar(&f.policy.HoldDeleteHooks, "hold-delete-hooks", false,
 		"put Argo CD's finalizer on delete hooks; needs --argocd-version 3.0 or later")
 	set.StringSliceVar(&f.kindNames, "release-kind", nil,

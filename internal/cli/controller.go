@@ -29,8 +29,8 @@ func controllerCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "controller",
 		Short: "Run the hook lifecycle in a cluster",
-		Long: `Run the hook lifecycle in a cluster: honour parked TTLs, release leaked hook finalizers, and
-on request hold delete hooks and guard against stale ones. "hookhealth manifests" installs it.`,
+		Long: `Run the hook lifecycle in a cluster: honour parked TTLs, release leaked hook finalizers, guard
+against stale hooks, and on request hold delete hooks. "hookhealth manifests" installs it.`,
 		Example: `  hookhealth controller --dry-run --leader-elect=false`,
 		Args:    usage(0, 0),
 		RunE:    f.run,

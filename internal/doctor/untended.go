@@ -18,8 +18,8 @@ func (e *exam) checkUntended(w *workload.Workload, app lifecycle.Application) {
 	}
 
 	what := "a parked TTL, so it will not be deleted"
-	if w.Spent {
-		what = "a spent mark, which blocks a sync if its delete policy changes"
+	if !w.TTL.Parked {
+		what = "an earlier release's spent mark, which blocks a sync if its delete policy changes"
 	}
 	report := func(why, fix string) {
 		e.report("untended", finding.Warning, w.String(), "it has "+what+", and "+why, fix)

@@ -24,7 +24,7 @@ func (e *exam) checkWorkloads(ctx context.Context) error {
 			return
 		}
 		facts := e.factsFor(w)
-		if w.TTL.Parked || w.Spent {
+		if w.TTL.Parked || (w.Spent && !w.MarkIsCurrent) {
 			e.checkUntended(w, facts)
 		}
 

@@ -45,6 +45,14 @@ tests:
     healthStatus:
       status: Healthy
       message: "Succeeded: 3/3 done"
+  - inputPath: testdata/spent-policy-changed.yaml
+    healthStatus:
+      status: Healthy
+      message: "Succeeded: 3/3 done"
+  - inputPath: testdata/spent-by-earlier-release.yaml
+    healthStatus:
+      status: Suspended
+      message: Ran in an earlier sync; the next sync runs it again
   - inputPath: testdata/spent.yaml
     healthStatus:
       status: Suspended

@@ -78,6 +78,14 @@ tests:
     healthStatus:
       status: Progressing
       message: Suspended; Argo CD waits for this hook until it is resumed
+  - inputPath: testdata/spent-policy-changed.yaml
+    healthStatus:
+      status: Healthy
+      message: 1/1 succeeded
+  - inputPath: testdata/spent-by-earlier-release.yaml
+    healthStatus:
+      status: Suspended
+      message: Ran in an earlier sync; the next sync runs it again
   - inputPath: testdata/spent.yaml
     healthStatus:
       status: Suspended

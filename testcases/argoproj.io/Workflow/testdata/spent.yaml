@@ -7,6 +7,7 @@ metadata:
   annotations:
     argocd.argoproj.io/hook: PreSync
     hookhealth.io/spent: 7d1c1a52-3a0e-4b7e-9c55-0f6f2f1e8a10
+    hookhealth.io/spent-policy: ""
   labels:
     workflows.argoproj.io/completed: "true"
     workflows.argoproj.io/phase: Succeeded

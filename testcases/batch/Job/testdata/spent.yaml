@@ -4,6 +4,7 @@ metadata:
   annotations:
     argocd.argoproj.io/hook: PreSync
     hookhealth.io/spent: 3f0c2a9e-6b1d-4c57-8e24-a1b2c3d4e5f6
+    hookhealth.io/spent-policy: ""
   creationTimestamp: "2026-01-01T00:00:00Z"
   finalizers:
   - argocd.argoproj.io/hook-finalizer
