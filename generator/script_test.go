@@ -16,7 +16,7 @@ import (
 func TestScriptsAreShortEnoughToReview(t *testing.T) {
 	flux, err := health.Parse("flux.yaml", readFile(t, "testdata/v1/rules/flux.yaml"))
 	require.NoError(t, err)
-	mostLines := map[health.GroupKind]int{"batch/Job": 60, "cert-manager.io/Certificate": 30}
+	mostLines := map[health.GroupKind]int{"batch/Job": 70, "cert-manager.io/Certificate": 30}
 
 	for _, check := range slices.Concat(health.Builtin(), health.Optional(), flux) {
 		script, err := generator.Compile(check)

@@ -31,7 +31,6 @@ func TestForbiddenIsNotAbsent(t *testing.T) {
 	cluster := fakecluster.New(t)
 	cluster.Fail("list", "mutatingadmissionpolicybindings", forbidden)
 	cluster.Fail("list", "leases", forbidden)
-	cluster.Fail("list", "mutatingwebhookconfigurations", apierrors.NewNotFound(schema.GroupResource{}, ""))
 
 	_, err := clientOf(cluster).Remaining(t.Context(), "")
 	assert.EqualError(t, err,
