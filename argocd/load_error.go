@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/hookhealth/hookhealth/health"
+	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
 // A LoadError is a fault for which Argo CD rejects every customization.
@@ -74,5 +75,5 @@ func decodingProblem(err error) error {
 	for errors.Unwrap(err) != nil {
 		err = errors.Unwrap(err)
 	}
-	return err
+	return errors.New(yamlfile.WithoutValues(err.Error()))
 }

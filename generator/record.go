@@ -8,6 +8,7 @@ import (
 
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/argocdcm"
+	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
 // A script carries a checksum, which shows who wrote it. An item of an ignore list and
@@ -51,7 +52,7 @@ func readRecord(source *argocdcm.Source) (record, error) {
 	var r record
 	entry, _ := source.Entry(recordKey)
 	if err := yaml.Unmarshal([]byte(entry.Value), &r); err != nil {
-		return r, entry.Node.Pos().Fault(recordKey+" is not as hookhealth wrote it: "+err.Error(),
+		return r, entry.Node.Pos().Fault(recordKey+" is not as hookhealth wrote it: "+yamlfile.WithoutValues(err.Error()),
 			"restore it, or remove the key, after which what it listed counts as yours")
 	}
 	return r, nil

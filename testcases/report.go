@@ -10,7 +10,7 @@ import (
 	"github.com/hookhealth/hookhealth/lua"
 )
 
-// A Report is the result of a [Run].
+// A Report is the result of a [Run]. Its messages have REDACTED in place of credentials.
 type Report struct {
 	Passed int    `json:"passed"`
 	Failed int    `json:"failed"`
@@ -143,7 +143,26 @@ func (c Case) ignoredFailure() string {
 	return strings.Join(lines, "\n")
 }
 
+// redact takes credentials out of all that a script said. It comes last, since an update
+// must write the message as it is.
+func (o *outcome) redact() {
+	want, got := o.Want, o.Got
+	o.secrets.Clean(&o.Want.Message, &o.WantDeletionMessage, &o.Got.Message, &o.GotDeletionMessage, &o.Error, &o.Printed)
+	if !o.OK && want != got && o.Want == o.Got {
+		o.Hint = "the messages differ in a credential, which is not shown; --update writes the new message"
+	}
+	for i := range o.crashes {
+		o.secrets.Clean(&o.crashes[i].Error)
+	}
+	for i := range o.reorderings {
+		o.secrets.Clean(&o.reorderings[i].Before.Message, &o.reorderings[i].After.Message)
+	}
+}
+
 func (r *runner) report(outcomes []outcome) *Report {
+	for i := range outcomes {
+		outcomes[i].redact()
+	}
 	report := &Report{Crashes: distinctCrashes(outcomes), Reorderings: distinctReorderings(outcomes)}
 	for _, o := range outcomes {
 		o.IgnoreMessage = o.test.ignoreMessage

@@ -64,6 +64,13 @@ func TestAFailureIsExplained(t *testing.T) {
 			files{script: "\nerror('boom')"},
 			"want: Healthy \"\"\n got: Unknown\nerror: " + script + ":2: boom",
 		},
+		"another password": {
+			files{
+				script:   `return {status = "Healthy", message = "password=new"}`,
+				testFile: wantsHealthy + "    message: password=old\n",
+			},
+			"got: Healthy \"password=REDACTED\"\nfrom: " + script + ":1\nhint: the messages differ in a credential",
+		},
 		"a closed library": {files{script: "return string.upper('a')"}, "hint: the script uses a library that is closed"},
 		"no script":        {nil, "no script for a.com/Queue, the fixture's own group and kind; put one in " + script},
 		"a misnamed folder": {

@@ -14,6 +14,7 @@ import (
 	"github.com/hookhealth/hookhealth/internal/argocdcm"
 	"github.com/hookhealth/hookhealth/internal/builtin"
 	"github.com/hookhealth/hookhealth/internal/ignore"
+	"github.com/hookhealth/hookhealth/internal/redact"
 	"github.com/hookhealth/hookhealth/internal/ruleset"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 	"github.com/hookhealth/hookhealth/lua"
@@ -78,7 +79,8 @@ type outcome struct {
 	rule        int   // the number of the rule that answered, or 0 if that is not known
 	crashes     []Crash
 	reorderings []Reordering
-	unscripted  bool // no script answers for the fixture's kind
+	secrets     redact.Secrets // of the fixture
+	unscripted  bool           // no script answers for the fixture's kind
 }
 
 func (r *runner) run(t test) outcome {
@@ -107,7 +109,7 @@ func (r *runner) run(t test) outcome {
 		}
 		return o
 	}
-	o.Check = health.GroupKindOf(obj)
+	o.Check, o.secrets = health.GroupKindOf(obj), redact.SecretsOf(obj)
 	if o.Ignored != nil {
 		r.runIgnored(&o, fixture, obj)
 	} else {

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"errors"
-	"fmt"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -10,6 +9,7 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/hookhealth/hookhealth/internal/manifests"
+	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
 // clusterFlags say which clusters to talk to.
@@ -61,7 +61,7 @@ func loadKubeconfig(path, context string) (*rest.Config, error) {
 		return nil, errors.New("no cluster to talk to; pass --kubeconfig, or set KUBECONFIG")
 	}
 	if err != nil {
-		return nil, fmt.Errorf("load the kubeconfig: %w", err)
+		return nil, errors.New("load the kubeconfig: " + yamlfile.WithoutValues(err.Error()))
 	}
 	// The API server's own fairness does better than a fixed rate.
 	config.QPS = -1

@@ -143,7 +143,7 @@ func TestNoSecretIsShownOrSaved(t *testing.T) {
 				inEachFormat(t, strings.ReplaceAll(reader, "FILE", file), func(t *testing.T, line string) {
 					got := runAmong(t, files, line, "")
 					if got.code == exitBadInput {
-						assert.Regexp(t, regexp.QuoteMeta(file)+"|<stdin>|as-test|no Kubernetes object", got.stderr, "the input is not what was refused")
+						assert.Regexp(t, regexp.QuoteMeta(file)+"|<stdin>|as-test|no Kubernetes object|nothing to check|no object could be compared", got.stderr, "the input is not what was refused")
 					}
 					assert.NotRegexp(t, planted, got.stdout+got.stderr+got.written)
 				})

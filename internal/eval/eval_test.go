@@ -61,7 +61,7 @@ func TestEvaluations(t *testing.T) {
 			Note:    "the script ran, and its status would count only with a deletionMessage",
 		},
 		"{apiVersion: v1, kind: Silent}": {
-			Kind: "Silent", Source: key + "Silent",
+			Kind: "Silent", Source: key + "Silent", DependsOnVersion: true,
 			Effects: argocd.Effects{SyncHook: argocd.Succeeds, SyncWave: argocd.Waits, DeleteHook: argocd.Done},
 			Note:    "the script gave no status, or a status or message that is not a string",
 		},

@@ -42,5 +42,5 @@ func makeAString(e entry) string {
 	if truth, ok := e.Node.Decode().(bool); ok {
 		return fmt.Sprintf(`write "%t", in quotes`, truth)
 	}
-	return fmt.Sprintf("write %q, in quotes", e.Node.Text())
+	return "put the value in quotes"
 }

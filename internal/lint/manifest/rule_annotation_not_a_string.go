@@ -26,7 +26,7 @@ func checkAnnotationNotAString(o *Object) []rule.Problem {
 		if !o.isNoString(annotation) {
 			continue
 		}
-		fix := fmt.Sprintf("write it in quotes: %q", annotation.Text())
+		fix := "put the value in quotes"
 		switch {
 		case annotation.IsNull():
 			fix = `remove it, or write ""`
