@@ -14,6 +14,7 @@ import (
 
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/argocdcm"
+	"github.com/hookhealth/hookhealth/internal/atomicfile"
 	"github.com/hookhealth/hookhealth/internal/input"
 	"github.com/hookhealth/hookhealth/internal/project"
 	"github.com/hookhealth/hookhealth/internal/redact"
@@ -212,11 +213,9 @@ func (f *initFlags) noteUnlisted(cmd *cobra.Command) {
 }
 
 // checkFree refuses a file that exists and is not empty, unless --force is given.
-func (f *initFlags) checkFree(path string) error {
-	info, err := os.Stat(path)
-	isTaken := err == nil && info.Mode().IsRegular() && info.Size() > 0
-	if isTaken && !f.force {
-		return fmt.Errorf("%s exists; choose another folder with --out, or replace it with --force", path)
+func (f *initFlags) checkFree(file atomicfile.File) error {
+	if len(file.Old) > 0 && !f.force {
+		return fmt.Errorf("%s exists; choose another folder with --out, or replace it with --force", file.Name)
 	}
 	return nil
 }

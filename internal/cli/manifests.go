@@ -10,6 +10,7 @@ import (
 
 	"github.com/hookhealth/hookhealth/generator"
 	"github.com/hookhealth/hookhealth/internal/manifests"
+	"github.com/hookhealth/hookhealth/internal/seal"
 )
 
 type manifestsFlags struct {
@@ -50,7 +51,7 @@ what it chose. A flag that you give wins. Without it, no cluster is contacted.`,
 
 	flags := cmd.Flags()
 	flags.BoolVar(&f.fromCluster, "from-cluster", false, "ask the cluster for what the other flags leave open")
-	flags.StringVar(&f.kubernetes, "kube-version", manifests.PolicyStable.String(),
+	flags.StringVar(&f.kubernetes, "kube-version", manifests.OldestSupported.String(),
 		"the Kubernetes that you run, as `X.Y`")
 	flags.StringVar(&f.options.Image, "image", "hookhealth:dev",
 		"the controller's image, as a `REF` that your cluster can pull")
@@ -77,7 +78,7 @@ func (f *manifestsFlags) run(cmd *cobra.Command, _ []string) error {
 	}
 	notes, err := o.Fit()
 	if !cmd.Flags().Changed("kube-version") && !o.DryRun && o.HasWorkloads() {
-		notef(cmd, "assumed Kubernetes %s or later; for an earlier one, pass --kube-version", o.Needs())
+		notef(cmd, "assumed Kubernetes %s; give yours with --kube-version if it is earlier, or to use a policy", o.Kubernetes)
 	}
 	for _, note := range append(notes, f.behavior.userNotes()...) {
 		notef(cmd, "%s", note)
@@ -91,7 +92,7 @@ func (f *manifestsFlags) run(cmd *cobra.Command, _ []string) error {
 		return err
 	}
 	if f.out.dir != "" {
-		return f.out.write(cmd, []generator.File{{Path: "hookhealth.yaml", Content: content}})
+		return f.out.write(cmd, []generator.File{{Path: "hookhealth.yaml", Content: []byte(seal.Add(string(content)))}})
 	}
 	_, err = cmd.OutOrStdout().Write(content)
 	return err
