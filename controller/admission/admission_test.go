@@ -90,7 +90,7 @@ func TestTheWebhookParks(t *testing.T) {
 
 // The policies are pinned by the golden files of package manifests, and run in e2e.
 func TestEverythingFailsOpen(t *testing.T) {
-	objects := append(admission.Scope{CreateOnce: true}.Policies("v1", nil), admission.WebhookConfiguration("hookhealth", nil))
+	objects := append(admission.Scope{CreateOnce: true}.Policies("v1", nil), admission.Scope{}.WebhookConfiguration("hookhealth", nil))
 	for _, object := range objects {
 		text, err := json.Marshal(object)
 		require.NoError(t, err)

@@ -43,6 +43,7 @@ func ConfineWebhook(user string) []runtime.Object {
 	return confine("confine-webhook", user, []v1.RuleWithOperations{configurations},
 		"hookhealth may change only the CA of its webhook",
 		"size(object.webhooks) == 1 && size(oldObject.webhooks) == 1",
+		unchanged(".metadata", keyIn("generation", "managedFields", "resourceVersion")),
 		unchanged(".webhooks[0]", keyIn("clientConfig")),
 		unchanged(".webhooks[0].clientConfig", keyIn("caBundle")),
 	)

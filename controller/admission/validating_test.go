@@ -1,6 +1,7 @@
 package admission_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/google/cel-go/cel"
@@ -13,26 +14,50 @@ import (
 	"github.com/hookhealth/hookhealth/internal/fakecluster"
 )
 
+func holds(t *testing.T, expression string, input map[string]any) bool {
+	env, err := cel.NewEnv(cel.OptionalTypes(),
+		cel.Variable("object", cel.DynType), cel.Variable("oldObject", cel.DynType), cel.Variable("request", cel.DynType))
+	require.NoError(t, err)
+	ast, issues := env.Compile(expression)
+	require.NoError(t, issues.Err())
+	program, err := env.Program(ast)
+	require.NoError(t, err)
+	result, _, err := program.Eval(input)
+	require.NoError(t, err)
+	return result.Value() == true
+}
+
 // allows runs the validations of a policy in cel-go, on an update.
 func allows(t *testing.T, objects []runtime.Object, before, after string) bool {
-	env, err := cel.NewEnv(cel.OptionalTypes(), cel.Variable("object", cel.DynType), cel.Variable("oldObject", cel.DynType))
-	require.NoError(t, err)
 	input := map[string]any{
 		"oldObject": fakecluster.Object(t, "{kind: Any, "+before+"}").Object,
 		"object":    fakecluster.Object(t, "{kind: Any, "+after+"}").Object,
 	}
 	for _, validation := range objects[0].(*v1beta1.ValidatingAdmissionPolicy).Spec.Validations {
-		ast, issues := env.Compile(validation.Expression)
-		require.NoError(t, issues.Err())
-		program, err := env.Program(ast)
-		require.NoError(t, err)
-		result, _, err := program.Eval(input)
-		require.NoError(t, err)
-		if result.Value() != true {
+		if !holds(t, validation.Expression, input) {
 			return false
 		}
 	}
 	return true
+}
+
+func TestOnlyArgoCDsObjectsWaitForTheWebhook(t *testing.T) {
+	webhook := admission.Scope{Users: []string{"argocd"}}.WebhookConfiguration("hookhealth", nil).Webhooks[0]
+	for _, c := range []struct {
+		user, metadata string
+		want           bool
+	}{
+		{"argocd", "", true},
+		{"me", "annotations: {argocd.argoproj.io/tracking-id: a}", true},
+		{"me", "annotations: {a: b}", false},
+		{"cron", "annotations: {argocd.argoproj.io/tracking-id: a}, ownerReferences: [{kind: CronJob}]", false},
+	} {
+		input := map[string]any{
+			"object":  fakecluster.Object(t, "{kind: Job, metadata: {"+c.metadata+"}}").Object,
+			"request": map[string]any{"userInfo": map[string]any{"username": c.user}},
+		}
+		assert.Equal(t, c.want, holds(t, webhook.MatchConditions[0].Expression, input), c)
+	}
 }
 
 func TestConfine(t *testing.T) {
@@ -52,14 +77,16 @@ func TestConfine(t *testing.T) {
 }
 
 func TestConfineWebhook(t *testing.T) {
-	const before = "webhooks: [{rules: [jobs], clientConfig: {service: ours}}]"
+	const before = "metadata: {}, webhooks: [{rules: [jobs], clientConfig: {service: ours}}]"
+	annotated := strings.Replace(before, "{}", "{annotations: {a: b}}", 1)
+	assert.False(t, allows(t, admission.ConfineWebhook("user"), before, annotated))
 	for after, want := range map[string]bool{
 		"webhooks: [{rules: [jobs], clientConfig: {service: ours, caBundle: a}}]":        true,
 		"webhooks: [{rules: [secrets], clientConfig: {service: ours}}]":                  false,
 		"webhooks: [{rules: [jobs], clientConfig: {url: elsewhere}}]":                    false,
 		"webhooks: [{rules: [jobs], clientConfig: {service: ours}}, {rules: [secrets]}]": false,
 	} {
-		assert.Equal(t, want, allows(t, admission.ConfineWebhook("user"), before, after), after)
+		assert.Equal(t, want, allows(t, admission.ConfineWebhook("user"), before, "metadata: {}, "+after), after)
 	}
 }
 

@@ -1,21 +1,24 @@
 package admission
 
 import (
+	"fmt"
+
 	v1 "k8s.io/api/admissionregistration/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/hookhealth/hookhealth/argocd"
 	"github.com/hookhealth/hookhealth/controller/workload"
 )
 
 // WebhookConfiguration sends requests to the Service in the controller's
 // namespace. It has no CA: the controller adds that.
-func WebhookConfiguration(namespace string, namespaces *metav1.LabelSelector) runtime.Object {
+func (s Scope) WebhookConfiguration(namespace string, namespaces *metav1.LabelSelector) *v1.MutatingWebhookConfiguration {
 	service := &v1.ServiceReference{Namespace: namespace, Name: Name, Path: new(Path), Port: new(int32(443))}
 	webhook := v1.MutatingWebhook{
 		Name:                    "park.hookhealth.io",
 		ClientConfig:            v1.WebhookClientConfig{Service: service},
 		NamespaceSelector:       namespaces,
+		MatchConditions:         []v1.MatchCondition{{Name: "argocd", Expression: s.mayManage()}},
 		FailurePolicy:           new(v1.Ignore),
 		TimeoutSeconds:          new(int32(2)),
 		ReinvocationPolicy:      new(v1.IfNeededReinvocationPolicy),
@@ -30,4 +33,14 @@ func WebhookConfiguration(namespace string, namespaces *metav1.LabelSelector) ru
 		ObjectMeta: metav1.ObjectMeta{Name: Name},
 		Webhooks:   []v1.MutatingWebhook{webhook},
 	}
+}
+
+// mayManage is true wherever [Scope.manages] is. Other writes, such as a CronJob's, then never
+// wait for a webhook that is slow or behind a firewall.
+func (s Scope) mayManage() string {
+	return lines(
+		"size(object.metadata.?ownerReferences.orValue([])) == 0 &&",
+		fmt.Sprintf("(%q in object.metadata.?annotations.orValue({}) ||", argocd.TrackingAnnotation),
+		" request.userInfo.username in "+list(s.Users...)+")",
+	)
 }

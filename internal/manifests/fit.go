@@ -34,7 +34,7 @@ func (o *Options) Fit() (notes []string, err error) {
 	}
 	if o.RunsOn == Hub && o.Webhook() {
 		return notes, errors.New("a spoke cannot reach a webhook on the hub; " +
-			"use --admission policy or none, or --runs-on spoke")
+			"use --admission policy with a --kube-version that has it, --admission none, or --runs-on spoke")
 	}
 	if o.HasController() {
 		const secret = "create the Secret %s/%s, with the key kubeconfig, for the ServiceAccount on the other side"
@@ -63,7 +63,7 @@ func (o *Options) fitAdmission() (notes []string) {
 	switch {
 	case !o.hasPolicies():
 		notes = append(notes, "kept your --admission=policy, although "+o.Served.Mutating.Evidence, o.mutatingGateNote())
-	case o.Served == nil && o.Kubernetes < PolicyStable:
+	case o.Served == nil && o.Kubernetes < policyStable:
 		notes = append(notes, o.mutatingGateNote())
 	}
 	return append(notes, "a policy parks no Workflow; if a Workflow with a TTL is a delete hook, "+

@@ -9,10 +9,11 @@ import (
 // Kubernetes is a minor version of Kubernetes 1.
 type Kubernetes int
 
-// The first versions that have validating policies, and mutating ones, on by default.
 const (
-	validatingStable Kubernetes = 30
-	PolicyStable     Kubernetes = 36
+	// OldestSupported is the first version whose validating policies, and match conditions, are stable.
+	OldestSupported Kubernetes = 30
+	// policyStable is the first whose mutating policies are.
+	policyStable Kubernetes = 36
 )
 
 var kubernetesPattern = regexp.MustCompile(`^v?1\.(\d\d)([.+-].*)?$`)
@@ -30,9 +31,9 @@ func ParseKubernetes(text string) (Kubernetes, error) {
 func (k Kubernetes) String() string { return fmt.Sprintf("1.%d", int(k)) }
 
 // mutatingPolicies returns the version of that API, or "" if there is none.
-func (k Kubernetes) mutatingPolicies() string { return k.apiVersion(32, 34, PolicyStable) }
+func (k Kubernetes) mutatingPolicies() string { return k.apiVersion(32, 34, policyStable) }
 
-func (k Kubernetes) validatingPolicies() string { return k.apiVersion(28, 28, validatingStable) }
+func (k Kubernetes) validatingPolicies() string { return k.apiVersion(28, 28, OldestSupported) }
 
 // canConfine reports whether validating policies are on by default.
 func (k Kubernetes) canConfine() bool { return k.validatingPolicies() == "v1" }
@@ -47,12 +48,4 @@ func (k Kubernetes) apiVersion(alpha, beta, stable Kubernetes) string {
 		return "v1alpha1"
 	}
 	return ""
-}
-
-// Needs returns the earliest Kubernetes that takes the objects that are printed for the latest.
-func (o Options) Needs() Kubernetes {
-	if o.Admission == Policy {
-		return PolicyStable
-	}
-	return validatingStable
 }

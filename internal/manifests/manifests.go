@@ -162,9 +162,13 @@ func (o Options) admissionObjects() (objects []runtime.Object, err error) {
 	version := o.mutatingPolicies()
 	switch {
 	case o.Admission == Webhook:
-		objects = append(objects, admission.WebhookConfiguration(o.Namespace, o.Namespaces))
+		configuration := o.Scope.WebhookConfiguration(o.Namespace, o.Namespaces)
+		if o.Kubernetes < OldestSupported {
+			configuration.Webhooks[0].MatchConditions = nil
+		}
+		objects = append(objects, configuration)
 	case o.Admission == Policy && version == "":
-		const none = "there is no MutatingAdmissionPolicy in Kubernetes %s; use --admission webhook"
+		const none = "there is no MutatingAdmissionPolicy in Kubernetes %s; give a later --kube-version, or use --admission webhook"
 		return nil, fmt.Errorf(none, o.Kubernetes)
 	case o.Admission == Policy:
 		objects = o.Scope.Policies(version, o.Namespaces)

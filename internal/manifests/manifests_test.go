@@ -26,7 +26,7 @@ func options(c change) manifests.Options {
 		Side:            manifests.Both,
 		RunsOn:          manifests.Spoke,
 		Scope:           admission.Scope{Users: []string{"argocd"}},
-		Kubernetes:      manifests.PolicyStable,
+		Kubernetes:      36,
 	}
 	c(&o)
 	return o
