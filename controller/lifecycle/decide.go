@@ -54,7 +54,7 @@ func waitFor(left time.Duration, reason, message string) Decision {
 // Decide returns the next step for an object.
 func Decide(o Object, app Application, policy Policy, now time.Time) Decision {
 	s := situation{o, app, policy, now}
-	needsCare := o.HasFinalizer || o.Spent || o.TTL.Parked
+	needsCare := o.HasFinalizer || o.Spent != Unmarked || o.TTL.Parked
 	switch {
 	case o.Malformed != "":
 		return decided(Warn, "Malformed", o.Malformed+"; hookhealth leaves this object alone")

@@ -38,7 +38,7 @@ func TestDecide(t *testing.T) {
 		running  change = func(w *world) { w.Outcome, w.Finished = Running, time.Time{} }
 		differs  change = func(w *world) { w.app.Differs = true }
 		guard    change = func(w *world) { w.policy.StaleGuard = true }
-		spent    change = func(w *world) { w.Spent, w.MarkIsCurrent = true, true }
+		spent    change = func(w *world) { w.Spent = Marked }
 		exempt   change = func(w *world) { w.Exempt = true }
 		safe     change = func(w *world) { w.policy.KeepJobs = Policy{}.KeepJobs }
 		forced   change = func(w *world) { w.Force = true }
@@ -122,10 +122,12 @@ func TestDecide(t *testing.T) {
 		"delete hook, not re-held": {[]change{deleting, failed}, "None ", 0},
 
 		"guard":              {[]change{sync, guard, parked}, "Mark SyncHookAcknowledged", 0},
-		"guard, by the hook": {[]change{sync, func(w *world) { w.WantsGuard = true }}, "Mark SyncHookAcknowledged", 0},
-		"guard, refused":     {[]change{sync, guard, func(w *world) { w.RefusesGuard = true }}, "None ", 0},
+		"guard, by the hook": {[]change{sync, func(w *world) { w.Guard = WantsGuard }}, "Mark SyncHookAcknowledged", 0},
+		"guard, refused":     {[]change{sync, guard, func(w *world) { w.Guard = RefusesGuard }}, "None ", 0},
 		"spent":              {[]change{sync, guard, spent}, "None ", 0},
-		"spent, refused":     {[]change{sync, guard, spent, func(w *world) { w.RefusesGuard = true }}, "Unmark NoLongerGuarded", 0},
+		"spent, old mark":    {[]change{sync, guard, func(w *world) { w.Spent = MarkedWithoutPolicy }}, "Mark SyncHookAcknowledged", 0},
+		"spent, lapsed":      {[]change{sync, guard, func(w *world) { w.Spent = Lapsed }}, "Mark SyncHookAcknowledged", 0},
+		"spent, refused":     {[]change{sync, guard, spent, func(w *world) { w.Guard = RefusesGuard }}, "Unmark NoLongerGuarded", 0},
 		"guard, needed":      {[]change{sync, guard, syncing}, "None ", 0},
 		"guard, failed":      {[]change{sync, guard, failed}, "None ", 0},
 		"guard, delete too":  {[]change{sync, guard, func(w *world) { w.Hook.PostDelete = true }}, "None ", 0},

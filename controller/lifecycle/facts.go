@@ -37,12 +37,10 @@ type Object struct {
 	Finished    time.Time // zero until it has Succeeded or Failed
 	Terminating bool
 
-	HasFinalizer  bool // Argo CD's hook finalizer
-	Held          bool // has HeldAnnotation
-	Spent         bool // SpentAnnotation holds its own UID
-	MarkIsCurrent bool // and SpentPolicyAnnotation is up to date
-	// WantsGuard and RefusesGuard are the two values of [StaleGuardAnnotation].
-	WantsGuard, RefusesGuard bool
+	HasFinalizer bool // Argo CD's hook finalizer
+	Held         bool // has HeldAnnotation
+	Spent        SpentMark
+	Guard        Guard
 
 	// TTL is the one that applies to its outcome.
 	TTL TTL
@@ -54,6 +52,30 @@ type Object struct {
 	// WantsKeeping is set if it has [KeepAnnotation].
 	WantsKeeping bool
 }
+
+// A SpentMark says whether [SpentAnnotation] holds an object's own UID, and whether that counts.
+type SpentMark int
+
+// The marks.
+const (
+	Unmarked SpentMark = iota
+	// Marked has the hook's present delete policy in [SpentPolicyAnnotation].
+	Marked
+	// MarkedWithoutPolicy is an earlier release's mark. The checks heed it whatever the policy.
+	MarkedWithoutPolicy
+	// Lapsed has another policy, so the checks pass over it.
+	Lapsed
+)
+
+// A Guard is what [StaleGuardAnnotation] says.
+type Guard int
+
+// The guards.
+const (
+	DefaultGuard Guard = iota
+	WantsGuard
+	RefusesGuard
+)
 
 // An Outcome is how far a run has got.
 type Outcome int

@@ -7,14 +7,14 @@ func (s situation) staleGuard() Decision {
 	// Only a hook that the next sync deletes first may be marked. Argo CD would
 	// wait on any other forever, or take it for a delete hook that is done.
 	nextSyncDeletesIt := s.Hook.Sync && s.Hook.BeforeHookCreation && !s.Hook.Delete()
-	isGuarded := (s.policy.StaleGuard || s.WantsGuard) && !s.RefusesGuard && !s.Exempt
+	isGuarded := (s.Guard == WantsGuard || s.Guard == DefaultGuard && s.policy.StaleGuard) && !s.Exempt
 	qualifies := isGuarded && nextSyncDeletesIt && s.Outcome == Succeeded
 	syncHasEnded := s.app.Presence == Found && s.acknowledged()
 
 	switch {
-	case s.Spent && !qualifies:
+	case s.Spent != Unmarked && !qualifies:
 		return decided(Unmark, "NoLongerGuarded", "the stale guard no longer applies")
-	case !s.MarkIsCurrent && qualifies && !s.Terminating && syncHasEnded:
+	case s.Spent != Marked && qualifies && !s.Terminating && syncHasEnded:
 		return decided(Mark, "SyncHookAcknowledged", "its sync has ended, so it must not pass the next one")
 	}
 	return nothing

@@ -121,7 +121,7 @@ func (m *model) reconcile() lifecycle.Decision {
 		m.dropFinalizer()
 	case lifecycle.Mark:
 		require.False(m, m.needed, "marked too early")
-		m.hook.Spent, m.hook.MarkIsCurrent = true, true
+		m.hook.Spent = lifecycle.Marked
 	case lifecycle.Delete:
 		require.False(m, m.needed, "deleted too early")
 		require.False(m, m.now.Before(m.hook.Finished.Add(m.hook.TTL.Duration)), "deleted before its TTL")

@@ -84,8 +84,8 @@ type decider func(lifecycle.Object, lifecycle.Application, lifecycle.Policy, tim
 func decideFinalizer(
 	o lifecycle.Object, app lifecycle.Application, policy lifecycle.Policy, now time.Time,
 ) lifecycle.Decision {
-	o.RefusesGuard = true
-	o.Spent = false
+	o.Guard = lifecycle.RefusesGuard
+	o.Spent = lifecycle.Unmarked
 	o.TTL = lifecycle.TTL{}
 	return lifecycle.Decide(o, app, policy, now)
 }

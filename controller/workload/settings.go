@@ -77,10 +77,12 @@ func (s *Settings) OwnerOf(w *Workload) types.NamespacedName {
 func (s *Settings) markOf(w *Workload) (tracked string, byID bool) {
 	// An object with a copied ID has most likely copied the label too.
 	isCopy := s.ByAnnotation && w.Copied
+	// One that was parked under label tracking is still its Application's, until a sync gives it an ID.
+	byLabel := s.ByLabel || w.TTL.Parked
 	switch {
 	case s.ByAnnotation && w.Tracked != "":
 		return w.Tracked, true
-	case s.ByLabel && !isCopy:
+	case byLabel && !isCopy:
 		return w.Labels[s.Label], false
 	}
 	return "", false

@@ -35,8 +35,6 @@ func Read(kind *Kind, u *unstructured.Unstructured) *Workload {
 	annotations := u.GetAnnotations()
 	options := argocd.Words(annotations[argocd.SyncOptionsAnnotation])
 	_, held := annotations[lifecycle.HeldAnnotation]
-	spent := u.GetUID() != "" && annotations[lifecycle.SpentAnnotation] == string(u.GetUID())
-	spentPolicy, hasPolicy := annotations[lifecycle.SpentPolicyAnnotation]
 	w := &Workload{
 		Key:          Key{kind, u.GetNamespace(), u.GetName()},
 		UID:          u.GetUID(),
@@ -50,10 +48,8 @@ func Read(kind *Kind, u *unstructured.Unstructured) *Workload {
 			Terminating:     u.GetDeletionTimestamp() != nil,
 			HasFinalizer:    slices.Contains(u.GetFinalizers(), argocd.HookFinalizer),
 			Held:            held,
-			Spent:           spent,
-			MarkIsCurrent:   spent && hasPolicy && spentPolicy == SpentPolicy(annotations),
-			WantsGuard:      annotations[lifecycle.StaleGuardAnnotation] == "true",
-			RefusesGuard:    annotations[lifecycle.StaleGuardAnnotation] == "false",
+			Spent:           spentMark(annotations, u.GetUID()),
+			Guard:           guards[annotations[lifecycle.StaleGuardAnnotation]],
 			Replace:         slices.Contains(options, argocd.SyncOptionReplace),
 			ServerSideApply: slices.Contains(options, argocd.SyncOptionServerSide),
 			WantsKeeping:    annotations[lifecycle.KeepAnnotation] == "true",
@@ -71,6 +67,21 @@ func Read(kind *Kind, u *unstructured.Unstructured) *Workload {
 		w.readWorkflow(u.Object)
 	}
 	return w
+}
+
+var guards = map[string]lifecycle.Guard{"true": lifecycle.WantsGuard, "false": lifecycle.RefusesGuard}
+
+func spentMark(annotations map[string]string, uid types.UID) lifecycle.SpentMark {
+	policy, hasPolicy := annotations[lifecycle.SpentPolicyAnnotation]
+	switch {
+	case uid == "" || annotations[lifecycle.SpentAnnotation] != string(uid):
+		return lifecycle.Unmarked
+	case !hasPolicy:
+		return lifecycle.MarkedWithoutPolicy
+	case policy != SpentPolicy(annotations):
+		return lifecycle.Lapsed
+	}
+	return lifecycle.Marked
 }
 
 // SpentPolicy returns the value of [lifecycle.SpentPolicyAnnotation] for a hook. The checks

@@ -191,6 +191,16 @@ func TestApplicationOf(t *testing.T) {
 	}
 }
 
+func TestAParkedJobKeepsItsApplicationWhenTrackingChanges(t *testing.T) {
+	argo := ReadSettings(object(t, "metadata: {namespace: argocd}\ndata: {application.resourceTrackingMethod: annotation}"))
+	job := object(t, "metadata: {name: a, labels: {app.kubernetes.io/instance: shop}}\nspec: {ttlSecondsAfterFinished: 1900000001}")
+	app, err := argo.ApplicationOf(Read(Job, job), func(name string) ([]*App, error) {
+		return []*App{ReadApp(object(t, "metadata: {namespace: argocd, name: "+name+"}"))}, nil
+	})
+	require.NoError(t, err)
+	assert.Equal(t, lifecycle.Found, app.Presence)
+}
+
 func TestAJobsOutcome(t *testing.T) {
 	for conditions, want := range map[string]lifecycle.Outcome{
 		``:                                      lifecycle.Running,

@@ -82,7 +82,7 @@ func (e *exam) whyUnfinished(
 	ctx context.Context, app *application, w *workload.Workload, u *unstructured.Unstructured,
 ) cause {
 	switch {
-	case w.Spent:
+	case w.Spent == lifecycle.Marked || w.Spent == lifecycle.MarkedWithoutPolicy:
 		return cause{
 			why: "it is marked as spent by an earlier sync, and has not been replaced",
 			fix: "start hookhealth's controller; or, to let the earlier run count, run " +

@@ -44,6 +44,6 @@ func (e *exam) checkUntended(w *workload.Workload, app lifecycle.Application) {
 func (e *exam) overdue(w *workload.Workload, app lifecycle.Application, keep lifecycle.KeepJobs) lifecycle.Decision {
 	policy := e.policyWith(keep)
 	// The controller's --stale-guard is not known here, but a mark suggests it.
-	policy.StaleGuard = w.Spent
+	policy.StaleGuard = w.Spent != lifecycle.Unmarked
 	return lifecycle.Decide(w.Object, app, policy, time.Now().Add(-e.Policy.Grace))
 }
