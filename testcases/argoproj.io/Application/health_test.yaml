@@ -85,6 +85,10 @@ tests:
     healthStatus:
       status: Progressing
       message: Waiting for Argo CD to compare it
+  - inputPath: testdata/new-target-revision-of-several-sources.yaml
+    healthStatus:
+      status: Progressing
+      message: Waiting for Argo CD to compare it
   - inputPath: testdata/comparison-error.yaml
     healthStatus:
       status: Progressing
