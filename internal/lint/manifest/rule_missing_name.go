@@ -1,0 +1,32 @@
+package manifest
+
+import (
+	"github.com/hookhealth/hookhealth/internal/finding"
+	"github.com/hookhealth/hookhealth/internal/lint/kustomize"
+	"github.com/hookhealth/hookhealth/internal/lint/rule"
+)
+
+func init() {
+	appliedRules.Add(rule.Rule[*Object]{
+		ID:       "missing-name",
+		Severity: finding.Error,
+		Order:    6,
+		Check:    checkMissingName,
+		Doc:      "An object has `metadata` and a `spec` or `data`, but no `name` or `generateName`. Argo CD cannot apply it.",
+	})
+}
+
+func checkMissingName(o *Object) []rule.Problem {
+	metadata := o.root.Get("metadata")
+	hasName := metadata.Get("name").Exists() || metadata.Get("generateName").Exists()
+	// Other programs' settings look like objects too, but seldom have all these parts.
+	isWhole := metadata.IsMap() && (o.root.Get("spec").IsMap() || o.root.Get("data").IsMap())
+	if hasName || !isWhole || o.Use == kustomize.Patch || o.Use == kustomize.Unlisted {
+		return nil
+	}
+	return []rule.Problem{{
+		At:      o.At(metadata),
+		Message: "this " + o.root.Get("kind").Text() + " has no name, so Argo CD cannot apply it",
+		Fix:     "add a name under metadata",
+	}}
+}
