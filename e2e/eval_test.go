@@ -6,6 +6,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -25,6 +26,7 @@ import (
 	"github.com/hookhealth/hookhealth/internal/argocdcm"
 	"github.com/hookhealth/hookhealth/internal/builtin"
 	"github.com/hookhealth/hookhealth/internal/eval"
+	"github.com/hookhealth/hookhealth/internal/redact"
 	"github.com/hookhealth/hookhealth/lua"
 	"github.com/hookhealth/hookhealth/testcases"
 )
@@ -89,7 +91,7 @@ func assertSameHealth(t *testing.T, source string, obj map[string]any, label str
 }
 
 // assertSameAnswer compares an answer with the engine's. The messages of the Go
-// checks are our own, so only their statuses count.
+// checks are our own, so only their statuses count. In others, a credential is left out.
 func assertSameAnswer(t *testing.T, want *enginehealth.HealthStatus, failure error, got eval.Answer, label string) {
 	t.Helper()
 	assert.Zero(t, got.Gap, label)
@@ -97,7 +99,8 @@ func assertSameAnswer(t *testing.T, want *enginehealth.HealthStatus, failure err
 	assert.Equal(t, want == nil, got.NoHealth, label)
 	assert.Equal(t, answerOf(want).Status, got.Status, label)
 	if got.Source != eval.GoSource {
-		assert.Equal(t, answerOf(want).Message, got.Message, label)
+		pattern := strings.ReplaceAll(regexp.QuoteMeta(got.Message), redact.Mark, ".+")
+		assert.Regexp(t, "^"+pattern+"$", answerOf(want).Message, label)
 	}
 }
 
@@ -183,6 +186,7 @@ func TestTheHarnessReadsArgoCDsOwnTests(t *testing.T) {
 		}
 	}
 	for _, f := range readFixtures(t, corpus(t)) {
+		redact.SecretsOf(f.obj).Clean(&f.want.Message, &f.want.DeletionMessage)
 		theirs = append(theirs, f.path+": "+f.want.String())
 	}
 	assert.ElementsMatch(t, theirs, ours)

@@ -140,15 +140,19 @@ func ttlIsEditedAndRemoved(t *testing.T, argo *cluster.ArgoCD) {
 	cluster.Await(t, finished(app.Job("seed")), "the Job")
 	require.Equal(t, 1, app.Pods("seed"))
 
-	app.Commit(seed.String())
+	app.Commit(job{name: "seed", ttl: "7200"}.String())
 	app.Sync()
-	awaitKept(t, app, "seed")
+	require.Equal(t, int64(parked+7200), app.Job("seed").Field("spec", "ttlSecondsAfterFinished"))
 
 	app.Commit(job{name: "seed"}.String())
 	app.Sync()
 	settle(t, argo, app)
 	require.True(t, app.Job("seed").Exists())
 	require.Nil(t, app.Job("seed").Field("spec", "ttlSecondsAfterFinished"))
+
+	app.Commit(job{name: "seed", ttl: "1"}.String())
+	app.Sync()
+	cluster.Await(t, app.Job("seed").Gone, "the Job to go at its new TTL")
 	require.Equal(t, 1, app.Runs("seed"))
 }
 
