@@ -70,7 +70,7 @@ func (t *tree) misnamedTests() []test {
 		meant, isNear := meantTestFile(name)
 		if isNear && slices.ContainsFunc(t.readTests(name), func(entry test) bool { return entry.input != name }) {
 			top := yamlfile.Pos{File: name, Line: 1}
-			tests = append(tests, test{pos: top, input: name, err: top.Fault("these tests do not run", "rename the file to "+meant)})
+			tests = append(tests, test{pos: top, input: name, err: top.Fault("these tests do not run", "move them to "+meant)})
 		}
 	}
 	return tests

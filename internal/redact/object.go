@@ -9,7 +9,7 @@ import (
 // credentialNames are the ends of the names whose value is a credential.
 var credentialNames = []string{
 	"password", "passwd", "passphrase", "pwd", "secret", "token", "credential", "credentials", "authorization",
-	"dsn", "connectionstring", "kubeconfig",
+	"dsn", "connectionstring", "authstring", "kubeconfig",
 	"apikey", "accesskey", "accountkey", "secretkey", "privatekey", "licensekey", "encryptionkey", "signingkey", "masterkey",
 }
 

@@ -27,6 +27,8 @@ type form struct {
 var forms = []form{
 	{"-", regexp.MustCompile(`(?s)(-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(?:-----END [A-Z ]*PRIVATE KEY-----|$))`)},
 	// Kubernetes quotes all of a Pod template or a patch that it refuses, with its environment.
+	// Each but the last of several such faults ends where the next field is named.
+	{"{", regexp.MustCompile(`(?s)Invalid value: "?([\w.&\[\]]*\{.*?\})"?: [^{}]*?, spec\.`)},
 	{"{[", regexp.MustCompile(`(?s)(?:Invalid value: |patch:\s*)"?([\w.&\[\]]*\{.*\}|map\[.*\])`)},
 	// The user of a URL or a data source. An image's digest only looks like one.
 	{"@", regexp.MustCompile(`\S*@sha256:|://([^\s/]+|[^\s/:]*:[^\s"']+)@`)},
@@ -34,6 +36,10 @@ var forms = []form{
 	// The query of a URL, which may be signed.
 	{"?", regexp.MustCompile(`://[^\s"'?]*\?([^\s"']+)`)},
 	{" ", regexp.MustCompile(`\b(?:Bearer|Basic) ([\w.~+/-]*[\d=][\w.~+/=-]*)`)},
+	{":", regexp.MustCompile(`(?i)Authorization: \w+ ([\w.~+/=-]+)`)},
+	// A flag on a command line, and a statement of SQL.
+	{"-", regexp.MustCompile(`(?i)--[\w-]*` + credentialName + ` ([^\s"'-]\S*)`)},
+	{"'", regexp.MustCompile(`(?i)(?:password|identified by) '([^']+)'`)},
 	{":=", regexp.MustCompile(`(?i)` + credentialName + `\\?["']?\s*[:=]\s*\\?["']([^"']*[^"'\\])`)},
 	{"=", regexp.MustCompile(`(?i)` + credentialName + `=([^\s"'\\]\S*)`)},
 	{":", regexp.MustCompile(`(?i)password: ([^\s"'\\]\S*)`)},

@@ -68,6 +68,7 @@ func pathKey(path []string) string { return strings.Join(path, "\x00") }
 // keepOnly returns a copy of an object with no credential, and a numbered mark for each
 // string that is not kept. What is empty stays so, since a check may ask that.
 func keepOnly(obj map[string]any, kept map[string]bool, secrets redact.Secrets) map[string]any {
+	withoutQuotes := quotesOf(obj, kept)
 	marks := map[string]string{}
 	return mapLeaves(obj, func(l leaf) any {
 		text, isString := l.value.(string)
@@ -76,6 +77,8 @@ func keepOnly(obj map[string]any, kept map[string]bool, secrets redact.Secrets) 
 			return l.standIn()
 		case !isString || text == "" || l.isIdentity():
 			return l.value
+		case kept[text] && proseKey.MatchString(l.key):
+			return withoutQuotes.Replace(secrets.Text(text))
 		case kept[text]:
 			return secrets.Text(text)
 		case marks[text] == "":
@@ -83,6 +86,28 @@ func keepOnly(obj map[string]any, kept map[string]bool, secrets redact.Secrets) 
 		}
 		return marks[text]
 	})
+}
+
+// shortestQuote keeps values such as "true" and "failed" from matching the words of a message.
+const shortestQuote = 8
+
+// quotesOf returns a replacer of the free values that are not kept, since a message may quote them.
+func quotesOf(obj map[string]any, kept map[string]bool) *strings.Replacer {
+	var values []string
+	mapLeaves(obj, func(l leaf) any {
+		text, _ := l.value.(string)
+		if len(text) >= shortestQuote && !kept[text] && l.key != "name" && slices.ContainsFunc(l.path, openKey.MatchString) {
+			values = append(values, text)
+		}
+		return l.value
+	})
+	// The longest go first, since one may start with another.
+	slices.SortStableFunc(values, func(a, b string) int { return len(b) - len(a) })
+	var pairs []string
+	for _, value := range values {
+		pairs = append(pairs, value, redact.Mark)
+	}
+	return strings.NewReplacer(pairs...)
 }
 
 // A leaf is a value in an object that is neither a map nor a list.

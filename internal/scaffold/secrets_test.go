@@ -44,6 +44,11 @@ func TestWhatAFixtureKeeps(t *testing.T) {
 			object: "spec: {password: plain, pinToken: 1234}\nstatus: {message: 'plain fails at redis://a:b@c', token: plain}",
 			want:   "spec: {password: REDACTED, pinToken: 0}\nstatus: {message: 'REDACTED fails at redis://REDACTED@c', token: REDACTED}",
 		},
+		"its messages, without the values that it lost": {
+			script: healthy,
+			object: "spec: {args: [x9Yz8w7V, failed]}\nstatus: {message: 'x9Yz8w7V failed'}",
+			want:   "spec: {args: [REDACTED-1, REDACTED-2]}\nstatus: {message: 'REDACTED failed'}",
+		},
 		"which strings are equal": {
 			script: healthy,
 			object: "spec: {revision: ab12}\nstatus: {current: ab12, next: cd34}",

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/hookhealth/hookhealth/internal/redact"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
@@ -55,7 +56,7 @@ func (c Context) Within(node *yamlfile.Node, pos yamlfile.Pos) Place {
 func (c Context) AtLine(pos yamlfile.Pos, script string, number int) Place {
 	for line := range strings.Lines(script) {
 		if number--; number == 0 {
-			return c.place(pos, pos.Column, strings.TrimSpace(line))
+			return c.place(pos, pos.Column, redact.Text(strings.TrimSpace(line)))
 		}
 	}
 	return c.AtPos(pos)
