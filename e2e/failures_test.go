@@ -156,7 +156,7 @@ func jobRunsAgain(t *testing.T, argo *cluster.ArgoCD) bool {
 		return true
 	}
 	app.Commit(configMap("2"), job{name: "seed", ttl: "1"}.String())
-	requireKeptAfter(t, argo, app, "seed", 1)
+	requireKeptAfterOneRun(t, argo, app, "seed")
 	return false
 }
 

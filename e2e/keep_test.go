@@ -159,7 +159,7 @@ func keepForcedJob(t *testing.T, argo *cluster.ArgoCD) (rollBack func()) {
 		awaitEvent(t, argo, app, "its sync options let Argo CD replace it")
 		app.Commit(configMap("2"), forcedSeed("task:2"))
 		app.Sync()
-		requireKeptAfter(t, argo, app, "seed", 1)
+		requireKeptAfterOneRun(t, argo, app, "seed")
 	} else {
 		awaitMissing(t, app, "seed")
 		awaitEvent(t, argo, app, "does not know Force=true")
@@ -175,7 +175,7 @@ func selfHealingAppIsKept(t *testing.T, argo *cluster.ArgoCD, options string) {
 	firstCommit := app.Head()
 	awaitKept(t, app, "seed")
 	awaitEvent(t, argo, app, "its Application self-heals")
-	requireKeptAfter(t, argo, app, "seed", 1)
+	requireKeptAfterOneRun(t, argo, app, "seed")
 
 	app.Commit(seedOf("task:2"))
 	released := func() bool {

@@ -69,7 +69,7 @@ func keptJobChanges(t *testing.T, argo *cluster.ArgoCD, fields string, manual bo
 	app.Commit(renamed.String())
 	deploy(renamed)
 	cluster.Await(t, app.Job("seed").Gone, "the old name to go")
-	requireKeptAfter(t, argo, app, "seed-2", 1)
+	requireKeptAfterOneRun(t, argo, app, "seed-2")
 	require.Equal(t, 2, app.Runs("seed"), "one run for each change")
 }
 
@@ -181,7 +181,7 @@ func gitIsUnreachable(t *testing.T, argo *cluster.ArgoCD) {
 	require.True(t, kept(app, "seed"))
 
 	require.NoError(t, os.Rename(app.Repo+".away", app.Repo))
-	requireKeptAfter(t, argo, app, "seed", 1)
+	requireKeptAfterOneRun(t, argo, app, "seed")
 }
 
 func otherJobsKeepTheirTTL(t *testing.T, argo *cluster.ArgoCD) {
@@ -209,7 +209,7 @@ func appInAnotherNamespace(t *testing.T, argo *cluster.ArgoCD) {
 	app := argo.NewApp(t, "metadata: {namespace: "+argo.NewNamespace(t)+"}", seed.String())
 	app.Sync()
 	awaitKept(t, app, "seed")
-	requireKeptAfter(t, argo, app, "seed", 1)
+	requireKeptAfterOneRun(t, argo, app, "seed")
 }
 
 func workflowHookIsTended(t *testing.T, argo *cluster.ArgoCD) {

@@ -100,13 +100,13 @@ func settle(t *testing.T, argo *cluster.ArgoCD, app *cluster.App) {
 	awaitController(t, argo.Cluster, app.Destination)
 }
 
-// requireKeptAfter checks that a Job stays, with its app Synced, and has run so often.
-func requireKeptAfter(t *testing.T, argo *cluster.ArgoCD, app *cluster.App, name string, runs int) {
+// requireKeptAfterOneRun checks that a Job stays, with its app Synced, and has not run again.
+func requireKeptAfterOneRun(t *testing.T, argo *cluster.ArgoCD, app *cluster.App, name string) {
 	t.Helper()
 	cluster.Await(t, func() bool { app.Refresh(); return app.Synced() }, "the app to be Synced")
 	awaitController(t, argo.Cluster, app.Destination)
 	require.True(t, kept(app, name), "%s is kept", name)
-	require.Equal(t, runs, app.Runs(name))
+	require.Equal(t, 1, app.Runs(name))
 }
 
 // either waits for one of two endings, and reports whether it was the bad one.

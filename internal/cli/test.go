@@ -68,7 +68,7 @@ func (f *testFlags) run(cmd *cobra.Command, paths []string) error {
 	if !isPercentage {
 		return errors.New("--min-cover must be from 0 to 100")
 	}
-	options, err := f.runOptions(cmd, paths)
+	options, err := f.runOptions(cmd)
 	if err != nil {
 		return err
 	}
@@ -96,7 +96,7 @@ func (f *testFlags) run(cmd *cobra.Command, paths []string) error {
 }
 
 // runOptions completes the options with the scripts that the flags name.
-func (f *testFlags) runOptions(cmd *cobra.Command, paths []string) (testcases.Options, error) {
+func (f *testFlags) runOptions(cmd *cobra.Command) (testcases.Options, error) {
 	options := f.options
 	options.Cover = options.Cover || f.minCover > 0
 	// This also settles the version, which may be the source's.
