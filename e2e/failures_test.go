@@ -174,7 +174,7 @@ func staleHookPasses(t *testing.T, argo *cluster.ArgoCD) bool {
 	app.StartSync()
 	cluster.Await(t, func() bool {
 		app.Refresh()
-		return app.Phase() != "" || strings.Contains(app.HookResult("migrate"), "earlier sync")
+		return app.Phase() != "" || strings.Contains(app.HookResult("migrate", "message"), "earlier sync")
 	}, "Argo CD to judge the new hook by the old one")
 	release()
 
@@ -208,17 +208,19 @@ func workflowsAreProtected(t *testing.T, c *cluster.Cluster) {
 }
 
 func resumedJobPasses(t *testing.T, argo *cluster.ArgoCD) bool {
-	app := argo.NewApp(t, "", configMap("1"), job{name: "migrate", command: "sleep", annotations: preSync, spec: "suspend: true"}.String())
+	app := argo.NewApp(t, "", configMap("1"),
+		job{name: "migrate", command: "sleep", annotations: preSync, spec: "suspend: true"}.String(),
+		job{name: "witness", command: "sleep", annotations: preSync}.String())
 	app.StartSync()
 	cluster.Await(t, func() bool { return app.Job("migrate").Field("status", "conditions") != nil }, "the suspended hook")
-	seemsSuspended := func() bool { return strings.Contains(strings.ToLower(app.HookResult("migrate")), "suspended") }
-	cluster.Await(t, seemsSuspended, "Argo CD to see that")
 	app.Job("migrate").Patch("spec: {suspend: false}")
 	app.AwaitRunning("migrate")
-
 	cluster.Await(t, app.Job("migrate").Has(int64(1), "status", "active"), "the Job's status")
-	argo.AwaitJobCache(t)
-	if either(t, func() bool { return app.Phase() == "Succeeded" }, func() bool { return !seemsSuspended() && app.Phase() == "" }) {
+
+	// One watch brings both Jobs in order, so the pass that sees the witness end judges the resumed Job too.
+	app.Finish("witness", 0)
+	cluster.Await(t, func() bool { return app.HookResult("witness", "hookPhase") == "Succeeded" }, "Argo CD to judge both hooks")
+	if app.HookResult("migrate", "hookPhase") == "Succeeded" {
 		return true
 	}
 	app.Finish("migrate", 0)

@@ -196,15 +196,15 @@ func (app *App) Sync() {
 	require.NoError(app.t, app.Try(Sync{}))
 }
 
-// HookResult returns what the last sync says of the hook with this name.
-func (app *App) HookResult(name string) (message string) {
+// HookResult returns one field of what the last sync says of a hook.
+func (app *App) HookResult(name, field string) (value string) {
 	results, _ := app.Field("status", "operationState", "syncResult", "resources").([]any)
 	for _, result := range results {
 		if fields := result.(map[string]any); fields["name"] == name {
-			message, _ = fields["message"].(string)
+			value, _ = fields[field].(string)
 		}
 	}
-	return message
+	return value
 }
 
 // Synced reports whether Argo CD finds no drift.
