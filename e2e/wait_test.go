@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/hookhealth/hookhealth/controller/workload"
 	"github.com/hookhealth/hookhealth/e2e/internal/cluster"
 )
 
@@ -76,12 +77,13 @@ func awaitLog(t testing.TB, p *cluster.Process, text string) {
 }
 
 // awaitLaterSecond returns once what happens next is dated after a Job's end.
-// Kubernetes and Argo CD record whole seconds.
+// Kubernetes and Argo CD record whole seconds. The end is that of the condition Complete,
+// which can be a second after completionTime.
 func awaitLaterSecond(t *testing.T, job cluster.Object) {
 	t.Helper()
 	cluster.Await(t, func() bool {
-		end, err := time.Parse(time.RFC3339, fmt.Sprint(job.Field("status", "completionTime")))
-		return err == nil && time.Now().Truncate(time.Second).After(end)
+		end := workload.Read(workload.Job, job.Get()).Finished
+		return !end.IsZero() && time.Now().Truncate(time.Second).After(end)
 	}, "a second after the end of %s", job.Name)
 }
 
