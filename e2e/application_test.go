@@ -22,15 +22,19 @@ spec:
   %s`, app.Name, wave, app.Repo, app.Destination, syncPolicy)
 }
 
+// newChild returns an app that has its repository and does not exist, for a parent to create.
+func newChild(t *testing.T, argo *cluster.ArgoCD, manifests ...string) *cluster.App {
+	child := argo.NewApp(t, "", manifests...)
+	child.Delete()
+	cluster.Await(t, child.Gone, "the child to go")
+	return child
+}
+
 // childApplications need the optional check for Applications.
 var childApplications = map[string]scenario{
 	"a wave waits for its child app": func(t *testing.T, argo *cluster.ArgoCD) {
-		first := argo.NewApp(t, "", configMap("1"), job{name: "migrate", command: "sleep", annotations: preSync}.String())
-		second := argo.NewApp(t, "", configMap("1"))
-		for _, child := range []*cluster.App{first, second} { // the parent creates them
-			child.Delete()
-			cluster.Await(t, child.Gone, "the child to go")
-		}
+		first := newChild(t, argo, configMap("1"), job{name: "migrate", command: "sleep", annotations: preSync}.String())
+		second := newChild(t, argo, configMap("1"))
 		const automated = "syncPolicy: {automated: {}}"
 		parent := argo.NewApp(t, "", inGit(first, 0, automated), inGit(second, 1, automated))
 		parent.StartSync()
@@ -48,12 +52,8 @@ var childApplications = map[string]scenario{
 
 	"a child whose PostSync hook fails stops the next wave": func(t *testing.T, argo *cluster.ArgoCD) {
 		verify := job{name: "verify", command: "sleep", annotations: "argocd.argoproj.io/hook: PostSync"}
-		first := argo.NewApp(t, "", configMap("1"), verify.String())
-		second := argo.NewApp(t, "", configMap("1"))
-		for _, child := range []*cluster.App{first, second} { // the parent creates them
-			child.Delete()
-			cluster.Await(t, child.Gone, "the child to go")
-		}
+		first := newChild(t, argo, configMap("1"), verify.String())
+		second := newChild(t, argo, configMap("1"))
 		// An automated sync is otherwise retried five times.
 		const once = "syncPolicy: {automated: {}, retry: {limit: 0}}"
 		parent := argo.NewApp(t, "", inGit(first, 0, once), inGit(second, 1, once))

@@ -12,6 +12,8 @@ import (
 
 const hasHookFinalizer = `"` + argocd.HookFinalizer + `" in object.metadata.?finalizers.orValue([])`
 
+const hasNoOwner = "size(object.metadata.?ownerReferences.orValue([])) == 0"
+
 // annotation is an optional value. The policy must define variables.annotations.
 func annotation(name string) string { return fmt.Sprintf("variables.annotations[?%q]", name) }
 

@@ -77,7 +77,7 @@ func (s Scope) managed() string {
 	}
 	installation := annotation(argocd.InstallationAnnotation) + `.orValue("")`
 	return lines(
-		`size(object.metadata.?ownerReferences.orValue([])) == 0 &&`,
+		hasNoOwner+" &&",
 		annotation(lifecycle.SkipAnnotation)+`.orValue("") != "true" &&`,
 		"(variables.tracked || !"+annotation(argocd.TrackingAnnotation)+".hasValue()) &&",
 		fmt.Sprintf(`(variables.tracked && %s == %q ||`, installation, s.InstallationID),

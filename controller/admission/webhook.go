@@ -39,7 +39,7 @@ func (s Scope) WebhookConfiguration(namespace string, namespaces *metav1.LabelSe
 // wait for a webhook that is slow or behind a firewall.
 func (s Scope) mayManage() string {
 	return lines(
-		"size(object.metadata.?ownerReferences.orValue([])) == 0 &&",
+		hasNoOwner+" &&",
 		fmt.Sprintf("(%q in object.metadata.?annotations.orValue({}) ||", argocd.TrackingAnnotation),
 		" request.userInfo.username in "+list(s.Users...)+")",
 	)

@@ -17,6 +17,6 @@ func (e Evaluator) dependsOnVersion(obj map[string]any, answer Answer) bool {
 		// Every version reads a script's status alike, but not the lack of one.
 		return answer.Known() && (answer.Status == "" || answer.Source == GoSource)
 	}
-	oldest := e.Answer(obj)
+	oldest := e.answer(obj)
 	return oldest.Known() != answer.Known() || oldest.Label() != answer.Label()
 }

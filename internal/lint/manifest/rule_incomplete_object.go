@@ -4,6 +4,7 @@ import (
 	"github.com/hookhealth/hookhealth/internal/finding"
 	"github.com/hookhealth/hookhealth/internal/lint/kustomize"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
+	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
 func init() {
@@ -18,8 +19,7 @@ func init() {
 
 func checkIncompleteObject(d Document) []rule.Problem {
 	name := d.Root.Get("metadata", "name").Text()
-	hasBody := d.Root.Get("spec").IsMap() || d.Root.Get("data").IsMap()
-	if name == "" || !hasBody || d.Use == kustomize.Patch || d.Use == kustomize.Unlisted {
+	if name == "" || !hasBody(d.Root) || d.Use == kustomize.Patch || d.Use == kustomize.Unlisted {
 		return nil
 	}
 	has, lacks := "apiVersion", "kind"
@@ -37,3 +37,6 @@ func checkIncompleteObject(d Document) []rule.Problem {
 		Fix:     "add its " + lacks + " beside this line",
 	}}
 }
+
+// hasBody tells a manifest from other programs' settings, which can look like one.
+func hasBody(root *yamlfile.Node) bool { return root.Get("spec").IsMap() || root.Get("data").IsMap() }

@@ -19,9 +19,7 @@ func init() {
 func checkMissingName(o *Object) []rule.Problem {
 	metadata := o.root.Get("metadata")
 	hasName := metadata.Get("name").Exists() || metadata.Get("generateName").Exists()
-	// Other programs' settings look like objects too, but seldom have all these parts.
-	isWhole := metadata.IsMap() && (o.root.Get("spec").IsMap() || o.root.Get("data").IsMap())
-	if hasName || !isWhole || o.Use == kustomize.Patch || o.Use == kustomize.Unlisted {
+	if hasName || !metadata.IsMap() || !hasBody(o.root) || o.Use == kustomize.Unlisted {
 		return nil
 	}
 	return []rule.Problem{{

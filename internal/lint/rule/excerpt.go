@@ -25,8 +25,8 @@ var (
 // maxLine leaves the excerpt out for a file that is one long line.
 const maxLine = 2000
 
-// MayShow reports whether a field's value, or an item of its list, is known to be no secret.
-func MayShow(node *yamlfile.Node) bool {
+// mayShow reports whether a field's value, or an item of its list, is known to be no secret.
+func mayShow(node *yamlfile.Node) bool {
 	if list := node.Parent(); list != nil && list.IsList() {
 		node = list
 	}
@@ -38,7 +38,7 @@ func (c Context) At(node *yamlfile.Node) Place { return c.Within(node, node.Pos(
 
 // Within returns the place of a position in a node.
 func (c Context) Within(node *yamlfile.Node, pos yamlfile.Pos) Place {
-	if !MayShow(node) {
+	if !mayShow(node) {
 		return c.AtPos(pos)
 	}
 	start, lines := node.Pos(), node.Written()
