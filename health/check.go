@@ -34,7 +34,9 @@ type Variable struct {
 }
 
 // A Rule gives a status when its condition is true. A condition that CEL ends
-// with an error, as on a missing field, does not match.
+// with an error, as on a missing field, does not match. But if it would be true with
+// its missing fields read as zero values, no later rule answers Healthy: the object
+// is then Progressing.
 type Rule struct {
 	// Description becomes a comment in the Lua.
 	Description string

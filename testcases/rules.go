@@ -51,14 +51,17 @@ func (r *runner) findRule(o *outcome, obj map[string]any) {
 	if !hasRules || !isWanted || o.Error != "" {
 		return
 	}
-	index, err := rules.Answered(obj, o.Got)
+	answer, err := rules.Answered(obj, o.Got)
 	if err != nil {
 		// The case stands, and counts towards no rule.
 		return
 	}
-	o.rule = index + 1
+	// If Healthy was held back, neither rule has given its own status.
+	if !answer.IsHeldBack() {
+		o.rule = answer.Rule + 1
+	}
 
-	rule := rules.Rules[index]
+	rule := rules.Rules[answer.Rule]
 	if !o.OK && o.Script.File == "" && rule.File != "" {
 		o.Script = Position{File: rule.File, Line: rule.Line}
 	}

@@ -26,7 +26,8 @@ variables:
     expression: string(metadata.annotations[?'helm.sh/hook-delete-policy'].orValue(''))
   - name: spent
     expression: >-
-      variables.hook && metadata.annotations['hookhealth.io/spent'] == string(metadata.uid)
+      variables.hook && has(metadata.annotations.`hookhealth.io/spent`)
+      && metadata.annotations['hookhealth.io/spent'] == string(metadata.uid)
       && (!has(metadata.annotations.`hookhealth.io/spent-policy`)
       || metadata.annotations['hookhealth.io/spent-policy'] == variables.policy + variables.helmPolicy)
 

@@ -11,6 +11,8 @@ import (
 	"github.com/google/cel-go/common/operators"
 	"github.com/google/cel-go/common/types"
 	"github.com/google/cel-go/common/types/ref"
+
+	"github.com/hookhealth/hookhealth/health"
 )
 
 // A Verdict is what cel-go makes of one rule's condition.
@@ -32,21 +34,51 @@ type Fault struct {
 
 func (f *Fault) Error() string { return f.Message }
 
-// Verdicts judges the conditions of the first count rules.
+// An Explanation is how cel-go comes to its result.
+type Explanation struct {
+	Result health.Result
+	// Matched is the index of the first rule that matches.
+	Matched int
+	// Doubted is the index of the rule that keeps the result from being Healthy, since
+	// it is true with its missing fields read as zero values. It is -1 if none does.
+	Doubted int
+}
+
+// Explain runs the rules on an unstructured object.
+func (r *Reference) Explain(obj map[string]any) Explanation {
+	run := run{Reference: r, obj: obj, names: map[Reading]map[string]any{}}
+	x := Explanation{Doubted: -1}
+	for i, rule := range r.check.Rules {
+		if !run.verdict(rule).Matches {
+			continue
+		}
+		x.Result, x.Matched = run.result(rule), i
+		if rule.Source.Status == health.Healthy {
+			x.Doubted = slices.IndexFunc(r.check.Rules[:i], run.isDoubted)
+		}
+		if x.Doubted >= 0 {
+			x.Result = health.Result{Status: health.Progressing, Message: run.missingField(r.check.Rules[x.Doubted])}
+		}
+		break
+	}
+	return x
+}
+
+// Verdicts judges the conditions of the first count rules, whichever matches.
 func (r *Reference) Verdicts(obj map[string]any, count int) []Verdict {
-	names := r.namesIn(obj)
+	run := run{Reference: r, obj: obj, names: map[Reading]map[string]any{}}
 	verdicts := make([]Verdict, count)
 	for i, rule := range r.check.Rules[:count] {
-		verdicts[i] = r.verdict(rule, names)
+		verdicts[i] = run.verdict(rule)
 	}
 	return verdicts
 }
 
-func (r *Reference) verdict(rule Rule, names map[string]any) Verdict {
+func (r run) verdict(rule Rule) Verdict {
 	if rule.When == nil {
 		return Verdict{Matches: true}
 	}
-	switch when := r.value(rule.When, names).(type) {
+	switch when := r.value(rule.When, rule.Reading()).(type) {
 	case types.Bool:
 		return Verdict{Matches: bool(when)}
 	case *types.Err:
@@ -59,8 +91,8 @@ func (r *Reference) verdict(rule Rule, names map[string]any) Verdict {
 
 // variableValue marks an error with the variable's name, which then travels with it
 // into each expression that the error spoils.
-func (r *Reference) variableValue(v Variable, names map[string]any) ref.Val {
-	value := r.value(v.Expression, names)
+func (r run) variableValue(v Variable, reading Reading) ref.Val {
+	value := r.value(v.Expression, reading)
 	if err, ok := value.(*types.Err); ok {
 		return types.WrapErr(v.fault(err, v.Name))
 	}
@@ -83,7 +115,7 @@ func (e *Expression) fault(err *types.Err, variable string) *Fault {
 
 	switch {
 	case f.Field != "":
-		f.Message = f.Field + " is missing"
+		f.Message = f.Field + isMissing
 	case strings.HasPrefix(f.Message, "no such overload"):
 		f.Message = "a value has the wrong type (" + f.Message + ")"
 	}

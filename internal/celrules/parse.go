@@ -3,6 +3,9 @@
 // [Parse] is the first of the compiler's four passes, and lint reads its trees
 // too. [Reference] runs the same rules in cel-go, which is the meaning that the
 // compiled Lua must match.
+//
+// A rule file's meaning differs from plain CEL's so that a missing field never makes
+// an object Healthy. Start at [Reading] for that.
 package celrules
 
 import (
@@ -51,6 +54,9 @@ type Variable struct {
 type Rule struct {
 	Source        health.Rule
 	When, Message *Expression
+	Doubt         Doubt
+
+	isFlux bool
 }
 
 // An Expression is CEL that has been parsed and type-checked.
@@ -62,6 +68,19 @@ type Expression struct {
 
 	env     *cel.Env
 	checked *cel.Ast
+	isFlux  bool
+	// variables has the check's valid ones, by their names with the prefix.
+	variables map[string]*Expression
+
+	// These are by the ID of a node, and are empty in Flux's format.
+	origins  map[int64]origin
+	operands map[int64]Operand
+	stored   map[int64]bool
+}
+
+// variable returns the definition of the variable that a node names, or nil.
+func (e *Expression) variable(node ast.Expr) *Expression {
+	return e.variables[strings.TrimPrefix(node.AsIdent(), ".")]
 }
 
 var baseEnv = sync.OnceValues(func() (*cel.Env, error) {
@@ -88,7 +107,7 @@ var ruleFileEnv = sync.OnceValues(func() (*cel.Env, error) {
 	}
 	// With its type, a condition that is mistaken for its status is refused.
 	condition := cel.MapType(cel.StringType, cel.DynType)
-	return env.Extend(cel.Variable(Conditions, cel.MapType(cel.StringType, condition)))
+	return env.Extend(append(mixedArithmetic(), cel.Variable(Conditions, cel.MapType(cel.StringType, condition)))...)
 })
 
 // Parse parses every expression of a check. A fault in one is in its Err, so that
@@ -103,7 +122,7 @@ func Parse(check health.Check) (*Check, error) {
 		return nil, err
 	}
 
-	p := &parser{env: env, isFlux: check.Flux}
+	p := &parser{env: env, isFlux: check.Flux, defined: map[string]*Expression{}}
 	parsed := &Check{Source: check}
 	for _, v := range check.Variables {
 		expression := p.parse(v.Expression, nil)
@@ -113,7 +132,7 @@ func Parse(check health.Check) (*Check, error) {
 		}
 	}
 	for _, rule := range check.Rules {
-		r := Rule{Source: rule}
+		r := Rule{Source: rule, isFlux: check.Flux}
 		if rule.When.Text != "" {
 			r.When = p.parse(rule.When, cel.BoolType)
 		}
@@ -121,6 +140,9 @@ func Parse(check health.Check) (*Check, error) {
 			r.Message = p.parse(rule.MessageExpression, cel.StringType)
 		}
 		parsed.Rules = append(parsed.Rules, r)
+	}
+	if !check.Flux {
+		findDoubts(parsed.Rules)
 	}
 	return parsed, nil
 }
@@ -130,6 +152,7 @@ type parser struct {
 	env       *cel.Env
 	isFlux    bool
 	variables []string
+	defined   map[string]*Expression
 }
 
 // declare takes an invalid variable too, so that its uses are no further faults.
@@ -137,6 +160,7 @@ func (p *parser) declare(name string, e *Expression) (err error) {
 	t := cel.DynType
 	if e.Err == nil {
 		t = e.checked.OutputType()
+		p.defined[VariablePrefix+name] = e
 	}
 	p.variables = append(p.variables, name)
 	p.env, err = p.env.Extend(cel.Variable(VariablePrefix+name, t))
@@ -145,7 +169,7 @@ func (p *parser) declare(name string, e *Expression) (err error) {
 
 // parse allows any type if want is nil.
 func (p *parser) parse(source health.Expression, want *cel.Type) *Expression {
-	e := &Expression{Source: source, env: p.env}
+	e := &Expression{Source: source, env: p.env, isFlux: p.isFlux, variables: p.defined}
 	if p.isFlux {
 		e.env, e.Err = withAnyField(p.env, source.Text)
 		if e.Err != nil {
@@ -169,6 +193,9 @@ func (p *parser) parse(source health.Expression, want *cel.Type) *Expression {
 	}
 	e.checked = checked
 	e.Tree = checked.NativeRep()
+	if !p.isFlux {
+		e.findOperands(want)
+	}
 	return e
 }
 

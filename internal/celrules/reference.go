@@ -16,81 +16,124 @@ import (
 // A Reference runs a check in cel-go. It is safe for concurrent use.
 type Reference struct {
 	check    *Check
-	programs map[*Expression]cel.Program
+	programs map[program]cel.Program
+}
+
+type program struct {
+	*Expression
+	Reading
 }
 
 // NewReference fails for a check that has an invalid expression.
 func NewReference(check *Check, options ...cel.ProgramOption) (*Reference, error) {
-	var expressions []*Expression
+	var programs []program
 	for _, v := range check.Variables {
-		expressions = append(expressions, v.Expression)
+		programs = append(programs, program{v.Expression, Strict}, program{v.Expression, Lenient}, program{v.Expression, Zeroed})
 	}
 	for _, rule := range check.Rules {
-		expressions = append(expressions, rule.When, rule.Message)
+		programs = append(programs, program{rule.When, rule.Reading()}, program{rule.When, Zeroed}, program{rule.Message, rule.Reading()})
 	}
 
-	options = append([]cel.ProgramOption{cel.CustomDecoratorV2(acceptEmptyMaps)}, options...)
-	r := &Reference{check: check, programs: map[*Expression]cel.Program{}}
-	for _, e := range expressions {
-		if e == nil {
+	r := &Reference{check: check, programs: map[program]cel.Program{}}
+	for _, p := range programs {
+		if p.Expression == nil {
 			continue
 		}
-		if e.Err != nil {
-			return nil, e.Err
+		if p.Err != nil {
+			return nil, p.Err
 		}
-		program, err := e.env.Program(e.checked, options...)
+		first, last := cel.CustomDecoratorV2(p.decorateArithmetic), cel.CustomDecoratorV2(p.decorator(p.Reading).decorate)
+		planned, err := p.env.Program(p.checked, slices.Concat([]cel.ProgramOption{first}, options, []cel.ProgramOption{last})...)
 		if err != nil {
 			return nil, err
 		}
-		r.programs[e] = program
+		r.programs[p] = planned
 	}
 	return r, nil
 }
 
 // Eval returns the health that the rules give an unstructured object.
 func (r *Reference) Eval(obj map[string]any) health.Result {
-	names := r.namesIn(obj)
-	for _, rule := range r.check.Rules {
-		if !r.verdict(rule, names).Matches {
-			continue
-		}
-		result := health.Result{Status: rule.Source.Status, Message: rule.Source.Message}
-		if rule.Message == nil {
-			return result
-		}
-		if message, ok := r.value(rule.Message, names).(types.String); ok && message != "" {
-			result.Message = string(message)
-		}
-		return result
-	}
-	return health.Result{}
+	return r.Explain(obj).Result
+}
+
+// A run is the evaluation of one object.
+type run struct {
+	*Reference
+	obj map[string]any
+	// names has what each name in an expression stands for.
+	names map[Reading]map[string]any
 }
 
 // value returns an error as a value too.
-func (r *Reference) value(e *Expression, names map[string]any) ref.Val {
-	result, _, err := r.programs[e].Eval(names)
+func (r run) value(e *Expression, reading Reading) ref.Val {
+	result, _, err := r.programs[program{e, reading}].Eval(r.namesFor(reading))
 	if result == nil {
 		return types.WrapErr(err)
 	}
 	return result
 }
 
-// namesIn returns what each name in an expression stands for.
-func (r *Reference) namesIn(obj map[string]any) map[string]any {
+func (r run) namesFor(reading Reading) map[string]any {
+	if names, ok := r.names[reading]; ok {
+		return names
+	}
 	names := map[string]any{}
-	for name, field := range obj {
+	r.names[reading] = names
+	for name, field := range r.obj {
 		if field != nil {
 			names[name] = asLuaSees(field)
 		}
 	}
-	names[WholeObject] = asLuaSees(obj)
+	names[WholeObject] = asLuaSees(r.obj)
 	if !r.check.Source.Flux {
-		names[Conditions] = asLuaSees(conditionsOf(obj))
+		names[Conditions] = asLuaSees(conditionsOf(r.obj))
 	}
 	for _, v := range r.check.Variables {
-		names[VariablePrefix+v.Name] = r.variableValue(v, names)
+		names[VariablePrefix+v.Name] = r.variableValue(v, reading)
 	}
 	return names
+}
+
+func (r run) result(rule Rule) health.Result {
+	result := health.Result{Status: rule.Source.Status, Message: rule.Source.Message}
+	if rule.Message == nil {
+		return result
+	}
+	if message, ok := r.value(rule.Message, rule.Reading()).(types.String); ok && message != "" {
+		result.Message = string(message)
+	}
+	return result
+}
+
+// isDoubted reports whether a rule is true with its missing fields read as zero values.
+// It evaluates even one that leaves no [Doubt], so that a fault in the search for
+// those shows as a difference from the Lua.
+func (r run) isDoubted(rule Rule) bool {
+	counts := rule.When != nil && rule.Reading() == Lenient && !rule.Doubt.isOnlyAboutLists()
+	return counts && r.value(rule.When, Zeroed) == types.True
+}
+
+// missingField returns the message for a rule that is doubted.
+func (r run) missingField(rule Rule) string {
+	for _, message := range rule.Doubt.Messages() {
+		if message.Keys == nil || !r.has(message.Keys) {
+			return message.Text
+		}
+	}
+	return ""
+}
+
+func (r run) has(keys []string) bool {
+	value := r.namesFor(Zeroed)[keys[0]]
+	for _, key := range keys[1:] {
+		fields, isMap := value.(traits.Mapper)
+		if !isMap || fields.Contains(types.String(key)) != types.True {
+			return false
+		}
+		value = fields.Get(types.String(key))
+	}
+	return true
 }
 
 func conditionsOf(obj map[string]any) map[string]any {

@@ -39,7 +39,7 @@ func addLinterFlags(cmd *cobra.Command) *linterFlags {
 // complete checks the flags, and returns the options that they stand for.
 func (f *linterFlags) complete(cmd *cobra.Command) (lint.Options, error) {
 	for _, id := range f.options.Disabled {
-		if !slices.Contains(lint.IDs(), id) {
+		if !slices.Contains(lint.IDs(), id) && !lint.IsRetired(id) {
 			return lint.Options{}, fmt.Errorf("%s: unknown rule %q; %s", originOf(cmd, "disable"), id, suggest.From(id, lint.IDs()))
 		}
 	}

@@ -2,10 +2,8 @@ package eval
 
 import (
 	"fmt"
-	"sync"
 
 	"github.com/hookhealth/hookhealth/generator"
-	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/argocdcm"
 	"github.com/hookhealth/hookhealth/internal/celrules"
 	"github.com/hookhealth/hookhealth/internal/ruleset"
@@ -22,6 +20,9 @@ type Rule struct {
 	Line        int    `json:"line,omitempty"`
 	Description string `json:"description,omitempty"`
 	When        string `json:"when,omitempty"`
+	// HoldsBack is the number of the rule that would have answered Healthy, if this one
+	// is true only with its missing fields read as zero values.
+	HoldsBack int `json:"holdsBack,omitempty"`
 
 	// The rest is what cel-go makes of the condition, if the evaluator explains.
 
@@ -55,28 +56,14 @@ func (e Evaluator) withRules(bundle *generator.Bundle) Evaluator {
 	e.rules = map[*argocdcm.Script]*rules{}
 	for _, script := range e.Scripts.All() {
 		if check, ok := bundle.Check(script.GroupKind); ok {
-			e.rules[script] = &rules{
-				Set:       ruleset.New(check, script.Options),
-				reference: sync.OnceValues(func() (*celrules.Reference, error) { return newReference(check) }),
-			}
+			e.rules[script] = &rules{ruleset.New(check, script.Options)}
 		}
 	}
 	return e
 }
 
 // rules are what one script was compiled from.
-type rules struct {
-	*ruleset.Set
-	reference func() (*celrules.Reference, error)
-}
-
-func newReference(check health.Check) (*celrules.Reference, error) {
-	parsed, err := celrules.Parse(check)
-	if err != nil {
-		return nil, err
-	}
-	return celrules.NewReference(parsed)
-}
+type rules struct{ *ruleset.Set }
 
 // addRule records which rule gave the evaluation its result, if one did.
 func (e Evaluator) addRule(v *Evaluation, script *argocdcm.Script, obj map[string]any) {
@@ -90,7 +77,10 @@ func (e Evaluator) addRule(v *Evaluation, script *argocdcm.Script, obj map[strin
 		v.addNote(fmt.Sprintf("the rule that answered is not known: %v", err))
 		return
 	}
-	v.Rule = r.describe(answered)
+	v.Rule = r.describe(answered.Rule)
+	if answered.IsHeldBack() {
+		v.Rule.HoldsBack = answered.Matched + 1
+	}
 	if e.Explain {
 		r.explain(v, answered, obj)
 	}
@@ -106,22 +96,23 @@ func (r *rules) describe(index int) *Rule {
 
 const whyTheyDiffer = "the Lua is what Argo CD runs, and it rounds integers past 2^53 and counts size() in bytes"
 
-// explain adds cel-go's reasons for the rule at index answered, and for those before it.
-func (r *rules) explain(v *Evaluation, answered int, obj map[string]any) {
-	reference, err := r.reference()
+// explain adds cel-go's reasons for the rule that answered, and for the others that
+// were tried before one matched.
+func (r *rules) explain(v *Evaluation, answered ruleset.Answer, obj map[string]any) {
+	reference, err := r.Reference()
 	if err != nil {
 		v.addNote(fmt.Sprintf("the rules cannot be explained: %v", err))
 		return
 	}
-	verdicts := reference.Verdicts(obj, answered+1)
-	v.Rule.setVerdict(verdicts[answered], true)
+	verdicts := reference.Verdicts(obj, answered.Matched+1)
+	v.Rule.setVerdict(verdicts[answered.Rule], !answered.IsHeldBack())
 	disagrees := v.Rule.Disagrees
-	for i, verdict := range verdicts[:answered] {
+	for i, verdict := range verdicts[:answered.Matched] {
 		rule := r.describe(i)
 		rule.setVerdict(verdict, false)
 		disagrees = disagrees || rule.Disagrees
 		// Flux's failed makes two rules, and the first has already given the reason.
-		if !r.IsErrorInFailed(i) {
+		if !r.IsErrorInFailed(i) && i != answered.Rule {
 			v.Skipped = append(v.Skipped, *rule)
 		}
 	}

@@ -19,6 +19,10 @@ func Families() []rule.Family {
 	}
 }
 
+// IsRetired reports whether a rule was in a release and is gone. Project files still
+// switch it off.
+func IsRetired(id string) bool { return id == "fails-open" }
+
 // IDs returns the ID of every rule.
 func IDs() []string {
 	var ids []string

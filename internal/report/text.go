@@ -124,6 +124,9 @@ func (p *page) textRules(v eval.Evaluation) {
 	if v.Rule.Error != "" || v.Rule.Disagrees {
 		p.linef("           %s", reason(*v.Rule))
 	}
+	if v.Rule.HoldsBack > 0 {
+		p.linef("           true with its missing fields read as zero, so rule %d does not answer Healthy", v.Rule.HoldsBack)
+	}
 }
 
 func ruleHeading(r eval.Rule) string {

@@ -1,7 +1,7 @@
 // Package ruleset leads from a compiled script's answer back to the rule that gave it.
 //
-// Start with [New] and [Set.Answered]. The Lua alone decides which rule that is.
-// Package celrules says why the others did not match.
+// Start with [New] and [Set.Answered]. The Lua decides which rule that is. Package
+// celrules says why the others did not match, and which one kept Healthy back.
 package ruleset
 
 import (
@@ -12,19 +12,31 @@ import (
 
 	"github.com/hookhealth/hookhealth/generator"
 	"github.com/hookhealth/hookhealth/health"
+	"github.com/hookhealth/hookhealth/internal/celrules"
 	"github.com/hookhealth/hookhealth/lua"
 )
 
 // A Set is the rules of one check. It is safe for concurrent use.
 type Set struct {
 	health.Check
-	numbered func() (*lua.Script, error)
+	// Reference runs the rules in cel-go.
+	Reference func() (*celrules.Reference, error)
+	numbered  func() (*lua.Script, error)
 }
 
 // New returns the rules of a check whose script runs in sandbox.
 func New(check health.Check, sandbox lua.Options) *Set {
 	compile := func() (*lua.Script, error) { return compileNumbered(check, sandbox) }
-	return &Set{Check: check, numbered: sync.OnceValues(compile)}
+	parse := func() (*celrules.Reference, error) { return newReference(check) }
+	return &Set{Check: check, Reference: sync.OnceValues(parse), numbered: sync.OnceValues(compile)}
+}
+
+func newReference(check health.Check) (*celrules.Reference, error) {
+	parsed, err := celrules.Parse(check)
+	if err != nil {
+		return nil, err
+	}
+	return celrules.NewReference(parsed)
 }
 
 // compileNumbered compiles a check with each rule's index for its message.
@@ -41,28 +53,54 @@ func compileNumbered(check health.Check, sandbox lua.Options) (*lua.Script, erro
 	return lua.Compile(source, sandbox)
 }
 
-// Answered returns the index of the rule with which the check's script gave result
-// for obj.
-func (s *Set) Answered(obj map[string]any, result health.Result) (int, error) {
+// An Answer says which rules led to a result, by their indexes.
+type Answer struct {
+	// Matched is the first rule that matches.
+	Matched int
+	// Rule decided the result. It is an earlier one if Matched would answer Healthy, and
+	// this one is true with its missing fields read as zero values.
+	Rule int
+}
+
+// IsHeldBack reports whether a missing field kept the result from being Healthy.
+func (a Answer) IsHeldBack() bool { return a.Rule != a.Matched }
+
+// Answered says how the check's script came to give result for obj.
+func (s *Set) Answered(obj map[string]any, result health.Result) (Answer, error) {
 	// Most results can have come from only one rule, which saves a second run.
 	candidates := s.ableToGive(result)
-	if len(candidates) == 1 {
-		return candidates[0], nil
+	if len(candidates) == 1 && !celrules.IsAboutMissingField(result.Message) {
+		return Answer{Matched: candidates[0], Rule: candidates[0]}, nil
 	}
 
 	script, err := s.numbered()
 	if err != nil {
-		return 0, err
+		return Answer{}, err
 	}
 	numbered, err := script.Eval(obj)
 	if err != nil {
-		return 0, err
+		return Answer{}, err
+	}
+	if celrules.IsAboutMissingField(numbered.Message) {
+		return s.heldBack(obj)
 	}
 	index, err := strconv.Atoi(numbered.Message)
 	if err != nil || !slices.Contains(candidates, index) {
-		return 0, fmt.Errorf("the rule that matches cannot give %s", result)
+		return Answer{}, fmt.Errorf("the rule that matches cannot give %s", result)
 	}
-	return index, nil
+	return Answer{Matched: index, Rule: index}, nil
+}
+
+func (s *Set) heldBack(obj map[string]any) (Answer, error) {
+	reference, err := s.Reference()
+	if err != nil {
+		return Answer{}, err
+	}
+	x := reference.Explain(obj)
+	if x.Doubted < 0 {
+		return Answer{}, fmt.Errorf("cel-go gives %s", x.Result)
+	}
+	return Answer{Matched: x.Matched, Rule: x.Doubted}, nil
 }
 
 func (s *Set) ableToGive(result health.Result) []int {

@@ -28,7 +28,10 @@ func TestLuaAgreesWithCEL(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		check, source := randomCheck(t, used)
 		for line := range strings.Lines(source) {
-			require.LessOrEqual(t, utf8.RuneCountInString(line), lineWidth+1, source)
+			// A string is never broken, and one that names a field can be long.
+			if !strings.Contains(line, ` is missing"`) {
+				require.LessOrEqual(t, utf8.RuneCountInString(line), lineWidth+1, source)
+			}
 		}
 		script, err := lua.Compile(source, lua.Options{OpenLibs: check.OpenLibs})
 		require.NoError(t, err, source)
@@ -47,7 +50,9 @@ func TestLuaAgreesWithCEL(t *testing.T) {
 		}
 	})
 	t.Log("objects compared, by the status that they got:", decidedBy)
-	require.Len(t, decidedBy, rulesPerCheck, "the random rules must match now and then")
+	for _, status := range append(statuses, health.Progressing) {
+		require.Positive(t, decidedBy[status], "the random rules must match, and a missing field hold Healthy back, now and then")
+	}
 	for name := range functions() {
 		require.True(t, used[name], "the grammar must reach %s", name)
 	}

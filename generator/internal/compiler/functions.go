@@ -75,16 +75,8 @@ type call struct {
 	args []ast.Expr
 }
 
-func argumentsOf(e ast.Expr) []ast.Expr {
-	c := e.AsCall()
-	if c.IsMemberFunction() {
-		return append([]ast.Expr{c.Target()}, c.Args()...)
-	}
-	return c.Args()
-}
-
 func (p place) call(e ast.Expr) value {
-	c := call{place: p, expr: e, args: argumentsOf(e)}
+	c := call{place: p, expr: e, args: celrules.Arguments(e)}
 	name := e.AsCall().FunctionName()
 	row, isKnown := p.functions[name]
 	switch {

@@ -30,18 +30,23 @@ func TestFunctions(t *testing.T) {
 		"string(size(conditions))": "1",
 
 		"string(-spec.replicas / 2) + ' ' + string(-spec.replicas % 2) + ' ' + string(spec.replicas % -2)": "-3 -1 1",
-		"string(spec.replicas / 0)":                     "error",
-		"string(spec.replicas + spec.half)":             "error",
-		"string(spec.half + spec.half + 1.0)":           "2",
-		"string(spec.half + spec.half + 1)":             "error",
-		"string(spec.half / 0.0)":                       "+Inf",
-		"string(double(spec.replicas) * 1000000.0)":     "7e+06",
-		"string(double(spec.replicas) / 2.0)":           "3.5",
-		"string(int(-2.5) + int(spec.half))":            "-2",
-		"string(int(spec.port))":                        "443",
-		"string(int(spec.port + '.0'))":                 "error",
-		"string(spec.?gone.orValue(1.0) / spec.half)":   "2",
-		"cel.bind(n, spec.replicas, string(n * n - 1))": "48",
+		"string(spec.replicas / 0)":                                         "error",
+		"string(spec.replicas + spec.half)":                                 "7.5",
+		"string(spec.half + spec.half + 1.0)":                               "2",
+		"string(spec.half + spec.half + 1)":                                 "2",
+		"string(spec.replicas / 2.0)":                                       "3.5",
+		"string(spec.replicas * 1.0 / 2)":                                   "3.5",
+		"string(size(spec.names) * 1.25)":                                   "2.5",
+		"string(spec.replicas % spec.half)":                                 "error",
+		"spec.names.map(n, spec.replicas + 1).map(n, string(n / 3)).join()": "22",
+		"string(spec.half / 0.0)":                                           "+Inf",
+		"string(double(spec.replicas) * 1000000.0)":                         "7e+06",
+		"string(double(spec.replicas) / 2.0)":                               "3.5",
+		"string(int(-2.5) + int(spec.half))":                                "-2",
+		"string(int(spec.port))":                                            "443",
+		"string(int(spec.port + '.0'))":                                     "error",
+		"string(spec.?gone.orValue(1.0) / spec.half)":                       "2",
+		"cel.bind(n, spec.replicas, string(n * n - 1))":                     "48",
 
 		"(spec.names + ['c']).map(n, n + '!').join(' ')":   "b! a! c!",
 		"spec.labels.map(k, spec.labels[k] > 1, k).join()": "x",
@@ -110,4 +115,32 @@ func TestLargeChecksFitLua(t *testing.T) {
 		require.NotEmpty(t, want.Message)
 		assert.Equal(t, want, evalWithoutHooks(t, source, false, obj))
 	}
+}
+
+func TestLongListsFitLua(t *testing.T) {
+	names := make([]any, 20_001)
+	for i := range names {
+		names[i] = "ab"
+	}
+	check := health.Check{Rules: []health.Rule{{
+		When:   health.Expression{Text: "spec.last in [" + strings.Repeat("1, ", 26_000) + "2]"},
+		Status: health.Healthy, MessageExpression: health.Expression{Text: "spec.names.join(',')"},
+	}, {Status: health.Degraded}}}
+	source, err := Compile(check)
+	require.NoError(t, err)
+	got := evalWithoutHooks(t, source, false, map[string]any{"spec": map[string]any{"names": names, "last": 2.0}})
+	assert.Equal(t, health.Result{Status: health.Healthy, Message: strings.Repeat("ab,", 20_000) + "ab"}, got)
+}
+
+func TestAChainOfChoicesGrowsInStepWithItsArms(t *testing.T) {
+	size := func(arms int) int {
+		chain := strings.Repeat("status.code == # ? 'text' : ", arms) + "'none'"
+		for i := range arms {
+			chain = strings.Replace(chain, "#", fmt.Sprint(i), 1)
+		}
+		source, err := Compile(health.Check{Rules: []health.Rule{{Status: health.Healthy, MessageExpression: health.Expression{Text: chain}}}})
+		require.NoError(t, err)
+		return len(source)
+	}
+	assert.Less(t, size(100), 12*size(10))
 }

@@ -42,6 +42,27 @@ for _, c in ipairs(tbl(tbl(obj.status).conditions)) do
 end`}
 )
 
+// The helpers for reading a missing field as zero.
+var (
+	orZeroHelper = &helper{name: "orZero", takesAnything: true, isCheap: true, source: `
+local function orZero(v, like)
+  if v ~= nil then return v elseif type(like) == "boolean" then return false end
+  return type(like) == "string" and "" or type(like) == "table" and {} or 0
+end`}
+
+	placeholderHelper = &helper{name: "placeholder", source: `
+local placeholder = {}`}
+
+	orPlaceholderHelper = &helper{name: "orPlaceholder", needs: []*helper{placeholderHelper}, takesAnything: true, source: `
+local function orPlaceholder(v) return v == nil and placeholder or v end`}
+
+	presentHelper = &helper{name: "present", needs: []*helper{placeholderHelper}, takesAnything: true, strict: true, source: `
+local function present(v)
+  if v == placeholder then return nil end
+  return v
+end`}
+)
+
 // The helpers for logic and comparisons.
 var (
 	truthHelper = &helper{name: "truth", result: "answer", takesAnything: true, source: `
@@ -171,6 +192,36 @@ local function map(items, f)
 end`,
 	}
 
+	// These two are filter and map where an item that cannot be read is passed over.
+	keepHelper = &helper{
+		name: "keep", result: "kept", needs: []*helper{emptyListHelper, itemsHelper},
+		takesAnything: true, strict: true,
+		source: `
+local function keep(items, test)
+  if type(items) ~= "table" then return nil end
+  local kept = {}
+  for _, item in ipairs(itemsOf(items)) do
+    if test(item) then kept[#kept + 1] = item end
+  end
+  return #kept > 0 and kept or emptyList
+end`,
+	}
+
+	collectHelper = &helper{
+		name: "collect", result: "mapped", needs: []*helper{emptyListHelper, itemsHelper},
+		takesAnything: true, strict: true,
+		source: `
+local function collect(items, f)
+  if type(items) ~= "table" then return nil end
+  local results = {}
+  for _, item in ipairs(itemsOf(items)) do
+    local result = f(item)
+    if result ~= nil then results[#results + 1] = result end
+  end
+  return #results > 0 and results or emptyList
+end`,
+	}
+
 	concatHelper = &helper{name: "concat", result: "both", needs: []*helper{emptyListHelper}, source: `
 local function concat(a, b)
   if #b == 0 and b ~= emptyList then return a end
@@ -182,13 +233,11 @@ local function concat(a, b)
 end`}
 
 	joinHelper = &helper{name: "join", result: "joined", mayFail: true, source: `
-local function join(list, separator)
-  local joined = ""
-  for i, item in ipairs(list) do
-    if type(item) ~= "string" then return nil end
-    joined = joined .. (i > 1 and separator or "") .. item
-  end
-  return joined
+local function join(list, separator) -- in parts, since table.concat overflows on a long list
+  for _, item in ipairs(list) do if type(item) ~= "string" then return nil end end
+  local parts = {}
+  for i = 1, #list, 100 do parts[#parts + 1] = table.concat(list, separator, i, i + 99) end
+  return #parts > 1 and join(parts, separator) or parts[1] or ""
 end`}
 
 	sizeHelper = &helper{name: "size", result: "count", takesAnything: true, strict: true, source: `

@@ -11,33 +11,72 @@ import (
 	"github.com/google/cel-go/common/ast"
 	"github.com/google/cel-go/common/types"
 
+	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/celrules"
 )
 
-// A lowerer lowers the expressions of one check.
+// A lowerer lowers the expressions of one check, in one reading.
 type lowerer struct {
-	check     *celrules.Check
-	functions map[string]row
+	*compilation
+	reading celrules.Reading
+	// doubt is set for the reading Zeroed, which has a lowerer for each rule.
+	doubt *celrules.Doubt
+	// variables and nodes have what has been lowered.
 	variables map[string]value
-	faults    []error
+	nodes     map[ast.Expr]value
+}
+
+// A compilation is what the lowerers of one check share.
+type compilation struct {
+	check       *celrules.Check
+	functions   map[string]row
+	definitions map[string]celrules.Variable
+	faults      []error
+}
+
+func (c *compilation) lowerer(reading celrules.Reading, doubt *celrules.Doubt) *lowerer {
+	return &lowerer{compilation: c, reading: reading, doubt: doubt, variables: map[string]value{}, nodes: map[ast.Expr]value{}}
 }
 
 // lower is the second pass.
 func lower(check *celrules.Check) (*script, error) {
-	l := &lowerer{check: check, functions: functions(), variables: map[string]value{}}
-	for _, v := range check.Variables {
-		l.variables[celrules.VariablePrefix+v.Name] = asVariable(l.expression(v.Expression), v.Name)
+	c := &compilation{check: check, functions: functions(), definitions: map[string]celrules.Variable{}}
+	lowerers := map[celrules.Reading]*lowerer{
+		celrules.Strict:  c.lowerer(celrules.Strict, nil),
+		celrules.Lenient: c.lowerer(celrules.Lenient, nil),
 	}
+	for _, v := range check.Variables {
+		// One that no rule uses is checked too.
+		c.definitions[celrules.VariablePrefix+v.Name] = v
+		lowerers[celrules.Strict].variable(celrules.VariablePrefix + v.Name)
+	}
+
 	s := &script{}
+	var missing *node
+	sinceHealthy := 0
 	for i, r := range check.Rules {
+		l := lowerers[r.Reading()]
 		lowered := rule{description: r.Source.Description, status: r.Source.Status}
 		if i < len(check.Rules)-1 {
 			lowered.when = l.when(r)
 		}
 		lowered.message = l.message(r)
+		if r.Source.Status == health.Healthy {
+			missing, sinceHealthy = c.missingField(missing, check.Rules[sinceHealthy:i]), i
+			s.rules = append(s.rules, holdBack(lowered, missing)...)
+		}
 		s.rules = append(s.rules, lowered)
 	}
-	return s, errors.Join(l.faults...)
+	return s, errors.Join(c.faults...)
+}
+
+// variable takes a name with its prefix.
+func (l *lowerer) variable(name string) (value, bool) {
+	definition, isDefined := l.definitions[name]
+	if _, isLowered := l.variables[name]; isDefined && !isLowered {
+		l.variables[name] = asVariable(l.expression(definition.Expression), definition.Name)
+	}
+	return l.variables[name], isDefined
 }
 
 // asVariable has the Lua call a value by the name that the user gave it.
@@ -104,11 +143,11 @@ func (l *lowerer) plain(e *celrules.Expression) value {
 	return v
 }
 
-func (l *lowerer) fail(err error) {
+func (c *compilation) fail(err error) {
 	// Flux's expressions stand in several rules.
-	isRepeat := slices.ContainsFunc(l.faults, func(fault error) bool { return fault.Error() == err.Error() })
+	isRepeat := slices.ContainsFunc(c.faults, func(fault error) bool { return fault.Error() == err.Error() })
 	if !isRepeat {
-		l.faults = append(l.faults, err)
+		c.faults = append(c.faults, err)
 	}
 }
 
@@ -149,6 +188,22 @@ func (p place) value(e ast.Expr) value {
 }
 
 func (p place) anyValue(e ast.Expr) value {
+	v := p.orZero(e, p.asWritten(e))
+	if p.source.Stores(e) {
+		v.hidden.wholeDouble, v.hidden.largeDouble = false, false
+	}
+	return v
+}
+
+// asWritten lowers a node once, though the other side of an operator may ask too.
+func (p place) asWritten(e ast.Expr) value {
+	if _, ok := p.nodes[e]; !ok {
+		p.nodes[e] = p.byKind(e)
+	}
+	return p.nodes[e]
+}
+
+func (p place) byKind(e ast.Expr) value {
 	switch e.Kind() {
 	case ast.LiteralKind:
 		return p.literal(e)
@@ -214,19 +269,28 @@ func (p place) ident(e ast.Expr) value {
 	}
 	// A leading dot reaches past the names that macros define.
 	name := strings.TrimPrefix(e.AsIdent(), ".")
-	if v, ok := p.variables[name]; ok {
+	if v, ok := p.variable(name); ok {
 		return v
 	}
-	object := constant(mapKind, global("obj"))
 	switch {
 	case p.source.Tree.GetType(e.ID()).Kind() == types.TypeKind:
 		return p.refuse(e, "the type name "+name+" is supported only as in type(x) == int", "")
-	case name == celrules.WholeObject:
-		return object
-	case name == celrules.Conditions && !p.check.Source.Flux:
-		return constant(mapKind, conditionsHelper.ref())
+	case name == celrules.WholeObject || (name == celrules.Conditions && !p.check.Source.Flux):
+		return fieldAt(name)
 	}
-	return element(object, stringConstant(name))
+	return fieldAt(celrules.WholeObject, name)
+}
+
+// fieldAt takes what [celrules.Field.Keys] gives.
+func fieldAt(keys ...string) value {
+	v := constant(mapKind, global("obj"))
+	if keys[0] == celrules.Conditions {
+		v = constant(mapKind, conditionsHelper.ref())
+	}
+	for _, key := range keys[1:] {
+		v = element(v, stringConstant(key))
+	}
+	return v
 }
 
 func (p place) list(e ast.Expr) value {

@@ -151,6 +151,10 @@ func lowerOptionalNone(call) value {
 	return v
 }
 
+// maxChoices is how deep ?: is nested before it gets a local. Each level is indented
+// further, so the text of a long chain would grow with the square of its length.
+const maxChoices = 3
+
 func lowerConditional(c call) value {
 	test := c.value(c.args[0])
 	yes, no := test.isTrue(), test.isFalse()
@@ -161,6 +165,11 @@ func lowerConditional(c call) value {
 		v.none = or(and(yes, a.none), and(no, b.none))
 	case a.none != nil || b.none != nil:
 		return c.refuseOptional(c.expr)
+	}
+	v.choices = max(a.choices, b.choices) + 1
+	if v.choices > maxChoices {
+		v = asVariable(v, "otherwise")
+		v.choices = 0
 	}
 	return v
 }

@@ -4,6 +4,8 @@ import (
 	"github.com/google/cel-go/common/ast"
 	"github.com/google/cel-go/common/operators"
 	"github.com/google/cel-go/common/types"
+
+	"github.com/hookhealth/hookhealth/internal/celrules"
 )
 
 // This file lowers logic and comparisons.
@@ -77,7 +79,7 @@ func (c call) operand(e, other ast.Expr, oneMeansEmpty bool) value {
 	if !asksIfEmpty || e.AsCall().FunctionName() != "size" {
 		return c.value(e)
 	}
-	return sizeOf(c.value(argumentsOf(e)[0]), sizeHelper)
+	return sizeOf(c.value(celrules.Arguments(e)[0]), sizeHelper)
 }
 
 // lowerOrder takes a comparison, and the one that holds where that is false.
@@ -114,10 +116,13 @@ func (v value) isOrdered() *node {
 	return guarded(v.ok, equals(v.code, v.code))
 }
 
+// longList is the length from which "in" is a loop, and not a comparison for each item.
+const longList = 10
+
 func lowerIn(c call) value {
 	needle := c.value(c.args[0]).settled()
 	haystack := c.args[1]
-	if haystack.Kind() != ast.ListKind || len(haystack.AsList().OptionalIndices()) > 0 {
+	if list := haystack.AsList(); haystack.Kind() != ast.ListKind || len(list.OptionalIndices()) > 0 || list.Size() >= longList {
 		over := c.value(haystack)
 		if over.kind == mapKind && needle.kind == stringKind {
 			return hasValue(optionalElement(over, needle))

@@ -21,8 +21,7 @@ type body func(inner place, item value) value
 
 func (p place) macro(e ast.Expr) value {
 	c := e.AsComprehension()
-	if c.LoopCondition().AsLiteral() == types.False {
-		// cel.bind and optMap name a value by way of a loop that never runs.
+	if celrules.IsBinding(c) {
 		return p.bind(c.AccuVar(), p.boundBy(c)).anyValue(c.Result())
 	}
 	if p.depth == maxDepth {
@@ -36,7 +35,7 @@ func (p place) macro(e ast.Expr) value {
 	}
 	switch name := p.source.Macro(e); name {
 	case operators.Exists: // The step is "result || predicate".
-		if v, ok := hasCondition(over, c.IterVar(), step.Args()[1]); ok {
+		if v, ok := hasCondition(over, c.IterVar(), step.Args()[1]); ok && p.doubt == nil {
 			return v
 		}
 		return p.exists(over, c.IterVar(), bodyOf(step.Args()[1]))
@@ -46,7 +45,7 @@ func (p place) macro(e ast.Expr) value {
 		return negation(p.exists(over, c.IterVar(), isFalse))
 
 	case operators.ExistsOne: // The step is "predicate ? result + 1 : result".
-		kept := p.filter(over, c.IterVar(), bodyOf(step.Args()[0]))
+		kept := p.strictFilter(over, c.IterVar(), bodyOf(step.Args()[0]))
 		return test(kept.ok, equals(unary("#", kept.code), number(1)))
 
 	case operators.Filter: // The step is "predicate ? result + [item] : result".
@@ -91,15 +90,26 @@ func (p place) exists(over value, name string, predicate body) value {
 	)
 }
 
-// filter is an error if the predicate is one for any item.
 func (p place) filter(over value, name string, predicate body) value {
+	if p.reading == celrules.Strict {
+		return p.strictFilter(over, name, predicate)
+	}
+	keep := p.each(over, predicate).isTrue()
+	return built(keepHelper.call(over.orFalse(), function(p.depth, name, keep)), over.hidden.ofItem())
+}
+
+// strictFilter is an error if the predicate is one for any item.
+func (p place) strictFilter(over value, name string, predicate body) value {
 	keep := p.each(over, predicate).as(boolKind)
 	return built(filterHelper.call(over.orFalse(), function(p.depth, name, keep.code)), over.hidden.ofItem())
 }
 
 func (p place) transform(over value, name string, f body) value {
-	result := p.each(over, f)
-	return built(mapHelper.call(over.orFalse(), function(p.depth, name, result.orNil())), result.hidden)
+	result, loop := p.each(over, f), collectHelper
+	if p.reading == celrules.Strict {
+		loop = mapHelper
+	}
+	return built(loop.call(over.orFalse(), function(p.depth, name, result.orNil())), result.hidden)
 }
 
 // built is a list that a helper has made.

@@ -1,7 +1,7 @@
 package compiler
 
-// This file lowers arithmetic and conversions. CEL never mixes an int with a
-// double, so each operator needs to know which of the two it is given.
+// This file lowers arithmetic and conversions. Lua has one type of number, and /,
+// % and string() need to know which of CEL's two they are given.
 
 // sampled refuses a number of which the script cannot tell whether it is an int.
 func (c call) sampled(v value) value {
@@ -12,24 +12,40 @@ func (c call) sampled(v value) value {
 	return v
 }
 
-// numbers narrows two operands to the one kind that both must be.
-func numbers(a, b value) (x, y value, ok *node) {
-	k := numberKind
-	for _, known := range []kind{intKind, doubleKind} {
-		if a.kind == known || b.kind == known {
-			k = known
-		}
+// numbers narrows two operands, and returns a result of the right kind that lacks
+// only its code. That is an int if both are.
+func (c call) numbers(a, b value) (x, y, result value) {
+	x, y = a.as(numberKind), b.as(numberKind)
+	ok := and(x.ok, y.ok)
+	if c.check.Source.Flux {
+		// Plain CEL never mixes an int with a double.
+		ok = and(ok, equals(x.isInt(), y.isInt()))
 	}
-	x, y = a.as(k), b.as(k)
-	if k == numberKind {
-		return x, y, and(x.ok, y.ok, equals(isIntHelper.call(x.sample), isIntHelper.call(y.sample)))
+	switch {
+	case x.kind == doubleKind || y.kind == intKind:
+		result = like(x, ok)
+	case y.kind == doubleKind || x.kind == intKind:
+		result = like(y, ok)
+	default:
+		result = like(x, ok)
+		result.sample = sampleOfBoth(x, y)
 	}
-	return x, y, and(x.ok, y.ok)
+	if c.check.Source.Flux && (x.kind == intKind || y.kind == intKind) {
+		result = typed(intKind, nil, ok)
+	}
+	result.hidden.notANumber = x.hidden.notANumber || y.hidden.notANumber
+	return x, y, result
 }
 
-// like is a number of the same kind as an operand.
-func like(operand value, code, ok *node) value {
-	v := typed(operand.kind, code, ok)
+func (v value) isInt() *node { return isIntHelper.call(v.sample) }
+
+func sampleOfBoth(a, b value) *node {
+	return or(and(a.isInt(), b.sample), number(0.5))
+}
+
+// like is a number of the same kind as an operand, and lacks only its code.
+func like(operand value, ok *node) value {
+	v := typed(operand.kind, nil, ok)
 	v.sample = operand.sample
 	if v.kind != intKind {
 		v.hidden = computedDouble
@@ -38,10 +54,14 @@ func like(operand value, code, ok *node) value {
 	return v
 }
 
-func arithmetic(a value, symbol string, b value) value {
-	x, y, ok := numbers(a, b)
-	x.hidden = x.hidden.or(y.hidden)
-	return like(x, binary(x.code, symbol, y.code), ok)
+func (v value) withCode(code *node) value {
+	v.code = code
+	return v
+}
+
+func (c call) arithmetic(a value, symbol string, b value) value {
+	x, y, result := c.numbers(a, b)
+	return result.withCode(binary(x.code, symbol, y.code))
 }
 
 func (c call) sampledOperands() (a, b value) {
@@ -51,31 +71,31 @@ func (c call) sampledOperands() (a, b value) {
 func lowerArithmetic(symbol string) func(call) value {
 	return func(c call) value {
 		a, b := c.sampledOperands()
-		return arithmetic(a, symbol, b)
+		return c.arithmetic(a, symbol, b)
 	}
 }
 
 func lowerNegate(c call) value {
 	v := c.sampled(c.value(c.args[0])).as(numberKind)
-	return like(v, unary("-", v.code), v.ok)
+	return like(v, v.ok).withCode(unary("-", v.code))
 }
 
 // lowerDivide truncates an int, for which a divisor of zero is an error.
 func lowerDivide(c call) value {
 	a, b := c.sampledOperands()
-	x, y, ok := numbers(a.settled(), b.settled())
-	x.hidden.notANumber = true
-	ints := like(x, quotientHelper.call(x.code, y.code), guarded(ok, differs(y.code, number(0))))
-	doubles := like(x, binary(x.code, "/", y.code), ok)
-	switch x.kind {
+	x, y, result := c.numbers(a.settled(), b.settled())
+	result.hidden.notANumber = result.kind != intKind
+	ints, doubles := result.withCode(quotientHelper.call(x.code, y.code)), result.withCode(binary(x.code, "/", y.code))
+	ints.ok = guarded(result.ok, differs(y.code, number(0)))
+	switch result.kind {
 	case intKind:
 		return ints
 	case doubleKind:
 		return doubles
 	default:
-		isInt := isIntHelper.call(x.sample)
-		code := choose(isInt, ints, not(isInt), doubles).code
-		return like(x, code, code)
+		result.code = choose(result.isInt(), ints, not(result.isInt()), doubles).code
+		result.ok = result.code
+		return result
 	}
 }
 
@@ -93,37 +113,38 @@ func lowerAdd(c call) value {
 		known = b.kind
 	}
 	if known == stringKind || known == listKind {
-		return sum(a, b, known)
+		return c.sum(a, b, known)
 	}
 	a, b = c.sampled(a), c.sampled(b)
 	if known != dynKind {
-		return arithmetic(a, "+", b)
+		return c.arithmetic(a, "+", b)
 	}
 
 	// Neither kind is known, so they could be numbers, strings or lists.
-	alike := equals(isIntHelper.call(a.sample), isIntHelper.call(b.sample))
-	code := or(and(alike, addHelper.call(a.code, b.code)), null())
+	code := addHelper.call(a.code, b.code)
+	if c.check.Source.Flux {
+		code = or(and(equals(a.isInt(), b.isInt()), code), null())
+	}
 	v := dynamic(code.named("sum"), a.hidden.or(b.hidden).or(computedDouble))
-	v.sample = a.sample
-	v.narrow = func(k kind) value { return sum(a, b, k) }
+	v.sample = sampleOfBoth(a, b)
+	v.narrow = func(k kind) value { return c.sum(a, b, k) }
 	return v
 }
 
 // sum is a + b where that is of kind k, and an error elsewhere.
-func sum(a, b value, k kind) value {
+func (c call) sum(a, b value, k kind) value {
+	if k.isNumeric() {
+		return c.arithmetic(a, "+", b).as(k)
+	}
 	a, b = a.as(k), b.as(k)
-	switch k {
-	case stringKind:
+	if k == stringKind {
 		v := typed(k, binary(a.code, "..", b.code), and(a.ok, b.ok))
 		v.filled = a.filled || b.filled
 		return v
-	case listKind:
-		v := typed(k, concatHelper.call(a.code, b.code), and(a.ok, b.ok))
-		v.hidden = a.hidden.or(b.hidden)
-		return v
-	default:
-		return arithmetic(a, "+", b)
 	}
+	v := typed(k, concatHelper.call(a.code, b.code), and(a.ok, b.ok))
+	v.hidden = a.hidden.or(b.hidden)
+	return v
 }
 
 // converted lowers the argument of a conversion. Where CEL's type checker has

@@ -88,6 +88,8 @@ var grammar = map[string][]string{
 		"size(<sized>) <relation> 0", "0 <relation> size(<sized>)", "<sized>.size() >= 1", "size(<sized>) < 1",
 		"<string>.startsWith(<string>)", "<path>.startsWith(<path>)", "<textual>.endsWith(<textual>)", "<textual>.contains(<textual>)",
 		"<optional>.orValue(false)", "type(<path>) == <type>", "type(<any>) != <type>", "cel.bind(@, <any>, {bool})",
+		"(has(<root>.<name>) && <root>.<name> <relation> <any>)", "(!has(<root>.<name>) || <root>.<name> <relation> <any>)",
+		"<path> in [<literal>, <literal>]", "<path> <relation> <literal>", "<optional>.orValue(<literal>) <relation> <literal>",
 		"<path> == ['a', <path>]", "<textual> in <map>", "<string> in conditions", "variables.flag", "<again>", "<again>",
 	},
 	"item": {
@@ -211,13 +213,16 @@ func withoutUnusedVariables(check health.Check, e health.Expression) health.Chec
 
 const rulesPerCheck = 4
 
+// Healthy comes often, since the rules before it are then read a second time.
+var statuses = []health.Status{health.Healthy, health.Healthy, health.Degraded, health.Suspended, health.Missing}
+
 // randomCheck returns a check and its Lua, and notes the functions that it uses.
 func randomCheck(t *rapid.T, used map[string]bool) (health.Check, string) {
 	w := writer{t: t, variables: map[string]string{
 		"variables.field": "spec", "variables.list": "[spec]", "variables.flag": "true", "variables.text": "'a'",
 		"variables.number": "1", "variables.optional": "spec.?a",
 	}}
-	check := health.Check{OpenLibs: uniform(t, 2) == 0}
+	check := health.Check{OpenLibs: uniform(t, 2) == 0, Flux: uniform(t, 8) == 0}
 	last := health.Rule{Status: health.Healthy}
 	with := func(variable *health.Variable, rules ...health.Rule) health.Check {
 		trial := check
@@ -233,7 +238,8 @@ func randomCheck(t *rapid.T, used map[string]bool) (health.Check, string) {
 		check.Variables = append(check.Variables, health.Variable{Name: v[0], Expression: e})
 		delete(w.variables, "variables."+v[0])
 	}
-	for i, status := range health.Statuses()[:rulesPerCheck] {
+	for i := range rulesPerCheck {
+		status := pick(t, statuses)
 		rule := health.Rule{Status: status, Description: pick(t, texts), Message: pick(t, []string{"", fmt.Sprint(i, pick(t, texts))})}
 		rule.MessageExpression = w.draw(pick(t, []string{"string", "string", "path"}), func(e health.Expression) health.Check {
 			return with(nil, health.Rule{Status: status, MessageExpression: e})

@@ -59,9 +59,11 @@ func (f *simplifier) simplify(n *node) *node {
 
 func (f *simplifier) intern(n *node) *node {
 	id := identity{op: n.op, text: n.text, number: n.number, helper: n.helper, depth: n.depth}
+	var args []byte
 	for _, arg := range n.args {
-		id.args += fmt.Sprintf("%p", arg)
+		args = fmt.Appendf(args, "%p", arg)
 	}
+	id.args = string(args)
 	if known, ok := f.unique[id]; ok {
 		return known
 	}
@@ -136,8 +138,11 @@ func withTerms(n *node, terms []*node, ifNone *node) *node {
 // value that the others guard.
 func (f *simplifier) foldAnd(n *node) *node {
 	terms := flatten(n)
-	var kept []*node
+	var settled, kept []*node
 	for i, term := range terms {
+		if len(kept) > maxLookBack {
+			settled, kept = append(settled, kept[0]), kept[1:]
+		}
 		term = f.compareScalars(kept, term)
 		isValue := i == len(terms)-1 && term.op != opTrue && !term.isBoolean()
 		isRepeat := len(kept) > 0 && kept[len(kept)-1] == term
@@ -152,8 +157,12 @@ func (f *simplifier) foldAnd(n *node) *node {
 			kept = append(dropImplied(kept, term), term)
 		}
 	}
-	return withTerms(n, kept, boolean(true))
+	return withTerms(n, append(settled, kept...), boolean(true))
 }
+
+// maxLookBack is how many terms of a chain the next is compared with, so that the
+// time for a long one grows in step with it.
+const maxLookBack = 64
 
 // compareScalars needs no helper to compare a value that a guard has shown to be
 // no table.
@@ -184,13 +193,20 @@ func (f *simplifier) compareScalars(guards []*node, term *node) *node {
 // stay if anything between it and that term relies on it.
 func dropImplied(kept []*node, next *node) []*node {
 	for i := len(kept) - 1; i >= 0 && next.safe; i-- {
-		if kept[i] != next && implies(next, kept[i]) {
+		if kept[i] != next && (implies(next, kept[i]) || equalsPresent(next, kept[i], kept)) {
 			kept = slices.Delete(kept, i, i+1)
 		} else if !kept[i].safe {
 			break
 		}
 	}
 	return kept
+}
+
+// equalsPresent reports whether a is "x == y" and b is "x ~= nil", where one of the
+// guards is y itself.
+func equalsPresent(a, b *node, guards []*node) bool {
+	isPresent := b.is(opBinary, "~=") && b.args[1].op == opNil
+	return isPresent && a.is(opBinary, "==") && a.args[0] == b.args[0] && slices.Contains(guards, a.args[1])
 }
 
 // implies reports whether b holds wherever a does.
@@ -220,9 +236,10 @@ func (f *simplifier) foldOr(n *node) *node {
 	terms := flatten(n)
 	var kept []*node
 	for i, term := range terms {
-		term = f.afterAbsent(kept, term)
+		recent := kept[max(0, len(kept)-maxLookBack):]
+		term = f.afterAbsent(recent, term)
 		isLast := i == len(terms)-1
-		isNeedless := term.op == opFalse || (term.op == opNil && !isLast) || slices.Contains(kept, term)
+		isNeedless := term.op == opFalse || (term.op == opNil && !isLast) || slices.Contains(recent, term)
 		if !isNeedless {
 			kept = append(kept, term)
 		}
@@ -274,6 +291,8 @@ func (f *simplifier) foldBinary(n *node) *node {
 	switch {
 	case (n.text == "==" || n.text == "~=") && a.isLiteral() && b.isLiteral():
 		return boolean((a == b) == (n.text == "=="))
+	case (n.text == "==" || n.text == "~=") && a.calls() == orZeroHelper && b.isNonZero():
+		return safeIfArgsAre(binary(a.args[1], n.text, b))
 	case n.text == "+" && bothNumbers && !math.IsInf(a.number+b.number, 0):
 		return number(a.number + b.number)
 	case n.text == ".." && a.op == opString && b.op == opString:
@@ -282,6 +301,10 @@ func (f *simplifier) foldBinary(n *node) *node {
 		return binary(a.args[0], "..", f.intern(text(a.args[1].text+b.text)))
 	}
 	return n
+}
+
+func (n *node) isNonZero() bool {
+	return n.op == opTrue || (n.op == opNumber && n.number != 0) || (n.op == opString && n.text != "")
 }
 
 func foldCall(n *node) *node {

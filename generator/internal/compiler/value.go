@@ -40,7 +40,9 @@ type value struct {
 	narrow func(kind) value
 	// filled means that it is never the empty string.
 	filled bool
-	hidden hidden
+	// choices counts the ?: that are nested in its code.
+	choices int
+	hidden  hidden
 }
 
 // hidden says what a value may be that nothing in an object can be, and that Lua
@@ -53,6 +55,8 @@ type hidden struct {
 	wholeDouble, largeDouble bool
 	// notANumber can come of dividing doubles.
 	notANumber bool
+	// placeholder stands in a list or map for a field that is missing.
+	placeholder bool
 	// items says the same of what a list or map holds. It may be nil.
 	items *hidden
 }
@@ -61,6 +65,7 @@ func (h hidden) or(other hidden) hidden {
 	either := hidden{
 		emptyList:   h.emptyList || other.emptyList,
 		notANumber:  h.notANumber || other.notANumber,
+		placeholder: h.placeholder || other.placeholder,
 		wholeDouble: h.wholeDouble || other.wholeDouble,
 		largeDouble: h.largeDouble || other.largeDouble,
 	}

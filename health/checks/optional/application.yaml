@@ -54,7 +54,8 @@ rules:
       && spec.source.targetRevision != variables.compared.source.targetRevision
       || has(spec.sources) && has(variables.compared.sources)
       && spec.sources.exists(s, has(s.targetRevision) && !variables.compared.sources.exists(c,
-      has(c.targetRevision) && c.targetRevision == s.targetRevision && c.repoURL == s.repoURL))
+      has(c.targetRevision) && c.targetRevision == s.targetRevision
+      && has(c.repoURL) && has(s.repoURL) && c.repoURL == s.repoURL))
     status: Progressing
     message: Waiting for Argo CD to compare it
 

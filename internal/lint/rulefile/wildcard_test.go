@@ -48,7 +48,9 @@ func TestOneFindingStandsForTheRivalsPastTen(t *testing.T) {
 func TestAFaultInALaterDocumentIsOnItsLineOfTheFile(t *testing.T) {
 	const good = "group: a.com\nkind: A\nrules: [{status: Healthy}]\n---\n"
 	for _, rule := range []string{"{status: Helthy}", "{when: 'a +', status: Healthy}, {status: Healthy}"} {
-		found := findings(t, good+"group: a.com\nkind: B\nrules: ["+rule+"]\n")
+		linter := lint.New(lint.Options{})
+		require.NoError(t, linter.Add("r.yaml", strings.NewReader(good+"group: a.com\nkind: B\nrules: ["+rule+"]\n")))
+		found := linter.Report().Findings
 		require.Len(t, found, 1, rule)
 		assert.Equal(t, 7, found[0].Line, rule)
 	}
