@@ -141,6 +141,8 @@ func index(l *glua.LState) int {
 		value = o.load(table, m, string(key))
 		if value != glua.LNil {
 			o.settle(table, m, string(key))
+		} else if o.trace != nil && m.fields[string(key)] == nil {
+			o.trace.miss(m.path, string(key))
 		}
 	}
 	l.Push(value)

@@ -25,8 +25,16 @@ type Trace struct {
 	// Reads are the fields that the script could see, each as its keys and list
 	// indexes from the top. Changing any other field changes nothing.
 	Reads [][]string
+	// Misses are the first fields that the script looked for in a map and did not find.
+	Misses []Miss
 	// Printed is the start of what the script passed to print.
 	Printed string
+}
+
+// A Miss is a field that an object lacks, and a line that looked for it.
+type Miss struct {
+	Path []string
+	Line int
 }
 
 // Trace is a slower [Script.Eval] that also says what the script did.
@@ -48,6 +56,7 @@ func (s *Script) Trace(obj map[string]any) Trace {
 		LastLine:   t.last,
 		Statements: t.statements,
 		Reads:      t.reads,
+		Misses:     t.misses,
 		Printed:    t.printed.String(),
 	}
 }
@@ -69,10 +78,22 @@ type tracer struct {
 	last       int
 	statements int
 	reads      [][]string
+	misses     []Miss
 	printed    strings.Builder
 }
 
-const maxPrinted = 4 << 10
+const (
+	maxPrinted = 4 << 10
+	maxMisses  = 256
+)
+
+func (t *tracer) miss(parent []string, key string) {
+	t.Lock()
+	defer t.Unlock()
+	if len(t.misses) < maxMisses {
+		t.misses = append(t.misses, Miss{Path: append(slices.Clip(parent), key), Line: t.last})
+	}
+}
 
 func (t *tracer) read(path []string) {
 	t.Lock()

@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+
+	"github.com/hookhealth/hookhealth/internal/fieldpath"
 )
 
 // A collection is a list or a map in a fixture. An item is known by its place in steps.
@@ -25,9 +27,9 @@ func longCollections(obj map[string]any, reads [][]string) []*collection {
 	}
 	var long []*collection
 	for _, path := range reads {
-		holdsPath := func(c *collection) bool { return startsWith(path, c.path) }
+		holdsPath := func(c *collection) bool { return fieldpath.StartsWith(path, c.path) }
 		if itemsRead[pathKey(path)] > maxWhole && !slices.ContainsFunc(long, holdsPath) {
-			long = append(long, newCollection(path, valueAt(obj, path)))
+			long = append(long, newCollection(path, fieldpath.At(obj, path)))
 		}
 	}
 	return long
@@ -59,7 +61,7 @@ func (c *collection) cut(obj map[string]any, items []int) map[string]any {
 	case []any:
 		fewer = arranged(v, order{indexes: items})
 	}
-	return replaced(obj, c.path, fewer).(map[string]any)
+	return fieldpath.With(obj, c.path, fewer)
 }
 
 // stepAfterCut returns the step to an item that a cut has left at some index.

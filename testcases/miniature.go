@@ -3,6 +3,9 @@ package testcases
 import (
 	"maps"
 	"slices"
+	"strings"
+
+	"github.com/hookhealth/hookhealth/internal/fieldpath"
 )
 
 // A script that loops over n items reads some n fields, and a run without each of them
@@ -25,6 +28,9 @@ type miniature struct {
 
 // miniatures holds a miniature for each field that has one, by [pathKey].
 type miniatures map[string]miniature
+
+// pathKey returns a path in a form that can be the key of a map.
+func pathKey(path []string) string { return strings.Join(path, "\x00") }
 
 // miniaturesOf returns the miniatures of a fixture, given the fields that its script read.
 func (o *outcome) miniaturesOf(obj map[string]any, reads [][]string) miniatures {
@@ -80,7 +86,7 @@ func (o *outcome) itemMiniatures(obj map[string]any, c *collection) miniatures {
 		}
 		itemPath := append(slices.Clip(c.path), c.stepAfterCut(item, at))
 		for _, read := range trace.Reads {
-			if startsWith(read, itemPath) {
+			if fieldpath.StartsWith(read, itemPath) {
 				inWhole := slices.Concat(c.path, []string{step}, read[len(itemPath):])
 				found[pathKey(inWhole)] = miniature{obj: small, path: read}
 			}

@@ -6,11 +6,13 @@ import (
 
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/builtin"
+	"github.com/hookhealth/hookhealth/internal/fieldpath"
 	"github.com/hookhealth/hookhealth/lua"
 )
 
 // A Crash is a way for a script to fail, or to give an invalid or empty status or
-// no health, when one field of a fixture is gone.
+// no health, when one field of a fixture is gone. An error that several fields can cause
+// is one Crash for each.
 type Crash struct {
 	Check health.GroupKind `json:"check"`
 	// Input and Mutation are the fixture and the smallest change that show it.
@@ -24,6 +26,8 @@ type Crash struct {
 	Realistic bool `json:"realistic"`
 
 	size int // how many values the mutation takes away
+	// cause is the path of the field, with no step that tells one item from another.
+	cause []string
 }
 
 // mutate runs a case's script once for each field that it read, with that field gone. A
@@ -32,15 +36,17 @@ type Crash struct {
 func (o *outcome) mutate(obj map[string]any, reads [][]string, small miniatures) []Crash {
 	var crashes []Crash
 	smallest := map[symptom]int{}
+	long := longCollections(obj, reads)
 	for _, path := range reads {
+		cause := causeOf(obj, path, long)
 		if m, ok := small[pathKey(path)]; ok {
-			crash, crashed := o.crashWithout(m.obj, m.path)
+			crash, crashed := o.crashWithout(m.obj, m.path, cause)
 			size, isKnown := smallest[crash.symptom()]
 			if !crashed || (isKnown && size <= crash.size) {
 				continue
 			}
 		}
-		crash, crashed := o.crashWithout(obj, path)
+		crash, crashed := o.crashWithout(obj, path, cause)
 		if !crashed {
 			continue
 		}
@@ -52,20 +58,30 @@ func (o *outcome) mutate(obj map[string]any, reads [][]string, small miniatures)
 	return crashes
 }
 
-// A symptom is what a crash has in common with those that differ only in their removal.
-type symptom struct {
-	script    Position
-	problem   string
-	realistic bool
+func causeOf(obj map[string]any, path []string, long []*collection) []string {
+	cause := slices.Clone(path)
+	for i := range path {
+		isHere := func(c *collection) bool { return slices.Equal(c.path, path[:i]) }
+		if fieldpath.IsIndex(obj, path, i) || slices.ContainsFunc(long, isHere) {
+			cause[i] = ""
+		}
+	}
+	return cause
 }
 
-func (c Crash) symptom() symptom { return symptom{c.Script, c.Error, c.Realistic} }
+// A symptom is what a crash has in common with those that differ only in their item or fixture.
+type symptom struct {
+	script  Position
+	problem string
+	cause   string
+}
+
+func (c Crash) symptom() symptom { return symptom{c.Script, c.Error, pathKey(c.cause)} }
 
 // crashWithout runs a case's script on an object with one field gone, and reports whether it crashed.
-func (o *outcome) crashWithout(obj map[string]any, path []string) (Crash, bool) {
+func (o *outcome) crashWithout(obj map[string]any, path, cause []string) (Crash, bool) {
 	script, unchanged := o.script, o.Answer()
-	rest, removed := without(obj, path)
-	mutant := rest.(map[string]any)
+	mutant := fieldpath.Without(obj, path)
 	answer, err := script.Answer(mutant)
 	problem := fault(answer, err)
 	sameAsBefore := err == nil && answer.Result == unchanged.Result
@@ -79,12 +95,29 @@ func (o *outcome) crashWithout(obj map[string]any, path []string) (Crash, bool) 
 	return Crash{
 		Check:     script.GroupKind,
 		Input:     o.Input,
-		Mutation:  "remove " + describePath(obj, path),
+		Mutation:  "remove " + fieldpath.Describe(obj, path),
 		Error:     problem,
 		Script:    position(script.Pos(line)),
 		Realistic: realistic(path),
-		size:      countValues(removed),
+		size:      countValues(fieldpath.At(obj, path)),
+		cause:     cause,
 	}, true
+}
+
+// countValues counts a value and all those inside it.
+func countValues(value any) int {
+	n := 1
+	switch v := value.(type) {
+	case map[string]any:
+		for _, field := range v {
+			n += countValues(field)
+		}
+	case []any:
+		for _, item := range v {
+			n += countValues(item)
+		}
+	}
+	return n
 }
 
 // mayReturnNil reports whether nil is a fair answer for a fixture with a field gone.
@@ -125,8 +158,8 @@ func realistic(path []string) bool {
 	return false
 }
 
-// distinctCrashes keeps one crash for each error on each line. It prefers a
-// realistic one, and then the one that takes the least away.
+// distinctCrashes keeps one crash for each cause of each error on each line: the one that
+// takes the least away. A field is no cause of its own if one inside it is.
 func distinctCrashes(outcomes []outcome) []Crash {
 	crashes := []Crash{}
 	for _, o := range outcomes {
@@ -138,12 +171,20 @@ func distinctCrashes(outcomes []outcome) []Crash {
 			cmp.Compare(a.Script.Line, b.Script.Line), cmp.Compare(a.Error, b.Error),
 		)
 	}
+	// In this order, the causes inside a field come just before it.
 	slices.SortStableFunc(crashes, func(a, b Crash) int {
-		return cmp.Or(identity(a, b), realisticFirst(a, b), cmp.Compare(a.size, b.size))
+		return cmp.Or(identity(a, b), slices.Compare(b.cause, a.cause), cmp.Compare(a.size, b.size))
 	})
-	crashes = slices.CompactFunc(crashes, func(a, b Crash) bool { return identity(a, b) == 0 })
-	slices.SortStableFunc(crashes, realisticFirst)
-	return crashes
+	distinct := []Crash{}
+	for i, c := range crashes {
+		if i == 0 || identity(crashes[i-1], c) != 0 || !fieldpath.StartsWith(crashes[i-1].cause, c.cause) {
+			distinct = append(distinct, c)
+		}
+	}
+	slices.SortStableFunc(distinct, func(a, b Crash) int {
+		return cmp.Or(realisticFirst(a, b), identity(a, b), cmp.Compare(a.size, b.size), slices.Compare(a.cause, b.cause))
+	})
+	return distinct
 }
 
 func realisticFirst(a, b Crash) int {

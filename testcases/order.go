@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/hookhealth/hookhealth/health"
+	"github.com/hookhealth/hookhealth/internal/fieldpath"
 	"github.com/hookhealth/hookhealth/internal/ordered"
 	"github.com/hookhealth/hookhealth/lua"
 )
@@ -67,13 +68,13 @@ func arranged[T any](items []T, o order) []T {
 func (o *outcome) reorder(obj map[string]any, reads [][]string, small miniatures) []Reordering {
 	wasRead := map[string]bool{}
 	for _, path := range reads {
-		wasRead[describePath(obj, path)] = true
+		wasRead[fieldpath.Describe(obj, path)] = true
 	}
 
 	var found []Reordering
 	for _, path := range reads {
 		var change Reordering
-		switch value := valueAt(obj, path).(type) {
+		switch value := fieldpath.At(obj, path).(type) {
 		case []any:
 			if strings.HasSuffix(strings.ToLower(path[len(path)-1]), "conditions") {
 				change = small.tryFirst(obj, path, func(obj map[string]any, path []string) Reordering {
@@ -83,7 +84,7 @@ func (o *outcome) reorder(obj map[string]any, reads [][]string, small miniatures
 		case map[string]any:
 			// A loop over a map reads every key that is not null.
 			keys := slices.DeleteFunc(slices.Sorted(maps.Keys(value)), func(key string) bool { return value[key] == nil })
-			isUnread := func(key string) bool { return !wasRead[describePath(obj, append(slices.Clip(path), key))] }
+			isUnread := func(key string) bool { return !wasRead[fieldpath.Describe(obj, append(slices.Clip(path), key))] }
 			if len(keys) > 1 && !slices.ContainsFunc(keys, isUnread) {
 				change = small.tryFirst(obj, path, func(obj map[string]any, path []string) Reordering {
 					return o.reorderKeys(obj, path, value, keys)
@@ -92,7 +93,7 @@ func (o *outcome) reorder(obj map[string]any, reads [][]string, small miniatures
 		}
 		if change.Change != "" {
 			change.Check, change.Input = o.Check, o.Input
-			change.Field = describePath(obj, path)
+			change.Field = fieldpath.Describe(obj, path)
 			found = append(found, change)
 		}
 	}
@@ -142,7 +143,7 @@ func (o *outcome) reorderKeys(obj map[string]any, path []string, fields map[stri
 
 // traceWith runs the script on an object with another value at a path.
 func (o *outcome) traceWith(obj map[string]any, path []string, value any) lua.Trace {
-	return o.script.Trace(replaced(obj, path, value).(map[string]any))
+	return o.script.Trace(fieldpath.With(obj, path, value))
 }
 
 func (o *outcome) endOf(trace lua.Trace) Position {

@@ -96,9 +96,11 @@ const (
 	// nonZero is true, for a bool. Where it is needed, a zero is as good as an error.
 	nonZero
 	untrue
+	// unequal is as nonZero, except that the zero of another type does help.
+	unequal
 )
 
-func (n need) opposite() need { return [...]need{anything, untrue, nonZero}[n] }
+func (n need) opposite() need { return [...]need{anything, untrue, nonZero, anything}[n] }
 
 // onlyIf is nonZero if the need is the given one.
 func (n need) onlyIf(wanted need) need {
@@ -161,7 +163,7 @@ type proof struct {
 const maxVisits = 1000
 
 func (s *search) in(e *Expression, node ast.Expr, n need, known facts) {
-	if operand, ok := e.Operand(node); ok && n != nonZero {
+	if operand, ok := e.Operand(node); ok && n != nonZero && n != unequal {
 		mayBeMissing := e.mayBeMissing(node, known)
 		if mayBeMissing {
 			s.fields = union(s.fields, operand.fields)
@@ -268,10 +270,14 @@ func (s *search) inCall(e *Expression, node ast.Expr, n need, known facts) {
 func (e *Expression) needOfArgument(call ast.Expr, i int, n need) need {
 	name, args := call.AsCall().FunctionName(), Arguments(call)
 	if holds, isKnown := holdsForZero(name, args, i); isKnown {
+		wanted := nonZero
 		if holds {
-			return n.onlyIf(untrue)
+			wanted = untrue
 		}
-		return n.onlyIf(nonZero)
+		if n == wanted && holds == (name == operators.Equals) && (name == operators.Equals || name == operators.NotEquals) {
+			return unequal
+		}
+		return n.onlyIf(wanted)
 	}
 	switch {
 	case i > 0:
@@ -280,6 +286,8 @@ func (e *Expression) needOfArgument(call ast.Expr, i int, n need) need {
 		return n.opposite()
 	case name == operators.Index || name == operators.OptIndex || name == operators.OptSelect:
 		return e.needOfOperand(call, n)
+	case name == "size" && n == unequal:
+		return nonZero
 	case name == "size" || name == "hasValue" || name == "value" || (name == "orValue" && isZero(args[1])):
 		return n.onlyIf(nonZero)
 	}

@@ -11,6 +11,8 @@ import (
 	"github.com/google/cel-go/common/ast"
 	"github.com/google/cel-go/common/operators"
 	"github.com/google/cel-go/common/types"
+
+	"github.com/hookhealth/hookhealth/internal/crd"
 )
 
 // An object does not show the type of a field that it lacks, so the use of the
@@ -94,11 +96,15 @@ type Field struct {
 	parent *Field
 	key    string
 	source ast.Expr
+	// path is as [Expression.Path].
+	path []string
+	// isFiltered is set if it holds only some items, or keys, of what is at the path.
+	isFiltered, hasDefault bool
 }
 
 var (
-	objectField     = &Field{name: WholeObject, key: WholeObject}
-	conditionsField = &Field{name: Conditions, key: Conditions}
+	objectField     = &Field{name: WholeObject, key: WholeObject, path: []string{}}
+	conditionsField = &Field{name: Conditions, key: Conditions, path: []string{"status", "conditions"}}
 	plainName       = regexp.MustCompile(`^[A-Za-z_]\w*$`)
 )
 
@@ -110,7 +116,18 @@ func (f *Field) child(key string) *Field {
 	case !plainName.MatchString(key):
 		name = fmt.Sprintf("%s['%s']", f.name, key)
 	}
-	return &Field{name: name, parent: f, key: key, source: f.source}
+	step := key
+	if f == conditionsField {
+		step = crd.Item
+	}
+	return &Field{name: name, parent: f, key: key, source: f.source, path: f.pathTo(step)}
+}
+
+func (f *Field) pathTo(step string) []string {
+	if f.path == nil {
+		return nil
+	}
+	return append(slices.Clip(f.path), step)
 }
 
 // Keys leads from [WholeObject] or [Conditions] to the field. It is nil for one that
@@ -231,7 +248,8 @@ func (f operandFinder) ident(node ast.Expr) origin {
 func (e *Expression) named(name string, node ast.Expr) origin {
 	o := e.origins[node.ID()]
 	if o.self == nil {
-		o.self = &Field{name: name, source: node}
+		o.self = e.fieldAt(node)
+		o.self.name = name
 	}
 	return o
 }
@@ -245,8 +263,8 @@ func reading(field *Field, items []*Field) origin {
 
 // fieldAt returns the field that a node which has been visited is. A computed value
 // goes by the name of what it is computed from.
-func (f operandFinder) fieldAt(node ast.Expr) *Field {
-	if self := f.origins[node.ID()].self; self != nil {
+func (e *Expression) fieldAt(node ast.Expr) *Field {
+	if self := e.origins[node.ID()].self; self != nil {
 		return self
 	}
 	parts := Children(node)
@@ -259,12 +277,41 @@ func (f operandFinder) fieldAt(node ast.Expr) *Field {
 	if len(parts) == 0 {
 		return &Field{name: "(a value)", source: node}
 	}
-	return &Field{name: f.fieldAt(parts[0]).name, source: node}
+	first := e.fieldAt(parts[0])
+	field := &Field{name: first.name, source: node, isFiltered: e.Macro(node) == operators.Filter}
+	field.hasDefault = node.AsCall().FunctionName() == "orValue" && isConstant(parts[1])
+	if (field.isFiltered || field.hasDefault) && first != conditionsField {
+		field.path = first.path
+	}
+	return field
 }
+
+func isConstant(node ast.Expr) bool { return node.Kind() == ast.LiteralKind || isZero(node) }
+
+// Path leads from the top of the object to the field that a node reads or tests. It is
+// nil if the node is computed, and may have the steps [crd.Item] and [crd.LoopItem].
+func (e *Expression) Path(node ast.Expr) []string {
+	if node.AsSelect().IsTestOnly() {
+		return e.operands[node.ID()].fields[0].path
+	}
+	return e.fieldAt(node).path
+}
+
+// HasDefault reports whether a constant may stand in for the field at a node's path.
+func (e *Expression) HasDefault(node ast.Expr) bool { return e.fieldAt(node).hasDefault }
 
 // itemOf returns an item of a list or map, which node reads.
 func (f operandFinder) itemOf(container, node ast.Expr) *Field {
-	return &Field{name: f.fieldAt(container).name + "[]", source: node}
+	of, step := f.fieldAt(container), crd.Item
+	if node.Kind() == ast.ComprehensionKind || of.isFiltered {
+		step = crd.LoopItem
+	}
+	item := &Field{name: of.name + "[]", source: node}
+	// A loop over the conditions gets their types.
+	if step == crd.Item || of != conditionsField {
+		item.path = of.pathTo(step)
+	}
+	return item
 }
 
 func (f operandFinder) selection(node ast.Expr) origin {
@@ -371,7 +418,12 @@ func (f operandFinder) argument(function string, args []ast.Expr, i int) Operand
 	case operand.Zero == LikeOther || operand.Zero == Addend:
 		operand.Other = args[1-i]
 	case function == operators.In && i == 0:
-		switch f.Tree.GetType(args[1].ID()).String() {
+		// In a list that is written out, the first item stands for all.
+		t := f.Tree.GetType(args[1].ID()).String()
+		if items := args[1].AsList().Elements(); len(items) > 0 {
+			t = "list(" + f.Tree.GetType(items[0].ID()).String() + ")"
+		}
+		switch t {
 		case "list(int)", "list(double)":
 			operand.Zero = Nought
 		case "list(bool)":

@@ -7,6 +7,7 @@ import (
 	"github.com/hookhealth/hookhealth/argocd"
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/argocdcm"
+	"github.com/hookhealth/hookhealth/internal/crd"
 	"github.com/hookhealth/hookhealth/internal/finding"
 	"github.com/hookhealth/hookhealth/internal/lint/installer"
 	"github.com/hookhealth/hookhealth/internal/lint/keys"
@@ -15,6 +16,7 @@ import (
 	"github.com/hookhealth/hookhealth/internal/lint/override"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 	"github.com/hookhealth/hookhealth/internal/lint/rulefile"
+	"github.com/hookhealth/hookhealth/internal/lint/schema"
 	"github.com/hookhealth/hookhealth/internal/lint/script"
 	"github.com/hookhealth/hookhealth/internal/parallel"
 	"github.com/hookhealth/hookhealth/internal/plan"
@@ -30,11 +32,17 @@ type outcome struct {
 	checks         []rulefile.Summary
 	scripts        []override.Custom
 	fluxKinds      []health.GroupKind
+	crds           []crd.Definition
+	pending        []pendingCheck
 	hasPatch       bool
 	err            error
 	// onOldest is the outcome on the oldest Argo CD, if the linter has a twin for that.
 	onOldest *outcome
 }
+
+// A pendingCheck runs the rules that need the CRDs, which may come later in the input.
+// It keeps its document in memory, so only checks and ignore lists have one.
+type pendingCheck func(schema.Known) []finding.Finding
 
 // isEmpty reports whether the input was none of lint's business.
 func (o *outcome) isEmpty() bool {
@@ -49,6 +57,8 @@ func (o *outcome) add(other *outcome) {
 	o.checks = append(o.checks, other.checks...)
 	o.scripts = append(o.scripts, other.scripts...)
 	o.fluxKinds = append(o.fluxKinds, other.fluxKinds...)
+	o.crds = append(o.crds, other.crds...)
+	o.pending = append(o.pending, other.pending...)
 	o.hasPatch = o.hasPatch || other.hasPatch
 	if other.onOldest != nil {
 		o.onOldest.add(other.onOldest)
@@ -99,7 +109,7 @@ func checkDocument(cluster rule.Cluster, file string, use kustomize.Use, doc *ya
 	ctx.Use = use
 	if rulefile.Recognize(root) {
 		check := rulefile.Read(ctx, doc, root)
-		return outcome{findings: rulefile.Check(check), checks: []rulefile.Summary{check.Summary()}}
+		return outcome{findings: rulefile.Check(check), checks: []rulefile.Summary{check.Summary()}, pending: []pendingCheck{check.CheckSchemas}}
 	}
 	o := outcome{fluxKinds: rulefile.FluxKinds(file, doc, root)}
 	o.checkNode(ctx, root)
@@ -128,12 +138,16 @@ func (o *outcome) checkNode(ctx rule.Context, node *yamlfile.Node) {
 			summary := object.Summary()
 			o.objects = append(o.objects, summary)
 			o.manifests = append(o.manifests, plan.Manifest{Object: summary.Object, Pos: node.Pos()})
+			o.readCRD(kind, node)
 		}
 		// Findings in the argocd-cm that this object may hold name the object too.
 		ctx = object.Context
 	}
 
 	o.findings = append(o.findings, keys.CheckApplication(ctx, node)...)
+	if check := keys.ApplicationSchemas(ctx, node); check != nil {
+		o.pending = append(o.pending, check)
+	}
 
 	sources, err := argocdcm.Find(node)
 	if err != nil {
@@ -148,6 +162,16 @@ func (o *outcome) checkNode(ctx rule.Context, node *yamlfile.Node) {
 	}
 }
 
+func (o *outcome) readCRD(kind string, node *yamlfile.Node) {
+	if kind != crd.Kind {
+		return
+	}
+	obj, _ := node.Decode().(map[string]any)
+	if definition, ok := crd.Read(obj); ok {
+		o.crds = append(o.crds, definition)
+	}
+}
+
 func (o *outcome) checkConfig(ctx rule.Context, source *argocdcm.Source) {
 	config := keys.Read(ctx, source)
 	o.customizations = append(o.customizations, config.Loaded)
@@ -156,8 +180,9 @@ func (o *outcome) checkConfig(ctx rule.Context, source *argocdcm.Source) {
 	for _, s := range config.ActionScripts() {
 		o.findings = append(o.findings, script.CheckAction(ctx, s)...)
 	}
+	o.pending = append(o.pending, func(known schema.Known) []finding.Finding { return keys.CheckSchemas(config, known) })
 	for _, s := range config.Scripts() {
-		o.findings = append(o.findings, script.Check(ctx, s, source.Form)...)
+		o.pending = append(o.pending, func(known schema.Known) []finding.Finding { return script.Check(ctx, s, source.Form, known) })
 		o.scripts = append(o.scripts, override.Custom{
 			At: config.PlaceOfKind(s.GroupKind), Kind: s.GroupKind, Script: s.Source, Defers: script.DefersToGo(s),
 		})

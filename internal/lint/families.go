@@ -8,14 +8,15 @@ import (
 	"github.com/hookhealth/hookhealth/internal/lint/override"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 	"github.com/hookhealth/hookhealth/internal/lint/rulefile"
+	"github.com/hookhealth/hookhealth/internal/lint/schema"
 	"github.com/hookhealth/hookhealth/internal/lint/script"
 )
 
 // Families returns every rule, in the order of the manual.
 func Families() []rule.Family {
 	return []rule.Family{
-		keys.Family(), installer.Family(), script.Family(), rulefile.Family(), override.Family(), manifest.Family(),
-		deadlock.Family(),
+		keys.Family(), installer.Family(), script.Family(), rulefile.Family(), schema.Family(), override.Family(),
+		manifest.Family(), deadlock.Family(),
 	}
 }
 

@@ -8,6 +8,7 @@
 //   - installer checks the file that they are kept in, such as Helm values.
 //   - script checks health scripts.
 //   - rulefile checks the rule files that scripts are compiled from.
+//   - schema checks both, and ignore lists, against the CRDs.
 //   - override checks both against the checks that Argo CD ships.
 //   - manifest checks objects, one at a time and as a whole Application.
 //   - deadlock checks what they need from each other against the order of a sync.
@@ -28,12 +29,16 @@ import (
 	"github.com/hookhealth/hookhealth/controller/lifecycle"
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/builtin"
+	"github.com/hookhealth/hookhealth/internal/crd"
 	"github.com/hookhealth/hookhealth/internal/finding"
+	"github.com/hookhealth/hookhealth/internal/kinds"
 	"github.com/hookhealth/hookhealth/internal/lint/kustomize"
 	"github.com/hookhealth/hookhealth/internal/lint/manifest"
 	"github.com/hookhealth/hookhealth/internal/lint/override"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 	"github.com/hookhealth/hookhealth/internal/lint/rulefile"
+	"github.com/hookhealth/hookhealth/internal/lint/schema"
+	"github.com/hookhealth/hookhealth/internal/parallel"
 	"github.com/hookhealth/hookhealth/internal/plan"
 )
 
@@ -84,6 +89,9 @@ type Linter struct {
 	scripts []override.Custom
 	// fluxKinds has the kinds that Flux's healthCheckExprs cover, since --rules takes those too.
 	fluxKinds []health.GroupKind
+	// crds has every CRD, in whichever folder, and pending the checks that wait for them.
+	crds    crd.Set
+	pending [][]pendingCheck
 	// added has the paths of the files that have been read.
 	added          map[string]bool
 	kustomizations kustomize.Index
@@ -109,6 +117,7 @@ func New(options Options) *Linter {
 		},
 		options: options,
 		folders: map[string][]manifest.Summary{},
+		crds:    crd.Set{},
 		added:   map[string]bool{},
 		checked: map[string]bool{},
 	}
@@ -151,6 +160,10 @@ func (l *Linter) keep(name string, all outcome) {
 	l.customizations = append(l.customizations, all.customizations...)
 	l.checks = append(l.checks, all.checks...)
 	l.scripts = append(l.scripts, all.scripts...)
+	l.pending = append(l.pending, all.pending)
+	for _, definition := range all.crds {
+		l.crds.Add(definition)
+	}
 	folder := filepath.Dir(name)
 	if l.options.OneApplication {
 		folder = ""
@@ -171,6 +184,7 @@ func (l *Linter) Report() finding.Report {
 			ruleKinds = append(ruleKinds, custom.Kind)
 		}
 	}
+	findings = append(findings, l.enabled(l.checkPending())...)
 	findings = append(findings, l.enabled(override.Check(l.cluster, customs))...)
 	findings = append(findings, l.enabled(l.checkApplications(ruleKinds))...)
 	findings = append(findings, l.enabled(rulefile.CheckTogether(l.checks, l.customizations))...)
@@ -187,6 +201,28 @@ func (l *Linter) Report() finding.Report {
 	report.Findings = slices.Compact(findings)
 	report.Unlisted = l.leftOut()
 	return report
+}
+
+// checkPending runs each file's checks in turn, since they share its documents, and the
+// files in parallel.
+func (l *Linter) checkPending() []finding.Finding {
+	isInInput := map[health.GroupKind]bool{}
+	for _, objects := range l.folders {
+		for _, object := range objects {
+			isInInput[object.Kind] = true
+		}
+	}
+	known := schema.Known{CRDs: l.crds, Exists: func(gk health.GroupKind) bool {
+		shipped, isShipped := l.cluster.Builtin().Lookup(gk)
+		return isInInput[gk] || kinds.IsBuiltin(gk) || (isShipped && shipped.GroupKind == gk)
+	}}
+	checkFile := func(checks []pendingCheck) (findings []finding.Finding) {
+		for _, check := range checks {
+			findings = append(findings, check(known)...)
+		}
+		return findings
+	}
+	return slices.Concat(slices.Collect(parallel.Map(slices.Values(l.pending), checkFile))...)
 }
 
 // enabled drops the findings of the rules that the options switch off.

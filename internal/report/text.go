@@ -220,7 +220,11 @@ func (p *page) textCrashes(crashes []testcases.Crash) {
 				p.linef("These need a field gone that real objects have, and do not fail the run:")
 			}
 		}
-		p.linef("%s %s: %s", label, crash.Script, crash.Error)
+		isAnotherCause := i > 0 && crashes[i-1].Script == crash.Script && crashes[i-1].Error == crash.Error &&
+			crashes[i-1].Realistic == crash.Realistic
+		if !isAnotherCause {
+			p.linef("%s %s: %s", label, crash.Script, crash.Error)
+		}
 		p.linef("  | %s", reproduction(crash))
 	}
 }

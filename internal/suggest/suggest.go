@@ -3,6 +3,7 @@ package suggest
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
@@ -25,6 +26,14 @@ func Closest[S ~string](word S, choices []S) (S, bool) {
 		}
 	}
 	return best, best != ""
+}
+
+// Nearest returns the choice that is most like a word, however far that is. There must be one.
+func Nearest[S ~string](word S, choices []S) S {
+	distance := func(choice S) int {
+		return levenshtein.ComputeDistance(strings.ToLower(string(word)), strings.ToLower(string(choice)))
+	}
+	return slices.MinFunc(choices, func(a, b S) int { return distance(a) - distance(b) })
 }
 
 // From ends an error message: it lists the choices, and leads with the closest

@@ -28,9 +28,8 @@ func checkDeadCheck(d *Document) []rule.Problem {
 	if !isMisspelt {
 		return nil
 	}
-	group, kind := meant.Split()
-	fix := fmt.Sprintf("write group: %q and kind: %s", group, kind)
-	if group == kinds.UnknownGroup {
+	fix := writeGroupAndKind(meant)
+	if group, _ := meant.Split(); group == kinds.UnknownGroup {
 		fix = "set group to the part of the object's apiVersion before the slash"
 	}
 	return []rule.Problem{{

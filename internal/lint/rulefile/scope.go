@@ -63,29 +63,11 @@ func (s scope) text(e ast.Expr) string {
 }
 
 func children(e ast.Expr) []ast.Expr {
-	switch e.Kind() {
-	case ast.SelectKind:
-		return []ast.Expr{e.AsSelect().Operand()}
-	case ast.ListKind:
-		return e.AsList().Elements()
-	case ast.MapKind:
-		var parts []ast.Expr
-		for _, entry := range e.AsMap().Entries() {
-			parts = append(parts, entry.AsMapEntry().Key(), entry.AsMapEntry().Value())
-		}
-		return parts
-	case ast.CallKind:
-		call := e.AsCall()
-		if call.IsMemberFunction() {
-			return append([]ast.Expr{call.Target()}, call.Args()...)
-		}
-		return call.Args()
-	case ast.ComprehensionKind:
-		c := e.AsComprehension()
-		return []ast.Expr{c.IterRange(), c.AccuInit(), c.LoopStep(), c.Result()}
-	default:
-		return nil
+	if e.Kind() != ast.ComprehensionKind {
+		return celrules.Children(e)
 	}
+	c := e.AsComprehension()
+	return []ast.Expr{c.IterRange(), c.AccuInit(), c.LoopStep(), c.Result()}
 }
 
 // function returns the name of the function or operator that e calls, or "".

@@ -24,14 +24,17 @@ func (d *Document) walkWhens(visit func(scope, ast.Expr)) {
 	}
 }
 
-// nodeOf returns where a variable's expression or a rule's condition is written.
+// nodeOf returns where a variable's expression or one of a rule's is written.
 func (d *Document) nodeOf(e *celrules.Expression) *yamlfile.Node {
 	for i, variable := range d.check.Variables {
 		if variable.Expression == e {
 			return d.root.Get("variables").Items()[i].Get("expression")
 		}
 	}
-	i := slices.IndexFunc(d.check.Rules, func(r celrules.Rule) bool { return r.When == e })
+	i := slices.IndexFunc(d.check.Rules, func(r celrules.Rule) bool { return r.When == e || r.Message == e })
+	if d.check.Rules[i].Message == e {
+		return d.root.Get("rules").Items()[i].Get("messageExpression")
+	}
 	return d.root.Get("rules").Items()[i].Get("when")
 }
 

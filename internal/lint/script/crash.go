@@ -11,6 +11,9 @@ import (
 // missing status, or nil. The objects of the trials are made up, so any other
 // failure may be one that no real object would cause.
 func (p *program) crashForLackOfStatus() *lua.Error {
+	if p.schema.MayInsistOn("status") {
+		return nil
+	}
 	for _, t := range p.trials {
 		failure := t.onNew.failure
 		if failure == nil || p.isBrokenAt(failure.Line) {
@@ -25,10 +28,11 @@ func (p *program) crashForLackOfStatus() *lua.Error {
 	return nil
 }
 
-// crashOnEmptyStatus is the same for an object whose status is there but empty.
+// crashOnEmptyStatus is the same for an object whose status is there but empty. With a
+// CRD, the exploration knows better whether that can be.
 func (p *program) crashOnEmptyStatus() *lua.Error {
 	r := p.trials[0].onEmpty
-	if r.failure == nil || p.isBrokenAt(r.failure.Line) {
+	if p.hasCRD || r.failure == nil || p.isBrokenAt(r.failure.Line) {
 		return nil
 	}
 	if !p.blamesStatus(r.failure, emptyRun) || p.NeedsOpenLibs(r.object, r.failure) {

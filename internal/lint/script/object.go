@@ -1,7 +1,6 @@
 package script
 
 import (
-	"maps"
 	"strings"
 
 	"github.com/yuin/gopher-lua/ast"
@@ -63,18 +62,6 @@ func fill(fields map[string]any, path []string, value any) {
 	if fields[path[last]] == nil {
 		fields[path[last]] = value
 	}
-}
-
-// with returns fields with a value at a path. It copies only the maps on the way.
-func with(fields map[string]any, path []string, value any) map[string]any {
-	changed := map[string]any{}
-	maps.Copy(changed, fields)
-	if len(path) > 1 {
-		inner, _ := fields[path[0]].(map[string]any)
-		value = with(inner, path[1:], value)
-	}
-	changed[path[0]] = value
-	return changed
 }
 
 // emptyStatus is the least status that the API server stores for a kind.

@@ -1,10 +1,12 @@
 package script
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/yuin/gopher-lua/ast"
 
+	"github.com/hookhealth/hookhealth/internal/fieldpath"
 	"github.com/hookhealth/hookhealth/internal/luaast"
 )
 
@@ -27,7 +29,7 @@ type mapLoop struct {
 // A probe makes up objects from the fields and constants that a script names, to find
 // one on which order matters. Only a run can show that, so no rule guesses at it.
 type probe struct {
-	*program
+	budget
 	// aliases has the path that each local is declared with, such as obj.status.
 	aliases     map[string][]string
 	fields      [][]string
@@ -35,12 +37,12 @@ type probe struct {
 	loops       []mapLoop
 	// params has the names of the parameters of the script's functions.
 	params []string
-	// work is what its runs have cost so far, in statements of Lua.
-	work int
+	// isCompared has each of the comparisons, as text.
+	isCompared map[string]bool
 }
 
 func newProbe(p *program) *probe {
-	pr := &probe{program: p, aliases: map[string][]string{}}
+	pr := &probe{budget: budget{program: p}, aliases: map[string][]string{}, isCompared: map[string]bool{}}
 	luaast.Walk(p.chunk, luaast.Visitor{Expr: pr.readExpr, Stmt: pr.readStmt})
 	pr.charge(p.trials[0].onNew)
 	return pr
@@ -72,8 +74,8 @@ func (p *probe) addComparison(side, other ast.Expr) {
 	case *ast.FalseExpr:
 		c.value = false
 	}
-	isSame := func(d comparison) bool { return d.value == c.value && slices.Equal(d.path, c.path) }
-	if c.path != nil && c.value != nil && !slices.ContainsFunc(p.comparisons, isSame) {
+	if text := fmt.Sprintf("%q %#v", c.path, c.value); c.path != nil && c.value != nil && !p.isCompared[text] {
+		p.isCompared[text] = true
 		p.comparisons = append(p.comparisons, c)
 	}
 }
@@ -167,7 +169,7 @@ func (p *probe) backgrounds() []map[string]any {
 	objects := []map[string]any{plain, bare(), full}
 	for _, c := range p.comparisonsOf("obj") {
 		if len(c.path) > 1 {
-			objects = append(objects, with(plain, c.path, c.value))
+			objects = append(objects, fieldpath.With(plain, c.path, c.value))
 		}
 	}
 	return objects

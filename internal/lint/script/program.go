@@ -2,10 +2,12 @@ package script
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/yuin/gopher-lua/ast"
 
 	"github.com/hookhealth/hookhealth/internal/argocdcm"
+	"github.com/hookhealth/hookhealth/internal/crd"
 	"github.com/hookhealth/hookhealth/internal/lint/flow"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 	"github.com/hookhealth/hookhealth/internal/luaast"
@@ -67,19 +69,31 @@ func (c *code) isBrokenAt(line int) bool {
 // A program is the facts about a health script that compiles.
 type program struct {
 	*code
+	// schema is that of a whole object, and allows anything unless hasCRD is set.
+	schema crd.Field
+	hasCRD bool
+
 	trials []trial
-	// crash is the failure on a new object that comes of its having no status yet.
-	crash *lua.Error
+	// crash is the failure on a new object that comes of its having no status yet, and
+	// crashOnEmpty is that of one whose status is empty.
+	crash, crashOnEmpty *lua.Error
+	explored            func() *exploration
+
+	returns []flow.Return
 	// flaws has what is wrong with the results, on any path.
 	flaws []flaw
 	// hasDeadPaths is set if some of those paths may never run.
 	hasDeadPaths bool
 }
 
-func readProgram(c *code) *program {
-	p := &program{code: c, trials: runTrials(c.Script, c.chunk)}
-	p.crash = p.crashForLackOfStatus()
-	p.flaws = slices.DeleteFunc(findFlaws(flow.Returns(c.chunk)), p.isHarmless)
+func readProgram(c *code, crds crd.Set) *program {
+	p := &program{code: c, hasCRD: crds[c.GroupKind] != nil, trials: runTrials(c.Script, c.chunk), returns: flow.Returns(c.chunk)}
+	p.schema, _ = crds.Root(c.GroupKind) // The rule unreadable-crd reports an error.
+	p.explored = sync.OnceValue(func() *exploration { return explore(p) })
+	if p.crash = p.crashForLackOfStatus(); p.crash == nil {
+		p.crashOnEmpty = p.crashOnEmptyStatus()
+	}
+	p.flaws = slices.DeleteFunc(findFlaws(p.returns), p.isHarmless)
 	// A script that fails its trial has shown that at least one bad path does run.
 	first := p.trials[0].onNew
 	passesTrial := first.hasValidStatus() || (first.isNil && nilGoesToGoCheck(p.Script))

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hookhealth/hookhealth/health"
+	"github.com/hookhealth/hookhealth/internal/fieldpath"
 	"github.com/hookhealth/hookhealth/internal/finding"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 )
@@ -35,7 +36,7 @@ func checkConditionOrder(p *program) []rule.Problem {
 		problems = append(problems, probe.gravestOf(swaps))
 	}
 	if probe.isSpent() {
-		problems = append(problems, probe.unfinished(conditionOrder, "status.conditions"))
+		problems = append(problems, probe.unfinished(conditionOrder, "results that depend on the order of status.conditions"))
 	}
 	return problems
 }
@@ -195,5 +196,5 @@ func (p *probe) runWith(background map[string]any, conditions ...condition) run 
 			"type": c.kind, "status": c.status, "reason": c.reason, "message": "text", "observedGeneration": 1,
 		})
 	}
-	return p.run(with(background, []string{"status", "conditions"}, list))
+	return p.run(fieldpath.With(background, []string{"status", "conditions"}, list))
 }

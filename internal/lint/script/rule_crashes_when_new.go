@@ -12,7 +12,7 @@ func init() {
 		Order:    60,
 		Check:    checkCrashesWhenNew,
 		Doc: "A script fails on an object that has no status yet. If it fails only on an empty status of a " +
-			"custom kind, that is a note.",
+			"custom kind whose CRD is not in the input, that is a note.",
 	})
 }
 
@@ -25,8 +25,7 @@ func checkCrashesWhenNew(p *program) []rule.Problem {
 			Fix:     `test each field for nil first, and return {status = "Progressing"} until it is there`,
 		}}
 	}
-	crash := p.crashOnEmptyStatus()
-	if crash != nil {
+	if crash := p.crashOnEmpty; crash != nil {
 		return []rule.Problem{{
 			At:       p.atLine(crash.Line),
 			Severity: finding.Note,

@@ -28,7 +28,7 @@ func checkIgnoresStatus(p *program) []rule.Problem {
 	// The object may have been passed on under any name.
 	namesStatus := func(path []string) bool { return path[len(path)-1] == "status" && !p.variables.tables[path[0]] }
 	first := p.trials[0].onEmpty
-	readsStatus := slices.ContainsFunc(p.Trace(first.object).Reads, func(path []string) bool { return path[0] == "status" })
+	readsStatus := slices.ContainsFunc(first.reads, func(path []string) bool { return path[0] == "status" })
 	if readsStatus || slices.ContainsFunc(newProbe(p).fields, namesStatus) {
 		return nil
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/yuin/gopher-lua/ast"
 
+	"github.com/hookhealth/hookhealth/internal/fieldpath"
 	"github.com/hookhealth/hookhealth/internal/finding"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 	"github.com/hookhealth/hookhealth/internal/luaast"
@@ -36,7 +37,7 @@ func checkPairsOrder(p *program) []rule.Problem {
 		field := strings.Join(loop.path, ".")
 		part := probe.changedByOrder(loop)
 		if part == "" && probe.isSpent() {
-			problems = append(problems, probe.unfinished(pairsOrder, field))
+			problems = append(problems, probe.unfinished(pairsOrder, "results that depend on the order of "+field))
 		}
 		if part == "" {
 			continue
@@ -96,7 +97,7 @@ func (p *probe) changedByOrder(loop mapLoop) string {
 				}
 				fields := map[string]any{"a": first, "b": second}
 				inOrder := func(keys ...string) run {
-					return p.run(with(background, loop.path, ordered.Map{Fields: fields, Keys: keys}))
+					return p.run(fieldpath.With(background, loop.path, ordered.Map{Fields: fields, Keys: keys}))
 				}
 				one, other := inOrder("a", "b"), inOrder("b", "a")
 				switch {
@@ -142,7 +143,7 @@ func (p *probe) itemsFor(loop mapLoop, text string) []any {
 			items = append(items, c.value)
 		} else {
 			item, _ := filledWith(text).(map[string]any)
-			items = append(items, with(item, c.path, c.value))
+			items = append(items, fieldpath.With(item, c.path, c.value))
 		}
 	}
 	return items

@@ -2,17 +2,19 @@
 // of actions.
 //
 // Start with [Check]. It compiles a script, follows its paths with package flow
-// and runs it on new objects, and the rules read what came of that. Each rule is
+// and runs it on made-up objects, and the rules read what came of that. Each rule is
 // in a file named rule_*.go.
 package script
 
 import (
 	"slices"
 
+	"github.com/hookhealth/hookhealth/generator"
 	"github.com/hookhealth/hookhealth/internal/argocdcm"
 	"github.com/hookhealth/hookhealth/internal/finding"
 	"github.com/hookhealth/hookhealth/internal/lint/flow"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
+	"github.com/hookhealth/hookhealth/internal/lint/schema"
 	"github.com/hookhealth/hookhealth/internal/luaast"
 )
 
@@ -24,15 +26,17 @@ var (
 	// actionRules see only the actions, and programRules only the health scripts.
 	actionRules  rule.Set[*code]
 	programRules rule.Set[*program]
+	// writtenRules see the health scripts that a person wrote. Package rulefile speaks for the others.
+	writtenRules rule.Set[*program]
 )
 
 // Family lists the rules of this package.
 func Family() rule.Family {
-	return rule.NewFamily("Scripts", &sourceRules, &codeRules, &actionRules, &programRules)
+	return rule.NewFamily("Scripts", &sourceRules, &codeRules, &actionRules, &programRules, &writtenRules)
 }
 
 // Check runs the rules on a health script, from an argocd-cm that is kept in some form.
-func Check(ctx rule.Context, script *argocdcm.Script, form argocdcm.Form) []finding.Finding {
+func Check(ctx rule.Context, script *argocdcm.Script, form argocdcm.Form, known schema.Known) []finding.Finding {
 	s := readSource(ctx, script)
 	s.form = form
 	findings := sourceRules.Check(s)
@@ -40,7 +44,13 @@ func Check(ctx rule.Context, script *argocdcm.Script, form argocdcm.Form) []find
 		return findings
 	}
 	c := readCode(s)
-	return slices.Concat(findings, codeRules.Check(c), programRules.Check(readProgram(c)))
+	p := readProgram(c, known.CRDs)
+	findings = slices.Concat(findings, codeRules.Check(c), programRules.Check(p))
+	if generator.IsGenerated(script.Source) {
+		return findings
+	}
+	reader := schema.Reader{Kind: s.GroupKind, Name: "the check for " + string(s.GroupKind), Effect: "it is always nil", Reads: c.reads}
+	return slices.Concat(findings, writtenRules.Check(p), known.Check(reader))
 }
 
 // CheckAction runs the rules on a discovery.lua or an action.lua. Package keys

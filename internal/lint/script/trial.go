@@ -24,6 +24,9 @@ type run struct {
 	lines      []int
 	lastLine   int
 	statements int
+	// reads has the fields that the script found, and gaps those that it did not.
+	reads [][]string
+	gaps  []gap
 	// isNil is set if the result is empty because the script returned nil, from 3.6.
 	isNil bool
 	// failure is nil if the script gave a result.
@@ -58,8 +61,9 @@ func runOn(script *argocdcm.Script, object map[string]any) run {
 	trace := script.Trace(object)
 	r := run{
 		object: object, result: trace.Result, lines: trace.Lines, lastLine: trace.LastLine,
-		statements: trace.Statements, failure: argocdcm.FailureOf(trace.Err),
+		statements: trace.Statements, failure: argocdcm.FailureOf(trace.Err), reads: trace.Reads,
 	}
+	r.gaps = gapsIn(object, trace)
 	if r.result.Status == "" {
 		answer, _ := script.Answer(object)
 		r.isNil = answer.Nil

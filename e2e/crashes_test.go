@@ -1,0 +1,103 @@
+package e2e
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/hookhealth/hookhealth/internal/finding"
+	"github.com/hookhealth/hookhealth/internal/lint"
+	"github.com/hookhealth/hookhealth/testcases"
+)
+
+// scriptStart is the number of lines that come before the script in lintShipped's config.
+const scriptStart = 5
+
+// lintShipped lints one of Argo CD's scripts alone, as a user's own with open libraries.
+func lintShipped(t *testing.T, root, path string) (source string, findings []finding.Finding) {
+	content, err := os.ReadFile(path)
+	require.NoError(t, err)
+	kind, err := filepath.Rel(root, filepath.Dir(path))
+	require.NoError(t, err)
+	config := fmt.Sprintf("kind: ConfigMap\ndata:\n  resource.customizations: |\n    '%s':\n      health.lua: |2\n", strings.ReplaceAll(kind, "_", "*"))
+	for line := range strings.Lines(strings.TrimRight(string(content), "\n") + "\n") {
+		config += "        " + line
+	}
+	linter := lint.New(lint.Options{})
+	require.NoError(t, linter.Add("cm.yaml", strings.NewReader(config+"      health.lua.useOpenLibs: true\n")))
+	return string(content), linter.Report().Findings
+}
+
+var exampleObject = regexp.MustCompile(`if it is like (\{.*\})$`)
+
+// crashingObject returns the object that a finding shows or describes, or nil if it is about no crash.
+func crashingObject(t *testing.T, f finding.Finding) map[string]any {
+	obj := map[string]any{}
+	switch {
+	case f.Rule == "crashes-without-field":
+		match := exampleObject.FindStringSubmatch(f.Message)
+		require.NotNil(t, match, f.Message)
+		require.NoError(t, json.Unmarshal([]byte(match[1]), &obj))
+	case f.Rule == "crashes-when-new":
+		obj = map[string]any{"metadata": map[string]any{"generation": 1.0}, "spec": map[string]any{}}
+		if f.Severity == finding.Note {
+			obj["status"] = map[string]any{}
+		}
+	default:
+		return nil
+	}
+	return obj
+}
+
+func TestLintFindsCrashesWithoutFixtures(t *testing.T) {
+	root := corpus(t)
+	report, err := testcases.Run(testcases.Options{OpenLibs: true, Mutate: true}, root)
+	require.NoError(t, err)
+	// A script that gives no status is a crash to --mutate, and has a rule of its own in lint.
+	fails, givesNoStatus := map[string]bool{}, map[string]bool{}
+	for _, crash := range report.Crashes {
+		if statusFault.MatchString(crash.Error) {
+			givesNoStatus[crash.Script.File] = true
+		} else {
+			fails[crash.Script.File] = true
+		}
+	}
+
+	paths, err := filepath.Glob(filepath.Join(root, "*", "*", "health.lua"))
+	require.NoError(t, err)
+	found, foundNoStatus, reproduced := map[string]bool{}, map[string]bool{}, 0
+	for _, path := range paths {
+		source, findings := lintShipped(t, root, path)
+		for _, f := range findings {
+			foundNoStatus[path] = foundNoStatus[path] || f.Rule == "no-status" || f.Rule == "invalid-status"
+			obj := crashingObject(t, f)
+			if obj == nil {
+				continue
+			}
+			found[path] = true
+			_, err := argoEval(source, true, obj)
+			if assert.ErrorContains(t, err, fmt.Sprintf("<string>:%d:", f.Line-scriptStart), "%s: %s", path, f.Message) {
+				reproduced++
+			}
+		}
+	}
+
+	either := maps.Clone(fails)
+	maps.Copy(either, givesNoStatus)
+	missed := slices.DeleteFunc(slices.Sorted(maps.Keys(either)), func(path string) bool {
+		return found[path] || (!fails[path] && foundNoStatus[path])
+	})
+	t.Logf("of %d scripts, --mutate finds a crash in %d, and in %d of those an error of Lua's", len(paths), len(either), len(fails))
+	t.Logf("lint finds one in %d of those, and %d crashes in %d scripts in all; it misses %v", len(either)-len(missed), reproduced, len(found), missed)
+	require.NotEmpty(t, either)
+	assert.LessOrEqual(t, 5*len(missed), len(either))
+}

@@ -1,0 +1,122 @@
+// Package crd says which fields the objects of a custom kind can have, from the
+// kind's CustomResourceDefinition.
+//
+// [Read] each one into a [Set], and walk down from the [Field] that [Set.Root] gives.
+// The package does not validate objects.
+package crd
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+
+	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
+	v1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
+
+	"github.com/hookhealth/hookhealth/health"
+)
+
+// The apiVersion and kind of what [Read] takes.
+const (
+	APIVersion = "apiextensions.k8s.io/v1"
+	Kind       = "CustomResourceDefinition"
+)
+
+// A Definition is one CRD.
+type Definition struct {
+	GroupKind health.GroupKind
+	// Version is the one that its objects are stored in.
+	Version string
+	// schemas are parsed only if they are asked for, since most CRDs have no check.
+	schemas func() ([]*schema.Structural, error)
+}
+
+// Read returns false for any other object, and for a CRD that names no kind, as a patch may.
+func Read(obj map[string]any) (Definition, bool) {
+	spec, _ := obj["spec"].(map[string]any)
+	names, _ := spec["names"].(map[string]any)
+	group, _ := spec["group"].(string)
+	kind, _ := names["kind"].(string)
+	if obj["apiVersion"] != APIVersion || obj["kind"] != Kind || group == "" || kind == "" {
+		return Definition{}, false
+	}
+	d := Definition{GroupKind: health.GroupKind(group + "/" + kind), Version: "v1"}
+	versions, _ := spec["versions"].([]any)
+	for _, item := range versions {
+		version, _ := item.(map[string]any)
+		if name, ok := version["name"].(string); ok && version["storage"] == true {
+			d.Version = name
+		}
+	}
+	encoded, err := json.Marshal(spec)
+	d.schemas = sync.OnceValues(func() ([]*schema.Structural, error) {
+		if err != nil {
+			return nil, err
+		}
+		return servedSchemas(encoded)
+	})
+	return d, true
+}
+
+func servedSchemas(encoded []byte) ([]*schema.Structural, error) {
+	var spec v1.CustomResourceDefinitionSpec
+	if err := json.Unmarshal(encoded, &spec); err != nil {
+		return nil, err
+	}
+	var schemas []*schema.Structural
+	for _, version := range spec.Versions {
+		if !version.Served {
+			continue
+		}
+		s, err := structural(version.Schema)
+		if err != nil {
+			return nil, fmt.Errorf("version %s: %w", version.Name, err)
+		}
+		s.XEmbeddedResource = true
+		s.XPreserveUnknownFields = s.XPreserveUnknownFields || spec.PreserveUnknownFields
+		schemas = append(schemas, s)
+	}
+	return schemas, nil
+}
+
+func structural(validation *v1.CustomResourceValidation) (*schema.Structural, error) {
+	if validation == nil || validation.OpenAPIV3Schema == nil {
+		return new(anyResource), nil
+	}
+	var props apiextensions.JSONSchemaProps
+	if err := v1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(validation.OpenAPIV3Schema, &props, nil); err != nil {
+		return nil, err
+	}
+	return schema.NewStructural(&props)
+}
+
+// A Set has the CRDs of some input. A kind can have several, as in two overlays, and
+// then has the fields of all.
+type Set map[health.GroupKind][]Definition
+
+// Add adds a CRD.
+func (s Set) Add(d Definition) { s[d.GroupKind] = append(s[d.GroupKind], d) }
+
+// Kinds returns the kinds that have a CRD, in order.
+func (s Set) Kinds() []health.GroupKind { return slices.Sorted(maps.Keys(s)) }
+
+// Root returns a whole object of a kind. If the kind has no CRD, or one that cannot be
+// read, the object may have any field.
+func (s Set) Root(gk health.GroupKind) (Field, error) {
+	unknown := Field{schemas: []*schema.Structural{&anyResource}}
+	var root Field
+	for _, d := range s[gk] {
+		schemas, err := d.schemas()
+		if err != nil {
+			return unknown, err
+		}
+		root.schemas = append(root.schemas, schemas...)
+	}
+	if root.schemas == nil {
+		return unknown, nil
+	}
+	return root, nil
+}

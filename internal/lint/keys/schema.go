@@ -1,0 +1,91 @@
+package keys
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/hookhealth/hookhealth/health"
+	"github.com/hookhealth/hookhealth/internal/crd"
+	"github.com/hookhealth/hookhealth/internal/finding"
+	"github.com/hookhealth/hookhealth/internal/kinds"
+	"github.com/hookhealth/hookhealth/internal/lint/rule"
+	"github.com/hookhealth/hookhealth/internal/lint/schema"
+	"github.com/hookhealth/hookhealth/internal/yamlfile"
+)
+
+// CheckSchemas compares the keys and the ignore lists of an argocd-cm with the CRDs.
+func CheckSchemas(c *Config, known schema.Known) []finding.Finding {
+	var findings []finding.Finding
+	for _, s := range c.settings {
+		if len(known.CRDs) == 0 || isDeadKind(s.GroupKind) {
+			continue
+		}
+		rename := func(gk health.GroupKind) string { return renameTo(s.spell(gk)) }
+		if s.typed {
+			rename = writeGroupAndKind
+		}
+		findings = append(findings, known.CheckKey(schema.Key{Kind: s.GroupKind, Name: s.name(), At: s.at(s.kindNode), Rename: rename})...)
+		if s.isIgnoreList() {
+			findings = append(findings, known.Check(ignoreReader(c.Context, s.GroupKind, s.name(), s.structure))...)
+		}
+	}
+	return findings
+}
+
+// ApplicationSchemas returns what compares an Application's ignore lists with the CRDs,
+// once those are known. It is nil if the node has none.
+func ApplicationSchemas(ctx rule.Context, root *yamlfile.Node) func(schema.Known) []finding.Finding {
+	app, ok := readApplication(ctx, root)
+	if !ok || len(app.differences()) == 0 {
+		return nil
+	}
+	return func(known schema.Known) []finding.Finding {
+		var findings []finding.Finding
+		for _, e := range app.differences() {
+			gk := kindOfItem(e.node)
+			if len(known.CRDs) == 0 || isDeadKind(gk) {
+				continue
+			}
+			key := schema.Key{Kind: gk, Name: e.name, At: ctx.At(e.node.Get("kind")), Rename: writeGroupAndKind}
+			findings = slices.Concat(findings, known.CheckKey(key), known.Check(ignoreReader(ctx, gk, e.name, e.node)))
+		}
+		return findings
+	}
+}
+
+// isDeadKind reports whether the rule dead-kind has the kind already.
+func isDeadKind(gk health.GroupKind) bool {
+	_, verdict := kinds.Guess(gk)
+	return verdict == kinds.Impossible
+}
+
+// plainQuery matches the path that a jq expression starts with, if the rest works on that.
+var plainQuery = regexp.MustCompile(`^\s*((?:\.[A-Za-z_]\w*\??|\.?\[(?:\d*|"[^"\\]*")\]\??)+)\s*(?:$|\|[^=])`)
+
+func ignoreReader(ctx rule.Context, gk health.GroupKind, name string, list *yamlfile.Node) schema.Reader {
+	reads := func() []schema.Read {
+		var reads []schema.Read
+		add := func(node *yamlfile.Node, path string) {
+			steps := meantSteps(path)
+			for i, step := range steps {
+				if steps[i] = unescape(step); step == everyItem {
+					steps[i] = crd.Item
+				}
+			}
+			reads = append(reads, schema.Read{Path: steps, At: func() rule.Place { return ctx.At(node) }})
+		}
+		for _, pointer := range list.GetFold("jsonPointers").Items() {
+			// The rule dead-path has the others.
+			if !isTemplate(pointer) && fixForPointer(pointer.Text()) == "" {
+				add(pointer, pointer.Text())
+			}
+		}
+		for _, expression := range list.GetFold("jqPathExpressions").Items() {
+			if match := plainQuery.FindStringSubmatch(expression.Text()); match != nil && !isTemplate(expression) {
+				add(expression, match[1])
+			}
+		}
+		return reads
+	}
+	return schema.Reader{Kind: gk, Name: name, Effect: "nothing is ignored", Reads: reads}
+}

@@ -1,0 +1,30 @@
+package schema
+
+import (
+	"fmt"
+
+	"github.com/hookhealth/hookhealth/internal/finding"
+	"github.com/hookhealth/hookhealth/internal/lint/rule"
+)
+
+func init() {
+	keyRules.Add(rule.Rule[keyed]{
+		ID:       "unreadable-crd",
+		Severity: finding.Note,
+		Order:    50,
+		Check:    checkUnreadableCRD,
+		Doc:      "The CRD of a check or an ignore list has a schema that Kubernetes would refuse, so they are not compared.",
+	})
+}
+
+func checkUnreadableCRD(k keyed) []rule.Problem {
+	_, err := k.CRDs.Root(k.Kind)
+	if err == nil {
+		return nil
+	}
+	return []rule.Problem{{
+		At:      k.At,
+		Message: fmt.Sprintf("%s is not compared with the CRD for %s, whose schema cannot be read: %v", k.Name, k.Kind, err),
+		Fix:     "correct the CRD's schema",
+	}}
+}

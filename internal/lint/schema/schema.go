@@ -1,0 +1,132 @@
+// Package schema holds lint's rules that compare a check or an ignore list with the
+// CRD of its kind.
+//
+// The packages that know Lua, CEL and jq each turn their subject into a [Reader], so
+// the rules here know none of those. Each rule is in a file named rule_*.go.
+package schema
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hookhealth/hookhealth/health"
+	"github.com/hookhealth/hookhealth/internal/crd"
+	"github.com/hookhealth/hookhealth/internal/fieldpath"
+	"github.com/hookhealth/hookhealth/internal/finding"
+	"github.com/hookhealth/hookhealth/internal/lint/rule"
+)
+
+var (
+	// keyRules see each place that names a kind.
+	keyRules rule.Set[keyed]
+	// readRules see the readers whose kind has a CRD.
+	readRules rule.Set[*subject]
+)
+
+// Family lists the rules of this package.
+func Family() rule.Family { return rule.NewFamily("Schemas", &keyRules, &readRules) }
+
+// A Key is a place that says which kind something is for.
+type Key struct {
+	Kind health.GroupKind
+	// Name is what a message calls it.
+	Name string
+	At   rule.Place
+	// Rename returns the fix that makes it name another kind.
+	Rename func(health.GroupKind) string
+}
+
+// A Reader is a check or an ignore list.
+type Reader struct {
+	Kind health.GroupKind
+	// Name is what a message calls it.
+	Name string
+	// Effect says what comes of reading a field that is never there.
+	Effect string
+	// Reads is called only if the kind has a CRD.
+	Reads func() []Read
+}
+
+// A Read is one use of a field.
+type Read struct {
+	// Path may have the steps [crd.Item] and [crd.LoopItem].
+	Path []string
+	// From counts the steps of the path that are written elsewhere, as in a variable.
+	From int
+	// Value is the string, float64 or bool that the field is compared with, if any.
+	Value any
+	// Other is the path of the field that it is compared with, if any.
+	Other []string
+	// At is called only for a problem, since a place takes time to find.
+	At func() rule.Place
+}
+
+// Known is what the whole input tells of kinds.
+type Known struct {
+	CRDs crd.Set
+	// Exists reports whether a kind without a CRD is known to be real.
+	Exists func(health.GroupKind) bool
+}
+
+type keyed struct {
+	Key
+	Known
+}
+
+// CheckKey runs the rules on a key.
+func (k Known) CheckKey(key Key) []finding.Finding { return keyRules.Check(keyed{key, k}) }
+
+type subject struct {
+	Reader
+	root  crd.Field
+	reads []Read
+}
+
+// Check runs the rules on a reader.
+func (k Known) Check(r Reader) []finding.Finding {
+	root, _ := k.CRDs.Root(r.Kind) // The rule unreadable-crd reports an error.
+	if root.IsOpen() {
+		return nil
+	}
+	// A line can make the same comparison twice.
+	return slices.Compact(readRules.Check(&subject{Reader: r, root: root, reads: r.Reads()}))
+}
+
+func (s *subject) sayf(format string, args ...any) string {
+	return fmt.Sprintf("in %s, ", s.Name) + fmt.Sprintf(format, args...)
+}
+
+// known returns the field at a path, if the CRD has it and says all that it can hold.
+func (s *subject) known(path []string) (crd.Field, bool) {
+	field := s.root.At(path...)
+	return field, path != nil && !field.IsOpen()
+}
+
+// compares reports whether the reader also compares a field with a value that passes a test.
+func (s *subject) compares(path []string, passes func(value any) bool) bool {
+	return slices.ContainsFunc(s.reads, func(r Read) bool { return r.Value != nil && slices.Equal(r.Path, path) && passes(r.Value) })
+}
+
+func spell(path []string) string {
+	steps := slices.Clone(path)
+	for i, step := range steps {
+		if step == crd.LoopItem {
+			steps[i] = crd.Item
+		} else if _, err := strconv.Atoi(step); err == nil {
+			steps[i] = "[" + step + "]"
+		}
+	}
+	return fieldpath.Spell(steps)
+}
+
+// maxChoices is how many names a fix lists.
+const maxChoices = 12
+
+func listChoices(choices []string) string {
+	if len(choices) > maxChoices {
+		return fmt.Sprintf("%s and %d more", strings.Join(choices[:maxChoices], ", "), len(choices)-maxChoices)
+	}
+	return strings.Join(choices, ", ")
+}

@@ -1,0 +1,107 @@
+package script
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hookhealth/hookhealth/health"
+	"github.com/hookhealth/hookhealth/internal/crd"
+	"github.com/hookhealth/hookhealth/internal/finding"
+	"github.com/hookhealth/hookhealth/internal/lint/flow"
+	"github.com/hookhealth/hookhealth/internal/lint/rule"
+)
+
+func init() {
+	writtenRules.Add(rule.Rule[*program]{
+		ID:       "never-degraded",
+		Severity: finding.Warning,
+		Order:    64,
+		Check:    checkNeverDegraded,
+		Doc: "A script has no path to Degraded, although its kind can fail: the CRD's status lists a failure, or " +
+			"hookhealth knows the kind, as it does a Job. A sync then hangs on a failure or passes it.",
+	})
+}
+
+func checkNeverDegraded(p *program) []rule.Problem {
+	statuses, areKnown := p.statuses()
+	if !areKnown || statuses[health.Degraded] {
+		return nil
+	}
+	sign := p.failureInSchema()
+	// With one status it is an exemption, which hides-builtin or ignores-status reports.
+	if sign == "" && len(statuses) > 1 {
+		sign = knownFailures[p.GroupKind]
+	}
+	if sign == "" {
+		return nil
+	}
+	return []rule.Problem{{
+		At:      p.atLine(0),
+		Message: p.sayf("no path answers Degraded, so a sync hangs or goes on when %s", sign),
+		Fix:     fmt.Sprintf(`return {status = "Degraded"} when %s`, sign),
+	}}
+}
+
+// statuses returns those that a script can give, if it writes each of them out.
+func (p *program) statuses() (statuses map[health.Status]bool, areKnown bool) {
+	statuses = map[health.Status]bool{}
+	for _, r := range p.returns {
+		if r.InFunction {
+			continue
+		}
+		isComputed := func(v flow.Value) bool { return v.Kind == flow.Unknown }
+		leavesItToGo := nilGoesToGoCheck(p.Script) && slices.ContainsFunc(r.Value, func(v flow.Value) bool { return v.Kind == flow.Nil })
+		if leavesItToGo {
+			return nil, false
+		}
+		// Unless it passes a word of the object's on, a computed status is one that it names.
+		if slices.ContainsFunc(r.Status, isComputed) || slices.ContainsFunc(r.Value, isComputed) {
+			if p.explored().passesStatusOn() {
+				return nil, false
+			}
+		}
+	}
+	for _, status := range health.Statuses() {
+		if strings.Contains(p.Source, `"`+string(status)+`"`) || strings.Contains(p.Source, `'`+string(status)+`'`) {
+			statuses[status] = true
+		}
+	}
+	return statuses, len(statuses) > 0
+}
+
+// passesStatusOn reports whether a made-up word of an object may have become the status.
+func (x *exploration) passesStatusOn() bool {
+	return x.isSpent() || slices.ContainsFunc(x.runs, func(r run) bool { return r.failure == nil && !r.isNil && !r.hasValidStatus() })
+}
+
+// knownFailures says how the kinds that are common as hooks show a failure.
+var knownFailures = map[health.GroupKind]string{
+	"batch/Job":              `the condition Failed is "True"`,
+	"Pod":                    `status.phase is "Failed"`,
+	"apps/Deployment":        `the condition Progressing has the reason "ProgressDeadlineExceeded"`,
+	"argoproj.io/Workflow":   `status.phase is "Failed" or "Error"`,
+	"tekton.dev/PipelineRun": `the condition Succeeded is "False"`,
+	"tekton.dev/TaskRun":     `the condition Succeeded is "False"`,
+}
+
+// failureInSchema says how the CRD's status shows a failure, or is "".
+func (p *program) failureInSchema() string {
+	status := p.schema.At("status")
+	for _, key := range status.Keys() {
+		values := status.At(key).Enum()
+		if i := slices.IndexFunc(values, crd.IsFailure); i >= 0 {
+			return fmt.Sprintf("status.%s is %q", key, values[i])
+		}
+	}
+	types := status.At("conditions", crd.Item, "type").Enum()
+	if i := slices.IndexFunc(types, crd.IsFailure); i >= 0 {
+		return fmt.Sprintf(`the condition %s is "True"`, types[i])
+	}
+	for _, key := range []string{"failureReason", "failureMessage"} {
+		if slices.Contains(status.Keys(), key) {
+			return fmt.Sprintf("status.%s is set", key)
+		}
+	}
+	return ""
+}
