@@ -62,23 +62,27 @@ func TestLintFindsCrashesWithoutFixtures(t *testing.T) {
 	root := corpus(t)
 	report, err := testcases.Run(testcases.Options{OpenLibs: true, Mutate: true}, root)
 	require.NoError(t, err)
+	// The other crashes need an object without its metadata, kind or spec, and fail no run.
+	crashes, crashesOnAny := map[string]bool{}, map[string]bool{}
 	// A script that gives no status is a crash to --mutate, and has a rule of its own in lint.
-	fails, givesNoStatus := map[string]bool{}, map[string]bool{}
+	givesNoStatus := map[string]bool{}
 	for _, crash := range report.Crashes {
-		if statusFault.MatchString(crash.Error) {
-			givesNoStatus[crash.Script.File] = true
-		} else {
-			fails[crash.Script.File] = true
+		crashesOnAny[crash.Script.File] = true
+		if crash.Realistic {
+			crashes[crash.Script.File] = true
+			givesNoStatus[crash.Script.File] = givesNoStatus[crash.Script.File] || statusFault.MatchString(crash.Error)
 		}
 	}
 
 	paths, err := filepath.Glob(filepath.Join(root, "*", "*", "health.lua"))
 	require.NoError(t, err)
-	found, foundNoStatus, reproduced := map[string]bool{}, map[string]bool{}, 0
+	found, reproduced := map[string]bool{}, 0
 	for _, path := range paths {
 		source, findings := lintShipped(t, root, path)
 		for _, f := range findings {
-			foundNoStatus[path] = foundNoStatus[path] || f.Rule == "no-status" || f.Rule == "invalid-status"
+			if givesNoStatus[path] && f.Rule == "no-status" {
+				found[path] = true
+			}
 			obj := crashingObject(t, f)
 			if obj == nil {
 				continue
@@ -91,13 +95,10 @@ func TestLintFindsCrashesWithoutFixtures(t *testing.T) {
 		}
 	}
 
-	either := maps.Clone(fails)
-	maps.Copy(either, givesNoStatus)
-	missed := slices.DeleteFunc(slices.Sorted(maps.Keys(either)), func(path string) bool {
-		return found[path] || (!fails[path] && foundNoStatus[path])
-	})
-	t.Logf("of %d scripts, --mutate finds a crash in %d, and in %d of those an error of Lua's", len(paths), len(either), len(fails))
-	t.Logf("lint finds one in %d of those, and %d crashes in %d scripts in all; it misses %v", len(either)-len(missed), reproduced, len(found), missed)
-	require.NotEmpty(t, either)
-	assert.LessOrEqual(t, 5*len(missed), len(either))
+	missed := slices.DeleteFunc(slices.Sorted(maps.Keys(crashes)), func(path string) bool { return found[path] })
+	t.Logf("of %d scripts, --mutate fails %d, and crashes %d more on an object without its kind, metadata or spec",
+		len(paths), len(crashes), len(crashesOnAny)-len(crashes))
+	t.Logf("lint finds a crash in %d of the first, and %d crashes in all; it misses %v", len(crashes)-len(missed), reproduced, missed)
+	require.NotEmpty(t, crashes)
+	assert.LessOrEqual(t, 5*len(missed), len(crashes))
 }

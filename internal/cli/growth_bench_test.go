@@ -88,6 +88,48 @@ func checksOf(group string) func(n int) folder {
 	}
 }
 
+// checkOf gives a rule file with one rule, and a fixture that it makes Degraded.
+func checkOf(when, message, status, want string) folder {
+	return folder{
+		"rules.yaml": fmt.Sprintf("group: a.com\nkind: B\nrules:\n- {when: %q, messageExpression: %q, status: Degraded}\n- status: Healthy\n",
+			when, message),
+		"a.com/B/a.yaml":           "{apiVersion: a.com/v1, kind: B, status: {" + status + "}}",
+		"a.com/B/health_test.yaml": "tests: [{inputPath: a.yaml, healthStatus: {status: Degraded, message: '" + want + "'}}]",
+	}
+}
+
+func joinedErrors(n int) folder {
+	return checkOf("has(status.errors)", "status.errors.join(' ')", "errors: ["+numbered(n, "error-#", ", ")+"]", numbered(n, "error-#", " "))
+}
+
+func listedPhases(n int) folder {
+	return checkOf("status.phase in ["+numbered(n, "'p#'", ",")+"]", "status.phase", "phase: p7", "p7")
+}
+
+func chosenMessage(n int) folder {
+	return checkOf("has(status.phase)", numbered(n, "status.phase == 'p#' ? 'm#' : ", "")+"'other'", "phase: p7", "m7")
+}
+
+// scriptOf gives a config whose script repeats a statement.
+func scriptOf(statement string) func(n int) folder {
+	return func(n int) folder {
+		return folder{"cm.yaml": "kind: ConfigMap\ndata:\n  resource.customizations.health.a.com_B: |\n" +
+			"    local hs, status = {status = 'Progressing'}, obj.status\n" + numbered(n, "    "+statement+"\n", "") + "    return hs\n"}
+	}
+}
+
+// ignoredPaths gives a config and an Application that each ignore n jq paths.
+func ignoredPaths(path string) func(n int) folder {
+	return func(n int) folder {
+		return folder{
+			"cm.yaml": "kind: ConfigMap\ndata:\n  resource.customizations.ignoreDifferences.apps_Deployment: |\n" +
+				"    jqPathExpressions:\n" + numbered(n, "    - "+path+"\n", ""),
+			"app.yaml": "apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {name: a}\nspec:\n  ignoreDifferences:\n" +
+				"  - group: apps\n    kind: Deployment\n    jqPathExpressions:\n" + numbered(n, "    - "+path+"\n", ""),
+		}
+	}
+}
+
 // cpuTime is what this process has used so far. Other work on the machine changes it
 // far less than it changes the time on the clock.
 func cpuTime(b *testing.B) time.Duration {
@@ -116,10 +158,19 @@ func BenchmarkGrowth(b *testing.B) {
 		{"overlapping wildcards in a blob", "lint", blobOf("*team#.*.com/*"), 400, "[overlapping-wildcards]"},
 		{"wildcards in rules", "lint", checksOf("*.team#.io"), 400, "[shadowed-check]"},
 		{"overlapping wildcards in rules", "lint", checksOf("*team#.*.com"), 400, "[overlapping-checks]"},
+		{"join", "test --rules rules.yaml", joinedErrors, 2000, "1 passed"},
+		{"in a list", "test --rules rules.yaml", listedPhases, 1000, "1 passed"},
+		{"a choice", "test --rules rules.yaml", chosenMessage, 10, "1 passed"},
+		{"ifs that set", "lint", scriptOf(`if status.phase == "p#" then hs.status, hs.message = "Healthy", "m#" end`), 200, "[crashes-when-new]"},
+		{"ifs that return", "lint", scriptOf(`if status.f# then local m = "m#" return {status = "Healthy", message = m} end`), 200, "[crashes-when-new]"},
+		{"ifs with faults", "lint", scriptOf(`if status.f# == Yes then return {status = "Helthy"} end`), 200, "[invalid-status]"},
+		{"jq paths", "lint", ignoredPaths(`.spec.template.spec.containers[] | select(.name == "c#").image`), 400, ""},
+		{"jq paths with faults", "lint", ignoredPaths(`/spec/field#`), 400, "[bad-jq]"},
 	} {
 		b.Run(shape.name, func(b *testing.B) {
 			timed := func(n int) float64 {
-				args := append(strings.Fields(shape.command), shape.input(n).write(b))
+				b.Chdir(shape.input(n).write(b))
+				args := append(strings.Fields(shape.command), ".")
 				var out bytes.Buffer
 				runtime.GC()
 				start := cpuTime(b)

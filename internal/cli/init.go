@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -34,14 +35,19 @@ func initCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "init GROUP/KIND",
 		Short: "Start a check of your own, or tests for a Lua check that you have",
-		Long: `Start a check of your own: a rule file under rules/, and fixtures under checks/. Objects
-that are piped in become the fixtures. These keep their shape, their numbers, their state and
-what the check reads. Other strings, and all credentials, are replaced.
+		Long: `Start a check of your own: a rule file under rules/, and fixtures under checks/.
+
+If the kind's CRD is piped in, the rules start from the phases, conditions and
+observedGeneration that its schema has. Objects of the kind that are piped in become the
+fixtures. These keep their shape, their numbers, their state and what the check reads. Other
+strings, and all credentials, are replaced. Objects of other kinds are counted and left out.
 
 With --config, write only tests, for the Lua check that the config has for the kind: one
 for each distinct answer that it gives for the objects.`,
 		Example: `  kubectl get databases -A -o yaml | hookhealth init example.com/Database
   hookhealth test checks --rules rules
+
+  kubectl get crd databases.example.com -o yaml | hookhealth init example.com/Database
 
   kubectl get queues -A -o yaml | hookhealth init example.com/Queue --config argocd-cm.yaml
   hookhealth test checks --config argocd-cm.yaml`,
@@ -74,26 +80,29 @@ const redactedNote = "in the fixtures, strings that could be secret are replaced
 
 // start writes a new check.
 func (f *initFlags) start(cmd *cobra.Command, gk health.GroupKind) error {
-	objects, err := pipedObjects(cmd, gk)
+	piped, err := readPiped(cmd, gk)
 	if err != nil {
 		return err
 	}
-	if len(objects) == 0 {
+	if len(piped.Objects) == 0 {
 		notef(cmd, "no objects were piped in, so the fixtures are made up")
 	}
 	if hasBuiltinCheck(gk) {
 		notef(cmd, "these rules would replace hookhealth's own check for %s, which knows that kind better", gk)
 	}
 
-	files, err := scaffold.Files(gk, objects)
+	files, notes, err := scaffold.Files(gk, piped)
 	if err != nil {
 		return err
 	}
 	if err := writeUnder(cmd, f.dir, files, f.checkFree); err != nil {
 		return err
 	}
-	if len(objects) > 0 {
-		notef(cmd, "%s", redactedNote)
+	if len(piped.Objects) > 0 {
+		notes = append(notes, redactedNote)
+	}
+	for _, note := range notes {
+		notef(cmd, "%s", note)
 	}
 	f.noteUnlisted(cmd)
 	test := "test"
@@ -110,14 +119,14 @@ func (f *initFlags) adopt(cmd *cobra.Command, gk health.GroupKind) error {
 	if err != nil {
 		return err
 	}
-	objects, err := pipedObjects(cmd, gk)
+	piped, err := readPiped(cmd, gk)
 	if err != nil {
 		return err
 	}
-	if len(objects) == 0 {
+	if len(piped.Objects) == 0 {
 		return errors.New("with --config, the fixtures are made from real objects; pipe some in, as from: kubectl get KIND -A -o yaml")
 	}
-	adoption, err := scaffold.Adopt(gk, script, objects)
+	adoption, err := scaffold.Adopt(gk, script, piped.Objects)
 	if err != nil {
 		return err
 	}
@@ -129,7 +138,7 @@ func (f *initFlags) adopt(cmd *cobra.Command, gk health.GroupKind) error {
 		notef(cmd, "%s", note)
 	}
 	f.noteUnlisted(cmd)
-	notef(cmd, "objects read: %d; distinct answers: %d", len(objects), adoption.Answers)
+	notef(cmd, "objects read: %d; distinct answers: %d", len(piped.Objects), adoption.Answers)
 
 	p := projectOf(cmd)
 	if p != nil && hasBuiltinCheck(gk) {
@@ -220,18 +229,26 @@ func (f *initFlags) checkFree(file atomicfile.File) error {
 	return nil
 }
 
-// pipedObjects reads nothing from a terminal, which would wait for the user to type, or
+// readPiped reads nothing from a terminal, which would wait for the user to type, or
 // from an input that is closed.
-func pipedObjects(cmd *cobra.Command, gk health.GroupKind) ([]map[string]any, error) {
+func readPiped(cmd *cobra.Command, gk health.GroupKind) (scaffold.Input, error) {
 	mode := modeOf(cmd.InOrStdin())
 	if mode&fs.ModeCharDevice != 0 {
-		return nil, nil
+		return scaffold.Input{}, nil
 	}
 	// A CI job or an editor may leave a pipe open that nothing will ever write to.
 	if !mode.IsRegular() {
 		notef(cmd, "waiting for objects on standard input; if none are coming, run this again with </dev/null")
 	}
-	return scaffold.ReadObjects(input.StdinName, cmd.InOrStdin(), gk)
+	piped, err := scaffold.Read(input.StdinName, cmd.InOrStdin(), gk)
+	var others []string
+	for _, kind := range slices.Sorted(maps.Keys(piped.Others)) {
+		others = append(others, fmt.Sprintf("%d %s", piped.Others[kind], kind))
+	}
+	if others != nil {
+		notef(cmd, "left out the objects of other kinds: %s", strings.Join(others, ", "))
+	}
+	return piped, err
 }
 
 func modeOf(stdin io.Reader) fs.FileMode {

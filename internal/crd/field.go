@@ -213,7 +213,7 @@ func requires(v *schema.ValueValidation, key string) bool {
 		func(nested schema.NestedValueValidation) bool { return requires(&nested.ValueValidation, key) })
 }
 
-var failure = regexp.MustCompile(`(?i)fail|error|degraded|stalled`)
+var failure = regexp.MustCompile(`(?i)(failed|failure|error)$|^(errored|degraded|stalled)$`)
 
 // IsFailure reports whether a phase, or the type of a condition, speaks of a failure.
 func IsFailure(word string) bool { return failure.MatchString(word) }

@@ -105,29 +105,3 @@ func byName(objects []map[string]any) map[string]map[string]any {
 	}
 	return fixtures
 }
-
-// examples makes up one fixture for each rule in the template.
-func examples(gk health.GroupKind) map[string]map[string]any {
-	type fields = map[string]any
-	group, kind := gk.Split()
-	object := func(observedGeneration int, conditions ...any) fields {
-		obj := fields{
-			"apiVersion": path.Join(group, "v1"),
-			"kind":       kind,
-			"metadata":   fields{"name": "example", "generation": 2},
-		}
-		if conditions != nil {
-			obj["status"] = fields{"observedGeneration": observedGeneration, "conditions": conditions}
-		}
-		return obj
-	}
-	ready := fields{"type": "Ready", "status": "True", "message": "Up to date"}
-	notReady := fields{"type": "Ready", "status": "False"}
-	stalled := fields{"type": "Stalled", "status": "True", "message": "Out of quota"}
-	return map[string]map[string]any{
-		"new":     object(0),
-		"changed": object(1, ready),
-		"ready":   object(2, ready),
-		"failed":  object(2, notReady, stalled),
-	}
-}

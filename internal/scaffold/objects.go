@@ -1,6 +1,7 @@
 package scaffold
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"math"
@@ -8,33 +9,54 @@ import (
 	"strings"
 
 	"github.com/hookhealth/hookhealth/health"
+	"github.com/hookhealth/hookhealth/internal/crd"
+	"github.com/hookhealth/hookhealth/internal/suggest"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
-// ReadObjects reads the objects that are to become fixtures, and refuses any that
-// is not of the given kind. It drops long metadata that no check reads. The name is
-// used in errors.
-func ReadObjects(name string, r io.Reader, gk health.GroupKind) ([]map[string]any, error) {
-	var objects []map[string]any
+// Input is what a user piped in.
+type Input struct {
+	// Objects are those of the kind, which are to become fixtures.
+	Objects []map[string]any
+	// CRDs has only that of the kind, if it is there.
+	CRDs crd.Set
+	// Others counts the rest by their kinds.
+	Others map[health.GroupKind]int
+}
+
+// Read sorts objects by what they are to a kind, and refuses them if none is of any use.
+// It drops long metadata that no check reads. The name is used in errors.
+func Read(name string, r io.Reader, gk health.GroupKind) (Input, error) {
+	in := Input{CRDs: crd.Set{}, Others: map[health.GroupKind]int{}}
+	var kinds []health.GroupKind
 	for doc, err := range yamlfile.Split(name, yamlfile.Limit(r)) {
 		if err != nil {
-			return nil, err
+			return Input{}, err
 		}
 		found, err := exactObjects(doc)
 		if err != nil {
-			return nil, err
+			return Input{}, err
 		}
 		for _, obj := range found {
-			other := health.GroupKindOf(obj)
-			if other != gk {
-				problem := fmt.Sprintf("an object here is of kind %s, not %s", other, gk)
-				return nil, doc.Pos().Fault(problem, "pipe in only that kind")
+			kind := health.GroupKindOf(obj)
+			definition, isCRD := crd.Read(obj)
+			switch {
+			case kind == gk:
+				dropNoise(obj)
+				in.Objects = append(in.Objects, obj)
+			case isCRD && definition.GroupKind == gk:
+				in.CRDs.Add(definition)
+			default:
+				in.Others[kind]++
+				kinds = append(kinds, cmp.Or(definition.GroupKind, kind))
 			}
-			dropNoise(obj)
 		}
-		objects = append(objects, found...)
 	}
-	return objects, nil
+	if len(in.Objects)+len(in.CRDs) == 0 && kinds != nil {
+		return Input{}, fmt.Errorf("%s has no object of kind %s and no CRD for it; the nearest kind there is %s",
+			name, gk, suggest.Nearest(gk, kinds))
+	}
+	return in, nil
 }
 
 func dropNoise(obj map[string]any) {

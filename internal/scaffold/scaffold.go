@@ -1,14 +1,10 @@
 // Package scaffold makes the files that a new check starts from, and tests for a check
-// that exists. Start with [ReadObjects], and then call [Files] or [Adopt].
+// that exists. Start with [Read], and then call [Files] or [Adopt].
 package scaffold
 
 import (
-	_ "embed"
 	"maps"
-	"path"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/hookhealth/hookhealth/generator"
 	"github.com/hookhealth/hookhealth/health"
@@ -21,23 +17,35 @@ const (
 	ChecksDir = "checks"
 )
 
-//go:embed rules.yaml
-var rulesTemplate string
+// Files returns a rule file, and fixtures that it passes: the given objects, or else some
+// made-up ones. The notes say what the kind's CRD left to be guessed.
+func Files(gk health.GroupKind, in Input) (files []generator.File, notes []string, err error) {
+	signs, err := readSigns(gk, in.CRDs)
+	if err != nil {
+		return nil, nil, err
+	}
+	files, err = signs.files(gk, in.Objects)
+	if len(in.CRDs) == 0 {
+		return files, nil, err
+	}
+	return files, signs.guesses, err
+}
 
-// Files returns a rule file, and fixtures that it passes: the given objects, or
-// else some made-up ones.
-func Files(gk health.GroupKind, objects []map[string]any) ([]generator.File, error) {
-	rules := ruleFile(gk)
+func (s signs) files(gk health.GroupKind, objects []map[string]any) ([]generator.File, error) {
+	rules, err := s.ruleFile(gk)
+	if err != nil {
+		return nil, err
+	}
 	script, err := compile(rules)
 	if err != nil {
 		return nil, err
 	}
-	fixtures := examples(gk)
+	fixtures := s.examples()
 	if len(objects) > 0 {
 		fixtures = byName(objects)
 	}
 
-	s := suite{gk: gk}
+	tests := suite{gk: gk}
 	for _, name := range slices.Sorted(maps.Keys(fixtures)) {
 		f, err := newFixture(fixtures[name], script)
 		if err != nil {
@@ -47,15 +55,9 @@ func Files(gk health.GroupKind, objects []map[string]any) ([]generator.File, err
 		if err != nil {
 			return nil, err
 		}
-		s.expect(s.save(name, f), answer)
+		tests.expect(tests.save(name, f), answer)
 	}
-	return append([]generator.File{rules}, s.files()...), nil
-}
-
-func ruleFile(gk health.GroupKind) generator.File {
-	group, kind := gk.Split()
-	content := strings.NewReplacer("GROUP", strconv.Quote(group), "KIND", kind).Replace(rulesTemplate)
-	return generator.File{Path: path.Join(RulesDir, string(gk)+".yaml"), Content: []byte(content)}
+	return append([]generator.File{rules}, tests.files()...), nil
 }
 
 func compile(rules generator.File) (*lua.Script, error) {

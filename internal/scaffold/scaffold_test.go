@@ -17,7 +17,7 @@ import (
 )
 
 func TestTheMadeUpFixturesPassAndReachEveryRule(t *testing.T) {
-	files, err := scaffold.Files("a.com/Queue", nil)
+	files, _, err := scaffold.Files("a.com/Queue", scaffold.Input{})
 	require.NoError(t, err)
 	t.Chdir(t.TempDir())
 	for _, file := range files {
@@ -44,7 +44,7 @@ func TestTheMadeUpFixturesPassAndReachEveryRule(t *testing.T) {
 }
 
 func TestObjectsBecomeFixtures(t *testing.T) {
-	objects, err := scaffold.ReadObjects("in", strings.NewReader(`
+	in, err := scaffold.Read("in", strings.NewReader(`
 - apiVersion: v1
   kind: Pod
   metadata:
@@ -56,7 +56,7 @@ func TestObjectsBecomeFixtures(t *testing.T) {
 {apiVersion: v1, kind: Pod}
 `), "Pod")
 	require.NoError(t, err)
-	files, err := scaffold.Files("Pod", objects)
+	files, _, err := scaffold.Files("Pod", in)
 	require.NoError(t, err)
 
 	var paths []string
@@ -83,9 +83,9 @@ func TestLargeIntegersAreKept(t *testing.T) {
 		`{"apiVersion": "v1", "kind": "PodList", "items": [{` + fields + `}]}`,
 		"kind: List\napiVersion: v1\nitems:\n- {apiVersion: v1, kind: List, items: null}\n- " + pod,
 	} {
-		objects, err := scaffold.ReadObjects("in", strings.NewReader(text), "Pod")
+		in, err := scaffold.Read("in", strings.NewReader(text), "Pod")
 		require.NoError(t, err)
-		files, err := scaffold.Files("Pod", objects)
+		files, _, err := scaffold.Files("Pod", in)
 		require.NoError(t, err)
 		const want = "  all:\n  - -9223372036854775807\n  - 18446744073709551615\n  - 1000000000\n  - 1.5\n  id: 9007199254740993\n"
 		assert.Contains(t, string(files[1].Content), want, text)
@@ -98,7 +98,7 @@ func TestEveryObjectGetsAFileOfItsOwn(t *testing.T) {
 	for _, name := range []string{"a", "a", "a-2", "a", long + "b", long + "c"} {
 		objects = append(objects, map[string]any{"apiVersion": "v1", "kind": "Pod", "metadata": map[string]any{"name": name}})
 	}
-	files, err := scaffold.Files("Pod", objects)
+	files, _, err := scaffold.Files("Pod", scaffold.Input{Objects: objects})
 	require.NoError(t, err)
 	saved := map[string]bool{}
 	for _, file := range files {
@@ -111,13 +111,12 @@ func TestEveryObjectGetsAFileOfItsOwn(t *testing.T) {
 	assert.Len(t, saved, len(objects))
 }
 
-func TestReadObjectsRefusesAnythingElse(t *testing.T) {
+func TestReadRefusesAnythingElse(t *testing.T) {
 	for text, want := range map[string]string{
-		"{apiVersion: batch/v1, kind: Job}": "an object here is of kind batch/Job, not Pod; pipe in only that kind",
-		"just words":                        "not a Kubernetes object",
+		"{apiVersion: batch/v1, kind: Job}": "in has no object of kind Pod and no CRD for it; the nearest kind there is batch/Job",
+		"just words":                        "in:1",
 	} {
-		_, err := scaffold.ReadObjects("in", strings.NewReader(text), "Pod")
-		require.ErrorContains(t, err, "in:1")
+		_, err := scaffold.Read("in", strings.NewReader(text), "Pod")
 		require.ErrorContains(t, err, want)
 	}
 }

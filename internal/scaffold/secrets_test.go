@@ -14,9 +14,9 @@ import (
 
 func adopt(t *testing.T, script, object string) scaffold.Adoption {
 	t.Helper()
-	objects, err := scaffold.ReadObjects("in", strings.NewReader("apiVersion: a.com/v1\nkind: Queue\n"+object), "a.com/Queue")
+	in, err := scaffold.Read("in", strings.NewReader("apiVersion: a.com/v1\nkind: Queue\n"+object), "a.com/Queue")
 	require.NoError(t, err)
-	adoption, err := scaffold.Adopt("a.com/Queue", argocdcm.ScriptInFile("a.com/Queue", "a.lua", script, lua.Options{}), objects)
+	adoption, err := scaffold.Adopt("a.com/Queue", argocdcm.ScriptInFile("a.com/Queue", "a.lua", script, lua.Options{}), in.Objects)
 	require.NoError(t, err)
 	return adoption
 }

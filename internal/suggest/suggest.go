@@ -19,8 +19,7 @@ func Closest[S ~string](word S, choices []S) (S, bool) {
 		if len(word) > len(choice)+limit || len(choice) > len(word)+limit {
 			continue
 		}
-		distance := levenshtein.ComputeDistance(strings.ToLower(string(word)), strings.ToLower(string(choice)))
-		if distance <= limit {
+		if distance := slips(word, choice); distance <= limit {
 			best = choice
 			limit = distance - 1 // A later choice wins only if it is closer still.
 		}
@@ -30,10 +29,20 @@ func Closest[S ~string](word S, choices []S) (S, bool) {
 
 // Nearest returns the choice that is most like a word, however far that is. There must be one.
 func Nearest[S ~string](word S, choices []S) S {
-	distance := func(choice S) int {
-		return levenshtein.ComputeDistance(strings.ToLower(string(word)), strings.ToLower(string(choice)))
+	return slices.MinFunc(choices, func(a, b S) int { return slips(word, a) - slips(word, b) })
+}
+
+// slips counts the edits between two words, whatever their case.
+func slips[S ~string](word, choice S) int {
+	a, b := strings.ToLower(string(word)), strings.ToLower(string(choice))
+	distance := levenshtein.ComputeDistance(a, b)
+	// Two letters that change places are one slip.
+	for i := 1; distance == 2 && i < len(a); i++ {
+		if a[:i-1]+a[i:i+1]+a[i-1:i]+a[i+1:] == b {
+			return 1
+		}
 	}
-	return slices.MinFunc(choices, func(a, b S) int { return distance(a) - distance(b) })
+	return distance
 }
 
 // From ends an error message: it lists the choices, and leads with the closest

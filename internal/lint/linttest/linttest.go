@@ -46,8 +46,12 @@ func Examples(t testing.TB, dir string) (examples []Example) {
 	for _, name := range archives {
 		archive, err := txtar.ParseFile(name)
 		require.NoError(t, err)
-		for _, file := range archive.Files {
-			e := example(t, file.Name, string(file.Data))
+		files, ending := archive.Files, ""
+		if files[0].Name == "after-each" {
+			files, ending = files[1:], string(files[0].Data)
+		}
+		for _, file := range files {
+			e := example(t, file.Name, string(file.Data), ending)
 			// The other archives customize well-known kinds in passing.
 			if filepath.Base(name) != "override.txtar" {
 				e.Options.Disabled = []string{"hides-builtin", "wildcard-hides-builtins"}
@@ -59,7 +63,7 @@ func Examples(t testing.TB, dir string) (examples []Example) {
 	return examples
 }
 
-func example(t testing.TB, name, file string) Example {
+func example(t testing.TB, name, file, ending string) Example {
 	e := Example{Name: name, Rule: filepath.Dir(name)}
 	parts := fixStart.Split(file, -1)
 	text := parts[0]
@@ -67,12 +71,12 @@ func example(t testing.TB, name, file string) Example {
 		fix, err := readFix(part, unmark(text))
 		require.NoError(t, err, name)
 		fix.Options = optionsOf(t, fix.Text)
-		fix.Text = complete(name, fix.Text)
+		fix.Text = complete(name, fix.Text) + ending
 		e.Fixes = append(e.Fixes, fix)
 	}
 
 	e.Options = optionsOf(t, text)
-	text = complete(name, text)
+	text = complete(name, text) + ending
 	for i, line := range strings.Split(text, "\n") {
 		match := marked.FindStringSubmatch(line)
 		if match != nil {

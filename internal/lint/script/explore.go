@@ -2,6 +2,7 @@ package script
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 
@@ -36,8 +37,12 @@ type gap struct {
 	line int
 }
 
-// maxItems is the length up to which a list is made longer.
-const maxItems = 2
+const (
+	// maxItems is the length up to which a list is made longer.
+	maxItems = 2
+	// maxDepth ends the search in a script that follows a tree down.
+	maxDepth = 12
+)
 
 func gapsIn(object map[string]any, trace lua.Trace) []gap {
 	var gaps []gap
@@ -71,6 +76,10 @@ func explore(p *program) *exploration {
 	for _, optional := range []string{"labels", "annotations"} {
 		x.bare = fieldpath.Without(x.bare, []string{"metadata", optional})
 	}
+	// A spec that requires nothing can be left out, unless the CRD says otherwise.
+	if spec := p.schema.At("spec"); !spec.IsOpen() && !slices.ContainsFunc(spec.Keys(), spec.MayInsistOn) {
+		delete(x.bare, "spec")
+	}
 	if kinds.StartsWithStatus(p.GroupKind) {
 		x.bare["status"] = emptyStatus(p.GroupKind)
 	}
@@ -85,7 +94,7 @@ func explore(p *program) *exploration {
 func (x *exploration) buildOn(r run) {
 	for _, g := range r.gaps {
 		key := fmt.Sprint(g)
-		if x.tried[key]++; x.tried[key] > maxTries || !x.canHave(r.object, g.path) {
+		if x.tried[key]++; x.tried[key] > maxTries || len(g.path) > maxDepth || !x.canHave(r.object, g.path) {
 			continue
 		}
 		path := general(r.object, g.path)
@@ -180,7 +189,9 @@ func (x *exploration) try(object map[string]any, news string) {
 	}
 	facts := []string{news, string(r.result.Status)}
 	if r.failure != nil {
-		facts = append(facts, r.failure.Message)
+		// One line can fail alike for want of either of two fields.
+		missing := slices.DeleteFunc(slices.Clone(r.gaps), func(g gap) bool { return g.line != r.lastLine })
+		facts = append(facts, fmt.Sprint(r.failure.Message, missing))
 	}
 	for _, line := range r.lines {
 		facts = append(facts, strconv.Itoa(line))
@@ -198,10 +209,13 @@ func (x *exploration) try(object map[string]any, news string) {
 	x.runs = append(x.runs, r)
 }
 
+// causedByNil matches what gopher-lua says when an operand is nil, but not always only then.
+var causedByNil = regexp.MustCompile(`\bnil\b|undefined|must be a number`)
+
 // blame records the crash of a run, if a missing field is its cause. Otherwise the cause
 // may be a made-up value that no real object has.
 func (x *exploration) blame(r run) bool {
-	if x.isBrokenAt(r.failure.Line) || x.NeedsOpenLibs(r.object, r.failure) {
+	if !causedByNil.MatchString(r.failure.Summary) || x.isBrokenAt(r.failure.Line) || x.NeedsOpenLibs(r.object, r.failure) {
 		return false
 	}
 	for _, g := range slices.Backward(r.gaps) {

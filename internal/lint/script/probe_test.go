@@ -2,6 +2,7 @@ package script_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -45,13 +46,17 @@ func TestASearchThatIsCutShortSaysSo(t *testing.T) {
 			`for _, c in ipairs(status.conditions or {}) do ` + manyTests("c.type", 200) + `end`,
 		},
 		{
+			"too many constants", "crashes-without-field", "a missing field", manyTests("status.phase", 200),
+		},
+		{
 			"a run that the sandbox stops", "pairs-order", "status.zones",
 			`for _ in pairs(status.zones or {}) do local list = {} list[2^21] = true end`,
 		},
 	} {
 		t.Run(c.name, func(t *testing.T) {
+			isOfAnotherRule := func(f finding.Finding) bool { return f.Rule != c.rule }
 			source := `local status = obj.status or {} ` + c.loop + ` return {status = "Healthy"}`
-			findings := lintScript(t, "", source)
+			findings := slices.DeleteFunc(lintScript(t, "", source), isOfAnotherRule)
 			require.Len(t, findings, 1)
 			assert.Equal(t, c.rule, findings[0].Rule)
 			assert.Equal(t, finding.Note, findings[0].Severity)
@@ -60,7 +65,7 @@ func TestASearchThatIsCutShortSaysSo(t *testing.T) {
 
 			comment := "# hookhealth:ignore " + c.rule
 			assert.Contains(t, findings[0].Fix, comment)
-			assert.Empty(t, lintScript(t, comment, source))
+			assert.Empty(t, slices.DeleteFunc(lintScript(t, comment, source), isOfAnotherRule))
 		})
 	}
 }

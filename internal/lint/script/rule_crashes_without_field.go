@@ -9,6 +9,7 @@ import (
 
 	"github.com/hookhealth/hookhealth/internal/fieldpath"
 	"github.com/hookhealth/hookhealth/internal/finding"
+	"github.com/hookhealth/hookhealth/internal/kinds"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 	"github.com/hookhealth/hookhealth/internal/redact"
 	"github.com/hookhealth/hookhealth/lua"
@@ -74,7 +75,7 @@ func (p *program) describeCrash(c crash, others []crash) rule.Problem {
 			strings.Join(fields, " or "), c.failure.Summary, c.example())),
 		Fix: fmt.Sprintf("test %s for nil first, or give it a default with or", strings.Join(fields, " and ")),
 	}
-	if p.schema.At(c.path[:len(c.path)-1]...).IsOpen() && c.path[0] != "metadata" && !p.hasCRD {
+	if c.path[0] != "metadata" && !p.hasCRD && !kinds.IsBuiltin(p.GroupKind) {
 		problem.Fix += "; if the API requires it, lint the kind's CRD too"
 	}
 	if p.doubtAbout(c) > 0 {

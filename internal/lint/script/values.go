@@ -101,6 +101,9 @@ func (h *hints) readExpr(expr ast.Expr) ast.Expr {
 		if isCallOf(e, "ipairs") || isCallOf(e, "pairs") {
 			h.use(crd.Array, e.Args...)
 		}
+		if isCallOf(e, "tonumber") {
+			h.use(crd.Number, e.Args...)
+		}
 		h.addLoose(e.Args...)
 	case *ast.TableExpr:
 		for _, f := range e.Fields {
@@ -145,10 +148,15 @@ func (h *hints) with(values []any, value any) []any {
 }
 
 // typesFor returns the types to try in a field that has no schema, the likeliest first.
-func (h *hints) typesFor(name string) []crd.Type {
+func (h *hints) typesFor(path []string) []crd.Type {
+	name := hintName(path)
 	switch lower := strings.ToLower(name); {
 	case h.types[name] != nil:
 		return h.types[name]
+	case len(path) == 1 && name == "status":
+		return []crd.Type{crd.Object}
+	case path[len(path)-1] == crd.Item:
+		return []crd.Type{crd.String, crd.Object}
 	case strings.HasSuffix(lower, "generation") || strings.HasSuffix(lower, "replicas"):
 		return []crd.Type{crd.Number}
 	case h.tested[name] && lower != "message" && lower != "reason":
@@ -173,7 +181,7 @@ func (h *hints) valuesFor(root crd.Field, path []string) []any {
 	field, name := root.At(path...), hintName(path)
 	types := field.Types()
 	if types == nil {
-		types = h.typesFor(name)
+		types = h.typesFor(path)
 	}
 	var values []any
 	if isOfCondition(path) && name == "status" && field.Enum() == nil {
@@ -203,7 +211,10 @@ func (h *hints) stringsFor(field crd.Field, name string) []any {
 	if named == nil {
 		named = h.loose
 	}
-	if field.Enum() == nil {
+	switch {
+	case field.Enum() == nil && slices.Contains(h.types[name], crd.Number):
+		return []any{"1", "0", "2"}
+	case field.Enum() == nil:
 		return append([]any{plainText}, named...)
 	}
 	// Those that the script does not name all take the same way through it.
@@ -239,8 +250,8 @@ func (h *hints) containersFor(root crd.Field, path []string, t crd.Type) []any {
 	case field.Allows(0):
 		values = append(values, []any{})
 	}
-	isGuessedTwice := field.Types() == nil && path[len(path)-1] == crd.Item && h.types[hintName(path)] == nil
-	if isGuessedTwice || (t == crd.Object && !(field.IsMap() && slices.Contains(h.types[hintName(path)], crd.Array))) {
+	// A map needs an item of its own only if the script loops over it.
+	if t == crd.Object && (!field.IsMap() || !slices.Contains(h.types[hintName(path)], crd.Array)) {
 		return values
 	}
 	for _, item := range h.valuesFor(root, append(slices.Clip(path), crd.Item)) {
