@@ -3,6 +3,8 @@ package argocdcm
 import (
 	"slices"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"github.com/hookhealth/hookhealth/argocd"
 	"github.com/hookhealth/hookhealth/health"
 )
@@ -45,9 +47,7 @@ func (s *Source) HiddenBy(
 
 // covers reports whether a ignores all that b does.
 func covers(a, b argocd.Ignore) bool {
-	has := func(all, some []string) bool {
-		return !slices.ContainsFunc(some, func(item string) bool { return !slices.Contains(all, item) })
-	}
+	has := func(all, some []string) bool { return sets.New(all...).HasAll(some...) }
 	return has(a.JSONPointers, b.JSONPointers) && has(a.JQPathExpressions, b.JQPathExpressions) &&
 		has(a.ManagedFieldsManagers, b.ManagedFieldsManagers)
 }

@@ -130,6 +130,18 @@ func ignoredPaths(path string) func(n int) folder {
 	}
 }
 
+// ignoredTwice gives a config that lists n jq paths in the blob, and again in a key.
+func ignoredTwice(n int) folder {
+	list := "{jqPathExpressions: [" + numbered(n, ".f#", ", ") + "]}"
+	return folder{"cm.yaml": "kind: ConfigMap\ndata:\n  resource.customizations: |\n    a.com/B: {ignoreDifferences: '" + list + "'}\n" +
+		"  resource.customizations.ignoreDifferences.a.com_B: '" + list + "'\n"}
+}
+
+func ignoredByKind(n int) folder {
+	const key = "  resource.customizations.ignoreDifferences.a.com_B#: 'jqPathExpressions: [.a]'\n"
+	return folder{"cm.yaml": "kind: ConfigMap\ndata:\n" + numbered(n, key, "")}
+}
+
 // cpuTime is what this process has used so far. Other work on the machine changes it
 // far less than it changes the time on the clock.
 func cpuTime(b *testing.B) time.Duration {
@@ -159,13 +171,15 @@ func BenchmarkGrowth(b *testing.B) {
 		{"wildcards in rules", "lint", checksOf("*.team#.io"), 400, "[shadowed-check]"},
 		{"overlapping wildcards in rules", "lint", checksOf("*team#.*.com"), 400, "[overlapping-checks]"},
 		{"join", "test --rules rules.yaml", joinedErrors, 2000, "1 passed"},
-		{"in a list", "test --rules rules.yaml", listedPhases, 1000, "1 passed"},
+		{"in a list", "generate --rules", listedPhases, 500, "p499"},
 		{"a choice", "test --rules rules.yaml", chosenMessage, 10, "1 passed"},
 		{"ifs that set", "lint", scriptOf(`if status.phase == "p#" then hs.status, hs.message = "Healthy", "m#" end`), 200, "[crashes-when-new]"},
 		{"ifs that return", "lint", scriptOf(`if status.f# then local m = "m#" return {status = "Healthy", message = m} end`), 200, "[crashes-when-new]"},
 		{"ifs with faults", "lint", scriptOf(`if status.f# == Yes then return {status = "Helthy"} end`), 200, "[invalid-status]"},
 		{"jq paths", "lint", ignoredPaths(`.spec.template.spec.containers[] | select(.name == "c#").image`), 400, ""},
 		{"jq paths with faults", "lint", ignoredPaths(`/spec/field#`), 400, "[bad-jq]"},
+		{"jq paths given twice", "lint", ignoredTwice, 2000, ""},
+		{"jq paths of many kinds", "lint", ignoredByKind, 1000, ""},
 	} {
 		b.Run(shape.name, func(b *testing.B) {
 			timed := func(n int) float64 {

@@ -27,8 +27,6 @@ type Document struct {
 	separators []int
 	// characters is nil if every character is one byte, so that a column is an offset.
 	characters characterIndex
-	// inHost has marks along the host's text, and is filled by hostPos.
-	inHost []alignment
 }
 
 // Pos returns the place where the document starts.

@@ -17,6 +17,10 @@ type Node struct {
 	key     *yaml.Node // nil unless the parent is a mapping
 	written *yaml.Node // may be an alias, and is nil if the place is vacant
 	part    *part      // nil unless the node came from Slice
+
+	// marks and lineStarts index a scalar's value as far as places in it have been asked for.
+	marks      []alignment
+	lineStarts []int
 }
 
 // A part is a range of bytes in a scalar's text.
@@ -81,6 +85,7 @@ func (n *Node) Text() string {
 // Slice returns a node, for reading only, whose text is part of this one's.
 func (n *Node) Slice(offset, length int) *Node {
 	slice := *n
+	slice.marks, slice.lineStarts = nil, nil
 	slice.part = &part{start: offset, end: offset + length}
 	return &slice
 }

@@ -47,18 +47,39 @@ func (n *Node) PosAt(offset int) Pos {
 	if n.part != nil {
 		offset += n.part.start
 	}
-	return n.doc.pos(n.doc.align(resolve(n.written), offset))
+	return n.doc.pos(n.align(offset))
+}
+
+// align is [Document.align] for a long text. It starts from the nearest mark, and leaves
+// one behind at every stride that it passes for the first time.
+func (n *Node) align(offset int) int {
+	scalar := resolve(n.written)
+	if offset = min(offset, len(scalar.Value)); offset < stride {
+		return n.doc.align(scalar, offset)
+	}
+	if n.marks == nil {
+		n.marks = []alignment{{text: n.doc.align(scalar, 0)}}
+	}
+	for len(n.marks) <= offset/stride {
+		next := len(n.marks) * stride
+		for next < len(scalar.Value) && !utf8.RuneStart(scalar.Value[next]) {
+			next--
+		}
+		n.marks = append(n.marks, alignment{value: next, text: n.doc.alignFrom(scalar, n.marks[len(n.marks)-1], next)})
+	}
+	return n.doc.alignFrom(scalar, n.marks[offset/stride], offset)
 }
 
 // PosOfLine returns the place where a line of [Node.Text] starts, counting
 // from 1.
 func (n *Node) PosOfLine(line int) Pos {
-	text := n.Text()
-	offset := 0
-	for ; line > 1; line-- {
-		offset = nextLine(text, offset)
+	if n.lineStarts == nil {
+		n.lineStarts = []int{0}
 	}
-	return n.PosAt(offset)
+	for len(n.lineStarts) < line {
+		n.lineStarts = append(n.lineStarts, nextLine(n.Text(), n.lineStarts[len(n.lineStarts)-1]))
+	}
+	return n.PosAt(n.lineStarts[max(line, 1)-1])
 }
 
 func (d *Document) nodePos(n *yaml.Node) Pos { return d.pos(d.offset(n.Line, n.Column)) }
@@ -66,7 +87,7 @@ func (d *Document) nodePos(n *yaml.Node) Pos { return d.pos(d.offset(n.Line, n.C
 // pos turns an offset in the text into a place in the user's file.
 func (d *Document) pos(offset int) Pos {
 	if d.host != nil {
-		return d.hostPos(offset)
+		return d.host.PosAt(offset)
 	}
 	lines := d.lineStarts()
 	index := sort.SearchInts(lines, offset+1) - 1
@@ -80,28 +101,6 @@ func (d *Document) pos(offset int) Pos {
 		column = 1 + d.characters.count(d.text, offset) - d.characters.count(d.text, lines[index])
 	}
 	return Pos{File: d.file, Line: line, Column: column}
-}
-
-// hostPos is [Node.PosAt] of an embedded document's host. It starts from the nearest
-// mark, and leaves one behind at every stride that it passes for the first time.
-func (d *Document) hostPos(offset int) Pos {
-	if offset < stride || d.host.part != nil || !d.host.is(yaml.ScalarNode) {
-		return d.host.PosAt(offset)
-	}
-	outer, scalar := d.host.doc, resolve(d.host.written)
-	if d.inHost == nil {
-		d.inHost = []alignment{{text: outer.align(scalar, 0)}}
-	}
-	offset = min(offset, len(scalar.Value))
-	for len(d.inHost) <= offset/stride {
-		next := len(d.inHost) * stride
-		for next < len(scalar.Value) && !utf8.RuneStart(scalar.Value[next]) {
-			next--
-		}
-		last := d.inHost[len(d.inHost)-1]
-		d.inHost = append(d.inHost, alignment{value: next, text: outer.alignFrom(scalar, last, next)})
-	}
-	return outer.pos(outer.alignFrom(scalar, d.inHost[offset/stride], offset))
 }
 
 // offset turns the parser's line and column into an offset in the text.

@@ -40,16 +40,12 @@ func (a *analysis) nth(exprs []ast.Expr, i int, s state, line int) variable {
 	return variable{self: only(Nil, line)}
 }
 
-func only(kind Kind, line int) []Value {
-	return []Value{{Kind: kind, Line: line}}
-}
-
 func (a *analysis) eval(expr ast.Expr, s state) variable {
 	switch e := expr.(type) {
 	case *ast.NilExpr:
 		return variable{self: only(Nil, e.Line())}
 	case *ast.StringExpr:
-		return variable{self: []Value{{Kind: String, Text: e.Value, Line: e.Line()}}}
+		return variable{self: one(Value{Kind: String, Text: e.Value, Line: e.Line()})}
 	case *ast.NumberExpr, *ast.ArithmeticOpExpr, *ast.UnaryLenOpExpr,
 		*ast.TrueExpr, *ast.FalseExpr, *ast.RelationalOpExpr, *ast.UnaryNotOpExpr:
 		return variable{self: only(Other, e.Line())}
@@ -87,8 +83,8 @@ func (a *analysis) evalOr(or *ast.LogicalOpExpr, s state) variable {
 		left = and.Rhs
 	}
 	first := a.eval(left, s)
-	mayBeFalse := func(v Value) bool { return v.Kind == Nil || v.Kind == Other }
-	first.self = slices.DeleteFunc(slices.Clone(first.self), mayBeFalse)
+	// These are the kinds that can be false.
+	first.self = first.self.without(Nil, Other)
 	return first.or(a.eval(or.Rhs, s))
 }
 

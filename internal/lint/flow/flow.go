@@ -29,8 +29,6 @@ type Value struct {
 	Overwritten bool
 }
 
-func (v Value) isNil() bool { return v.Kind == Nil }
-
 // A Return is a return statement, or the end of the chunk.
 type Return struct {
 	Line       int
@@ -43,13 +41,19 @@ type Return struct {
 
 // Returns returns every way for a chunk to end, or nothing if it uses goto.
 func Returns(chunk []ast.Stmt) []Return {
-	return analyze(chunk, state{}).returns
+	return analyze(chunk, nil).returns
 }
 
-func analyze(chunk []ast.Stmt, start state) *analysis {
-	a := &analysis{survey: newSurvey(chunk), overwritten: map[Value]bool{}}
+func analyze(chunk []ast.Stmt, startAsNil []string) *analysis {
+	a := &analysis{survey: newSurvey(chunk), overwritten: map[Value]bool{}, replaced: map[*tree]bool{}}
 	if a.hasGoto {
 		return a
+	}
+	start := state{}
+	for _, name := range startAsNil {
+		if a.matters(name) {
+			start[name] = variable{self: only(Nil, 0)}
+		}
 	}
 	atEnd := a.block(chunk, start)
 	if atEnd != nil {

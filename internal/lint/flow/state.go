@@ -2,7 +2,6 @@ package flow
 
 import (
 	"maps"
-	"slices"
 	"strings"
 
 	"github.com/yuin/gopher-lua/ast"
@@ -16,10 +15,10 @@ type state map[string]variable
 
 // A variable has the values that a name can hold and, in case one is a table, those
 // of its fields that matter.
-type variable struct{ self, status, message, deletionMessage []Value }
+type variable struct{ self, status, message, deletionMessage values }
 
 var (
-	anything = []Value{{Kind: Unknown}}
+	anything = only(Unknown, 0)
 	unknown  = variable{self: anything, status: anything, message: anything, deletionMessage: anything}
 )
 
@@ -36,6 +35,9 @@ func (s state) with(name string, v variable) state {
 	}
 	changed := maps.Clone(s)
 	changed[name] = v
+	if v == unknown {
+		delete(changed, name)
+	}
 	return changed
 }
 
@@ -58,10 +60,10 @@ func merge(a, b state) state {
 
 func (v variable) or(other variable) variable {
 	return variable{
-		self:            union(v.self, other.self),
-		status:          union(v.status, other.status),
-		message:         union(v.message, other.message),
-		deletionMessage: union(v.deletionMessage, other.deletionMessage),
+		self:            v.self.or(other.self),
+		status:          v.status.or(other.status),
+		message:         v.message.or(other.message),
+		deletionMessage: v.deletionMessage.or(other.deletionMessage),
 	}
 }
 
@@ -71,16 +73,11 @@ func (v variable) withUnknownFields() variable {
 
 // indexed returns the variable on the paths that go on after it is indexed, which a nil ends.
 func (v variable) indexed() variable {
-	v.self = slices.DeleteFunc(slices.Clone(v.self), Value.isNil)
-	if len(v.self) == 0 {
+	v.self = v.self.without(Nil)
+	if v.self.isEmpty() {
 		return unknown
 	}
 	return v
-}
-
-func union(a, b []Value) []Value {
-	onlyInB := slices.DeleteFunc(slices.Clone(b), func(v Value) bool { return slices.Contains(a, v) })
-	return append(slices.Clip(a), onlyInB...)
 }
 
 // forget gives up on what a condition looks at, as in "if hs.status == nil":

@@ -1,16 +1,13 @@
 package flow
 
-import (
-	"slices"
-
-	"github.com/yuin/gopher-lua/ast"
-)
+import "github.com/yuin/gopher-lua/ast"
 
 // An analysis follows the paths through one chunk.
 type analysis struct {
 	*survey
-	// overwritten has the values that some assignment replaces.
+	// overwritten has the values that some assignment replaces, and replaced their trees.
 	overwritten map[Value]bool
+	replaced    map[*tree]bool
 	inFunction  bool
 	// atBreak is the state at the breaks of the current loop.
 	atBreak state
@@ -94,10 +91,10 @@ func (a *analysis) addReturn(stmt *ast.ReturnStmt, s state) {
 	a.returns = append(a.returns, Return{
 		Line:            stmt.Line(),
 		InFunction:      a.inFunction,
-		Value:           v.self,
-		Status:          slices.Clone(v.status),
-		Message:         slices.Clone(v.message),
-		DeletionMessage: slices.Clone(v.deletionMessage),
+		Value:           v.self.list(),
+		Status:          v.status.list(),
+		Message:         v.message.list(),
+		DeletionMessage: v.deletionMessage.list(),
 		IsPlainNil:      isPlainNil(stmt),
 	})
 }
@@ -128,8 +125,11 @@ func (a *analysis) loop(body []ast.Stmt, s state, endless bool) state {
 func (a *analysis) assign(s state, target ast.Expr, value variable) state {
 	switch t := target.(type) {
 	case *ast.IdentExpr:
+		if !a.matters(t.Value) {
+			return s
+		}
 		old := s.get(t.Value)
-		a.overwrite(slices.Concat(old.self, old.status, old.message, old.deletionMessage))
+		a.overwrite(old.self, old.status, old.message, old.deletionMessage)
 		return s.with(t.Value, value)
 	case *ast.AttrGetExpr:
 		name, ok := t.Object.(*ast.IdentExpr)
@@ -156,8 +156,8 @@ func (a *analysis) assign(s state, target ast.Expr, value variable) state {
 	return s
 }
 
-func (a *analysis) overwrite(values []Value) {
-	for _, v := range values {
-		a.overwritten[v] = true
+func (a *analysis) overwrite(places ...values) {
+	for _, place := range places {
+		place.visit(a.replaced, func(v Value) { a.overwritten[v] = true })
 	}
 }

@@ -15,13 +15,15 @@ type survey struct {
 	usedInFunction map[string]bool
 	// shared has the names whose table is passed on or given a second name, so that
 	// its fields can change out of sight.
-	shared    map[string]bool
+	shared map[string]bool
+	// results has the names that are returned, or whose fields are assigned.
+	results   map[string]bool
 	functions [][]ast.Stmt
 	hasGoto   bool
 }
 
 func newSurvey(chunk []ast.Stmt) *survey {
-	s := &survey{usedInFunction: map[string]bool{}, shared: map[string]bool{}}
+	s := &survey{usedInFunction: map[string]bool{}, shared: map[string]bool{}, results: map[string]bool{}}
 	luaast.Walk(chunk, luaast.Visitor{Expr: s.readExpr, Stmt: s.readStmt})
 	// When a body is walked by itself, the locals around it count as globals too.
 	for _, body := range s.functions {
@@ -51,6 +53,15 @@ func (s *survey) readStmt(stmt ast.Stmt) []ast.Stmt {
 	switch st := stmt.(type) {
 	case *ast.AssignStmt:
 		s.share(st.Rhs...)
+		for _, target := range st.Lhs {
+			if field, ok := target.(*ast.AttrGetExpr); ok {
+				s.results[dottedName(field.Object)] = true
+			}
+		}
+	case *ast.ReturnStmt:
+		for _, result := range st.Exprs {
+			s.results[dottedName(result)] = true
+		}
 	case *ast.LocalAssignStmt:
 		s.share(st.Exprs...)
 	case *ast.FuncDefStmt:
@@ -60,6 +71,10 @@ func (s *survey) readStmt(stmt ast.Stmt) []ast.Stmt {
 	}
 	return []ast.Stmt{stmt}
 }
+
+// matters reports whether what a name holds can reach a result. Following the others
+// would cost time at each "if".
+func (s *survey) matters(name string) bool { return s.shared[name] || s.results[name] }
 
 func (s *survey) share(exprs ...ast.Expr) {
 	for _, expr := range exprs {

@@ -17,21 +17,16 @@ type Unmade struct {
 // UnmadeTables returns the first such assignment for each variable. The globals
 // are those that start as nil.
 func UnmadeTables(chunk []ast.Stmt, globals []string) []Unmade {
-	start := state{}
-	for _, name := range globals {
-		start[name] = variable{self: only(Nil, 0)}
-	}
-	return analyze(chunk, start).unmade
+	return analyze(chunk, globals).unmade
 }
 
 // checkMade is called for a variable when one of its fields is assigned.
 func (a *analysis) checkMade(name *ast.IdentExpr, s state) {
-	values := a.evalName(name, s).self
-	isKnown := slices.ContainsFunc(a.unmade, func(u Unmade) bool { return u.Name == name.Value })
-	if isKnown || !slices.ContainsFunc(values, Value.isNil) {
+	held := a.evalName(name, s).self
+	if held[Nil] == nil || slices.ContainsFunc(a.unmade, func(u Unmade) bool { return u.Name == name.Value }) {
 		return
 	}
-	onlyNil := !slices.ContainsFunc(values, func(v Value) bool { return !v.isNil() })
+	onlyNil := held.without(Nil).isEmpty()
 	// In a loop, an earlier round may have made the table.
 	a.unmade = append(a.unmade, Unmade{Name: name.Value, Line: name.Line(), OnEveryPath: onlyNil && a.loops == 0})
 }

@@ -2,6 +2,8 @@ package keys
 
 import (
 	"errors"
+	"slices"
+	"strings"
 
 	"github.com/hookhealth/hookhealth/internal/finding"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
@@ -42,7 +44,7 @@ func checkBadActions(s *setting) []rule.Problem {
 		_, err := lua.Compile(program.Text(), lua.Options{})
 		if failure, ok := errors.AsType[*lua.Error](err); ok {
 			problems = append(problems, rule.Problem{
-				At:      s.config.AtLine(program.PosOfLine(failure.Line), program.Text(), failure.Line),
+				At:      s.config.AtLine(program.PosOfLine(failure.Line), slices.Collect(strings.Lines(program.Text())), failure.Line),
 				Message: "the Lua in " + s.name() + " cannot run: " + failure.Summary,
 				Fix:     "correct the syntax",
 			})

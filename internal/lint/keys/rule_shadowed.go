@@ -2,7 +2,8 @@ package keys
 
 import (
 	"fmt"
-	"slices"
+
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/hookhealth/hookhealth/internal/finding"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
@@ -48,9 +49,9 @@ func checkShadowed(c *Config) []rule.Problem {
 
 // firstLostItem returns an item of the earlier ignore list that the later one lacks.
 func firstLostItem(r repeat) (string, bool) {
-	kept := ignoredItems(r.later)
+	kept := sets.New(ignoredItems(r.later)...)
 	for _, item := range ignoredItems(r.earlier) {
-		if !slices.Contains(kept, item) {
+		if !kept.Has(item) {
 			return item, true
 		}
 	}

@@ -43,9 +43,8 @@ func (c *Config) readSettings() {
 			continue
 		}
 		s := &setting{Key: e.parsed, node: e.Node, kindNode: e.Node}
-		kind := e.Node.Parent().Get("kind")
-		if e.Typed && kind.Exists() {
-			s.kindNode = kind
+		if e.Typed && e.Node.Parent().Get("kind").Exists() {
+			s.kindNode = e.Node.Parent().Get("kind")
 			s.typed = true
 		}
 		c.addSetting(s)

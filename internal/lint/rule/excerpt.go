@@ -53,13 +53,11 @@ func (c Context) Within(node *yamlfile.Node, pos yamlfile.Pos) Place {
 }
 
 // AtLine returns the place of a line of a script, which starts at pos. Line 0 is the script as a whole.
-func (c Context) AtLine(pos yamlfile.Pos, script string, number int) Place {
-	for line := range strings.Lines(script) {
-		if number--; number == 0 {
-			return c.place(pos, pos.Column, redact.Text(strings.TrimSpace(line)))
-		}
+func (c Context) AtLine(pos yamlfile.Pos, lines []string, number int) Place {
+	if number < 1 || number > len(lines) {
+		return c.AtPos(pos)
 	}
-	return c.AtPos(pos)
+	return c.place(pos, pos.Column, redact.Text(strings.TrimSpace(lines[number-1])))
 }
 
 // AtPos returns the place at a position, which shows no more than the key that starts there.

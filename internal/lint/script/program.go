@@ -2,6 +2,7 @@ package script
 
 import (
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/yuin/gopher-lua/ast"
@@ -22,17 +23,21 @@ type source struct {
 	syntaxError *lua.Error
 	form        argocdcm.Form
 	isAction    bool
+	lines       []string
 }
 
 func readSource(ctx rule.Context, script *argocdcm.Script) source {
 	_, err := script.Compiled()
 	// An ignore comment above the script's key covers all of its lines.
-	return source{Context: ctx.Under(script.Pos(0)), Script: script, syntaxError: argocdcm.FailureOf(err)}
+	return source{
+		Context: ctx.Under(script.Pos(0)), Script: script, syntaxError: argocdcm.FailureOf(err),
+		lines: slices.Collect(strings.Lines(script.Source)),
+	}
 }
 
 // atLine returns the place of a line of the script. Line 0 is the script as a whole.
 func (s source) atLine(line int) rule.Place {
-	return s.AtLine(s.Pos(line), s.Source, line)
+	return s.AtLine(s.Pos(line), s.lines, line)
 }
 
 // A code is what can be read from a health script or an action that compiles.
