@@ -240,3 +240,11 @@ func TestWithoutArgoCDNothingIsJudged(t *testing.T) {
 		assert.ErrorContains(t, err, want)
 	}
 }
+
+func TestASpentMarkThatTheChecksPassOverNeedsNoController(t *testing.T) {
+	const hook = `{apiVersion: batch/v1, kind: Job, metadata: {name: migrate, namespace: shop, uid: "7", annotations: {
+  argocd.argoproj.io/hook: PreSync, argocd.argoproj.io/tracking-id: "shop:batch/Job:shop/migrate", hookhealth.io/spent: "7"%s}}}`
+	lapsed := fmt.Sprintf(", %s: HookFailed", lifecycle.SpentPolicyAnnotation)
+	assert.Contains(t, newPatient(t, configMap, fmt.Sprintf(hook, "")).diagnosis(t), "[untended]")
+	assert.NotContains(t, newPatient(t, configMap, fmt.Sprintf(hook, lapsed)).diagnosis(t), "[untended]")
+}

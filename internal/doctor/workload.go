@@ -24,7 +24,7 @@ func (e *exam) checkWorkloads(ctx context.Context) error {
 			return
 		}
 		facts := e.factsFor(w)
-		if w.TTL.Parked || w.Spent == lifecycle.MarkedWithoutPolicy || w.Spent == lifecycle.Lapsed {
+		if w.TTL.Parked || w.Spent == lifecycle.MarkedWithoutPolicy {
 			e.checkUntended(w, facts)
 		}
 
