@@ -220,17 +220,21 @@ func (p *page) textCrashes(crashes []testcases.Crash) {
 				p.linef("These need a field gone that real objects have, and do not fail the run:")
 			}
 		}
-		isAnotherCause := i > 0 && crashes[i-1].Script == crash.Script && crashes[i-1].Error == crash.Error &&
-			crashes[i-1].Realistic == crash.Realistic
-		if !isAnotherCause {
+		if i == 0 || !isSameCrash(crashes[i-1], crash) {
 			p.linef("%s %s: %s", label, crash.Script, crash.Error)
 		}
 		p.linef("  | %s", reproduction(crash))
 	}
 }
 
+// isSameCrash reports whether two differ only in their cause.
+func isSameCrash(a, b testcases.Crash) bool {
+	return a.Script == b.Script && a.Error == b.Error && a.Realistic == b.Realistic
+}
+
 func (p *page) textSummary(t Tests) {
 	if t.Mutated {
+		t.Crashes = slices.CompactFunc(slices.Clone(t.Crashes), isSameCrash)
 		realistic := t.realisticCrashes()
 		p.linef("mutation found %s that real objects can cause, and %s",
 			plural(realistic, "crash", "crashes"), plural(len(t.Crashes)-realistic, "other", "others"))

@@ -1,4 +1,4 @@
-# The first rule whose "when" is true wins. A missing field is no match.
+# The first rule whose "when" is true wins. A missing field never makes an object Healthy.
 group: "example.com"
 kind: Database
 
