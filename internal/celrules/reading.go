@@ -158,6 +158,7 @@ func orZero(operand Operand, plain map[int64]interpreter.InterpretableV2) amendm
 			if other := plain[operand.Other.ID()].Exec(frame); other != placeholder {
 				return zeroLike(other)
 			}
+		case noZero, Nought:
 		}
 		return types.IntZero
 	}

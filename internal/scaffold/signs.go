@@ -106,7 +106,8 @@ func (s *signs) useConditions() {
 }
 
 func (s *signs) guess(what string, words []string) {
-	s.guesses = append(s.guesses, fmt.Sprintf("the CRD lists no values for %s, so the rules have the usual ones: %s", what, strings.Join(words, ", ")))
+	const format = "the CRD lists no values for %s, so the rules have the usual ones: %s"
+	s.guesses = append(s.guesses, fmt.Sprintf(format, what, strings.Join(words, ", ")))
 }
 
 func readyAmong(words []string) []string {

@@ -23,7 +23,7 @@ func init() {
 func checkStatusCase(d *Document) []rule.Problem {
 	var problems []rule.Problem
 	for _, c := range d.statusComparisons() {
-		written, _ := stringLiteral(c.literal)
+		written := stringLiteral(c.literal)
 		for _, usual := range []string{"True", "False", "Unknown"} {
 			if written == usual || !strings.EqualFold(written, usual) {
 				continue

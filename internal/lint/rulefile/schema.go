@@ -107,8 +107,7 @@ func (s scope) eachRead(node ast.Expr, add func(at ast.Expr, read schema.Read)) 
 // keyOf returns the b of a.b or a['b'].
 func keyOf(read ast.Expr) string {
 	if parts := celrules.Children(read); len(parts) == 2 {
-		key, _ := stringLiteral(parts[1])
-		return key
+		return stringLiteral(parts[1])
 	}
 	return read.AsSelect().FieldName()
 }

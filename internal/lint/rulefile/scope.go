@@ -73,10 +73,8 @@ func children(e ast.Expr) []ast.Expr {
 // function returns the name of the function or operator that e calls, or "".
 func function(e ast.Expr) string { return e.AsCall().FunctionName() }
 
-func stringLiteral(e ast.Expr) (string, bool) {
-	if e.Kind() != ast.LiteralKind {
-		return "", false
-	}
-	text, ok := e.AsLiteral().Value().(string)
-	return text, ok
+// stringLiteral returns "" for anything else.
+func stringLiteral(e ast.Expr) string {
+	text, _ := constantOf(e).(string)
+	return text
 }

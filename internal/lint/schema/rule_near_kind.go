@@ -38,9 +38,9 @@ func checkNearKind(k keyed) []rule.Problem {
 	}}
 }
 
-func nearlyMatches(written, real health.GroupKind) bool {
+func nearlyMatches(written, defined health.GroupKind) bool {
 	group, kind := written.Split()
-	realGroup, realKind := real.Split()
+	realGroup, realKind := defined.Split()
 	if group == realGroup {
 		_, isNear := suggest.Closest(kind, []string{realKind})
 		return isNear

@@ -24,10 +24,11 @@ func init() {
 func checkHealthyWhenNew(p *program) []rule.Problem {
 	x := p.explored()
 	status := []string{"status"}
+	isInStatus := func(path []string) bool { return fieldpath.StartsWith(path, status) }
 	// It asks anew, since the exploration may have been spent.
 	asker := exploration{budget: budget{program: p}, hints: x.hints}
 	for _, waiting := range x.runs {
-		if waiting.result.Status != health.Progressing || !slices.ContainsFunc(waiting.reads, func(path []string) bool { return path[0] == "status" }) {
+		if waiting.result.Status != health.Progressing || !slices.ContainsFunc(waiting.reads, isInStatus) {
 			continue
 		}
 		created, ok := asker.runWhole(fieldpath.With(waiting.object, status, x.bare["status"]))
