@@ -52,7 +52,8 @@ func TestLintAcceptsArgoCDsOwnDeletionMessages(t *testing.T) {
 		}
 		linted[f.script] = true
 		config := configWith(t, "example.com/Queue", f.script)
-		linter := lint.New(lint.Options{Version: linked})
+		// Some do crash, which another test confirms in Argo CD's VM.
+		linter := lint.New(lint.Options{Version: linked, Disabled: []string{"crashes-without-field"}})
 		require.NoError(t, linter.Add("cm.yaml", bytes.NewReader(config)))
 		assert.False(t, linter.Report().Fails(), "%s: %v", f.path, linter.Report().Findings)
 	}

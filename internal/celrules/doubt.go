@@ -274,7 +274,9 @@ func (e *Expression) needOfArgument(call ast.Expr, i int, n need) need {
 		if holds {
 			wanted = untrue
 		}
-		if n == wanted && holds == (name == operators.Equals) && (name == operators.Equals || name == operators.NotEquals) {
+		// These need the field to differ from a zero: x == 0 to be untrue, and x != 0 to be true.
+		needsOtherThanZero := (name == operators.Equals && holds) || (name == operators.NotEquals && !holds)
+		if n == wanted && needsOtherThanZero {
 			return unequal
 		}
 		return n.onlyIf(wanted)

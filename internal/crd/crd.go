@@ -19,11 +19,8 @@ import (
 	"github.com/hookhealth/hookhealth/health"
 )
 
-// The apiVersion and kind of what [Read] takes.
-const (
-	APIVersion = "apiextensions.k8s.io/v1"
-	Kind       = "CustomResourceDefinition"
-)
+// Kind is that of what [Read] takes.
+const Kind = "CustomResourceDefinition"
 
 // A Definition is one CRD.
 type Definition struct {
@@ -40,7 +37,7 @@ func Read(obj map[string]any) (Definition, bool) {
 	names, _ := spec["names"].(map[string]any)
 	group, _ := spec["group"].(string)
 	kind, _ := names["kind"].(string)
-	if obj["apiVersion"] != APIVersion || obj["kind"] != Kind || group == "" || kind == "" {
+	if health.GroupKindOf(obj) != v1.GroupName+"/"+Kind || group == "" || kind == "" {
 		return Definition{}, false
 	}
 	d := Definition{GroupKind: health.GroupKind(group + "/" + kind), Version: "v1"}
@@ -52,6 +49,9 @@ func Read(obj map[string]any) (Definition, bool) {
 		}
 	}
 	encoded, err := json.Marshal(spec)
+	if obj["apiVersion"] != v1.SchemeGroupVersion.String() {
+		err = fmt.Errorf("it is of %v, and Kubernetes serves only %s", obj["apiVersion"], v1.SchemeGroupVersion)
+	}
 	d.schemas = sync.OnceValues(func() ([]*schema.Structural, error) {
 		if err != nil {
 			return nil, err

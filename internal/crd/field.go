@@ -2,6 +2,7 @@ package crd
 
 import (
 	"maps"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -107,6 +108,18 @@ func (f Field) At(path ...string) Field {
 	return f
 }
 
+// Has reports whether some version allows a path.
+func (f Field) Has(path ...string) bool {
+	for _, step := range path {
+		below, ok := f.Get(step)
+		if !ok {
+			return false
+		}
+		f = below
+	}
+	return true
+}
+
 // Keys returns the names of the fields that the schemas list, in order.
 func (f Field) Keys() []string {
 	var keys []string
@@ -173,8 +186,42 @@ func (f Field) Allows(n float64) bool {
 		isLow := v.Minimum != nil && (n < *v.Minimum || (n == *v.Minimum && v.ExclusiveMinimum))
 		isHigh := v.Maximum != nil && (n > *v.Maximum || (n == *v.Maximum && v.ExclusiveMaximum))
 		isShort, isLong := v.MinItems != nil && n < float64(*v.MinItems), v.MaxItems != nil && n > float64(*v.MaxItems)
-		return !isLow && !isHigh && !isShort && !isLong
+		isListed := v.Enum == nil || slices.Contains(numbersIn(v.Enum), n)
+		return !isLow && !isHigh && !isShort && !isLong && isListed
 	})
+}
+
+// Edges returns the numbers that its enum lists or that lie at its bounds.
+// If it allows any whole number, it allows 1 or one of these.
+func (f Field) Edges() []float64 {
+	var edges []float64
+	for _, s := range f.schemas {
+		v := s.ValueValidation
+		if v == nil {
+			continue
+		}
+		edges = append(edges, numbersIn(v.Enum)...)
+		if v.Minimum != nil {
+			edges = append(edges, math.Ceil(*v.Minimum), math.Ceil(*v.Minimum)+1)
+		}
+		if v.Maximum != nil {
+			edges = append(edges, math.Floor(*v.Maximum), math.Floor(*v.Maximum)-1)
+		}
+	}
+	return edges
+}
+
+func numbersIn(enum []schema.JSON) []float64 {
+	var numbers []float64
+	for _, value := range enum {
+		switch n := value.Object.(type) {
+		case int64:
+			numbers = append(numbers, float64(n))
+		case float64:
+			numbers = append(numbers, n)
+		}
+	}
+	return numbers
 }
 
 // Default returns what the API server puts in a field that is left out, or nil.
@@ -213,48 +260,10 @@ func requires(v *schema.ValueValidation, key string) bool {
 		func(nested schema.NestedValueValidation) bool { return requires(&nested.ValueValidation, key) })
 }
 
-var failure = regexp.MustCompile(`(?i)(failed|failure|error)$|^(errored|degraded|stalled)$`)
+var (
+	failure  = regexp.MustCompile(`(?i)(failed|failure|error)$|^(errored|degraded|stalled|invalid)$`)
+	negation = regexp.MustCompile(`^(Not?[A-Z]|(?i:not?_))`)
+)
 
 // IsFailure reports whether a phase, or the type of a condition, speaks of a failure.
-func IsFailure(word string) bool { return failure.MatchString(word) }
-
-func ofType(t Type) schema.Structural {
-	return schema.Structural{Generic: schema.Generic{Type: string(t)}}
-}
-
-func listOf(item schema.Structural) schema.Structural {
-	s := ofType(Array)
-	s.Items = &item
-	return s
-}
-
-func objectOf(properties map[string]schema.Structural) schema.Structural {
-	s := ofType(Object)
-	s.Properties = properties
-	return s
-}
-
-var (
-	anyObject = schema.Structural{
-		Generic: schema.Generic{Type: string(Object)}, Extensions: schema.Extensions{XPreserveUnknownFields: true},
-	}
-	anyResource = schema.Structural{
-		Generic: anyObject.Generic, Extensions: schema.Extensions{XPreserveUnknownFields: true, XEmbeddedResource: true},
-	}
-	stringMap = schema.Structural{
-		Generic: anyObject.Generic, AdditionalProperties: &schema.StructuralOrBool{Structural: new(ofType(String))},
-	}
-
-	// resourceFields are those of every object, which a CRD need not spell out.
-	resourceFields = map[string]schema.Structural{
-		"apiVersion": ofType(String),
-		"kind":       ofType(String),
-		"metadata": objectOf(map[string]schema.Structural{
-			"name": ofType(String), "generateName": ofType(String), "namespace": ofType(String), "selfLink": ofType(String),
-			"uid": ofType(String), "resourceVersion": ofType(String), "generation": ofType(Number),
-			"creationTimestamp": ofType(String), "deletionTimestamp": ofType(String), "deletionGracePeriodSeconds": ofType(Number),
-			"labels": stringMap, "annotations": stringMap, "finalizers": listOf(ofType(String)),
-			"ownerReferences": listOf(anyObject), "managedFields": listOf(anyObject),
-		}),
-	}
-)
+func IsFailure(word string) bool { return failure.MatchString(word) && !negation.MatchString(word) }

@@ -50,7 +50,7 @@ func (s signs) statusAt(generation int, phases []string) fields {
 	status := fields{}
 	if s.status.At("observedGeneration").Is(crd.String) {
 		status["observedGeneration"] = strconv.Itoa(generation)
-	} else if s.has("observedGeneration") {
+	} else if s.status.Has("observedGeneration") {
 		status["observedGeneration"] = generation
 	}
 	if phases != nil {

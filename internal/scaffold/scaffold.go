@@ -18,7 +18,7 @@ const (
 )
 
 // Files returns a rule file, and fixtures that it passes: the given objects, or else some
-// made-up ones. The notes say what the kind's CRD left to be guessed.
+// made-up ones. The notes say what the kind's CRD left open.
 func Files(gk health.GroupKind, in Input) (files []generator.File, notes []string, err error) {
 	signs, err := readSigns(gk, in.CRDs)
 	if err != nil {
@@ -28,7 +28,7 @@ func Files(gk health.GroupKind, in Input) (files []generator.File, notes []strin
 	if len(in.CRDs) == 0 {
 		return files, nil, err
 	}
-	return files, signs.guesses, err
+	return files, slices.Concat(signs.guesses, signs.gaps()), err
 }
 
 func (s signs) files(gk health.GroupKind, objects []map[string]any) ([]generator.File, error) {

@@ -39,10 +39,10 @@ var (
 
 	// readyWords is in order of rank, since a kind that ends as Succeeded is not done while Running.
 	readyWords = []*regexp.Regexp{
-		regexp.MustCompile(`(?i)^(succeeded|success(ful)?|completed?)$`),
+		regexp.MustCompile(`(?i)^(succeeded|success(ful)?|completed?|valid)$`),
 		regexp.MustCompile(`(?i)^(ready|healthy)$`),
 		regexp.MustCompile(`(?i)^(available|running|active)$`),
-		regexp.MustCompile(`(?i)^(bound|provisioned|deployed|established|synced|created|valid|ok)$`),
+		regexp.MustCompile(`(?i)^(bound|provisioned|deployed|established|synced|created|ok)$`),
 	}
 	pausedWord = regexp.MustCompile(`(?i)^(paused|suspended)$`)
 	// A word that would need quoting in a rule is left to the user.
@@ -60,7 +60,7 @@ func readSigns(gk health.GroupKind, crds crd.Set) (signs, error) {
 	if len(crds[gk]) > 0 {
 		s.version = crds[gk][0].Version
 	}
-	if _, hasStatus := root.Get("status"); !hasStatus {
+	if !root.Has("status") {
 		return signs{}, fmt.Errorf("the CRD for %s has no status, so its objects show no health and need no check", gk)
 	}
 
@@ -110,6 +110,24 @@ func (s *signs) guess(what string, words []string) {
 	s.guesses = append(s.guesses, fmt.Sprintf(format, what, strings.Join(words, ", ")))
 }
 
+// gaps says which of the states that the CRD has no rule reads.
+func (s signs) gaps() []string {
+	var gaps []string
+	for _, field := range phaseFields {
+		values := slices.DeleteFunc(s.status.At(field).Enum(), func(value string) bool {
+			return value == "" || (field == s.Phase && slices.Contains(slices.Concat(s.Ready, s.Failed, s.Paused), value))
+		})
+		switch {
+		case len(values) > 0:
+			gaps = append(gaps, fmt.Sprintf("no rule is for these values of status.%s, so add any that are not Progressing: %s",
+				field, strings.Join(values, ", ")))
+		case field != s.Phase && s.status.At(field).Is(crd.String):
+			gaps = append(gaps, fmt.Sprintf("no rule reads status.%s, since the CRD lists no values for it", field))
+		}
+	}
+	return gaps
+}
+
 func readyAmong(words []string) []string {
 	for _, rank := range readyWords {
 		if found := matching(words, rank.MatchString); found != nil {
@@ -129,20 +147,7 @@ func matching(words []string, matches func(string) bool) []string {
 	return found
 }
 
-// has reports whether the status may have a field.
-func (s signs) has(path ...string) bool {
-	field := s.status
-	for _, step := range path {
-		below, ok := field.Get(step)
-		if !ok {
-			return false
-		}
-		field = below
-	}
-	return true
-}
-
-func (s signs) ConditionsHave(field string) bool { return s.has("conditions", crd.Item, field) }
+func (s signs) ConditionsHave(field string) bool { return s.status.Has("conditions", crd.Item, field) }
 
 func (s signs) HasConditions() bool { return s.ConditionsHave("type") && s.ConditionsHave("status") }
 
@@ -151,7 +156,7 @@ func (s signs) StaleTests() []string {
 	switch {
 	case slices.Equal(s.status.At("observedGeneration").Types(), []crd.Type{crd.Number}):
 		tests = append(tests, "status.observedGeneration != metadata.generation")
-	case s.has("observedGeneration"):
+	case s.status.Has("observedGeneration"):
 		tests = append(tests, "string(status.observedGeneration) != string(metadata.generation)")
 	}
 	if s.ReadyCondition != "" && s.ConditionsHave("observedGeneration") {

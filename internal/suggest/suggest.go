@@ -19,7 +19,7 @@ func Closest[S ~string](word S, choices []S) (S, bool) {
 		if len(word) > len(choice)+limit || len(choice) > len(word)+limit {
 			continue
 		}
-		if distance := slips(word, choice); distance <= limit {
+		if distance := Slips(word, choice); distance <= limit {
 			best = choice
 			limit = distance - 1 // A later choice wins only if it is closer still.
 		}
@@ -29,11 +29,11 @@ func Closest[S ~string](word S, choices []S) (S, bool) {
 
 // Nearest returns the choice that is most like a word, however far that is. There must be one.
 func Nearest[S ~string](word S, choices []S) S {
-	return slices.MinFunc(choices, func(a, b S) int { return slips(word, a) - slips(word, b) })
+	return slices.MinFunc(choices, func(a, b S) int { return Slips(word, a) - Slips(word, b) })
 }
 
-// slips counts the edits between two words, whatever their case.
-func slips[S ~string](word, choice S) int {
+// Slips counts the edits between two words, whatever their case.
+func Slips[S ~string](word, choice S) int {
 	a, b := strings.ToLower(string(word)), strings.ToLower(string(choice))
 	distance := levenshtein.ComputeDistance(a, b)
 	// Two letters that change places are one slip.

@@ -39,7 +39,7 @@ func (n *Node) Pos() Pos {
 }
 
 // PosAt returns the place of the byte at offset in [Node.Text], through any
-// quoting, folding and indentation.
+// quoting, folding and indentation. It indexes the node, so it is not for concurrent use.
 func (n *Node) PosAt(offset int) Pos {
 	if !n.is(yaml.ScalarNode) {
 		return n.Pos()
@@ -71,7 +71,7 @@ func (n *Node) align(offset int) int {
 }
 
 // PosOfLine returns the place where a line of [Node.Text] starts, counting
-// from 1.
+// from 1. It is not for concurrent use either.
 func (n *Node) PosOfLine(line int) Pos {
 	if n.lineStarts == nil {
 		n.lineStarts = []int{0}

@@ -2,7 +2,6 @@ package keys
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 
 	"github.com/hookhealth/hookhealth/argocd"
@@ -10,6 +9,7 @@ import (
 	"github.com/hookhealth/hookhealth/internal/finding"
 	"github.com/hookhealth/hookhealth/internal/kinds"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
+	"github.com/hookhealth/hookhealth/internal/lint/schema"
 )
 
 func init() {
@@ -50,7 +50,7 @@ func checkDeadKind(s *setting) []rule.Problem {
 	case meant.IsGlob() && meant != "*/*":
 		problem.Fix = fmt.Sprintf("name a kind, or write %s in the map under %s", meant, argocd.BlobKey)
 	case s.typed:
-		problem.Fix = writeGroupAndKind(meant)
+		problem.Fix = schema.WriteGroupAndKind(meant)
 	default:
 		problem.Fix = renameTo(s.spell(meant))
 	}
@@ -74,7 +74,7 @@ func checkDeadKindInApplication(app *application) []rule.Problem {
 			wrong = group
 		}
 		problem := deadKindProblem(app.At(wrong), e.name, kindOfItem(e.node), verdict)
-		problem.Fix = writeGroupAndKind(meant)
+		problem.Fix = schema.WriteGroupAndKind(meant)
 		problems = append(problems, problem)
 	}
 	return problems
@@ -92,14 +92,6 @@ func deadKindProblem(at rule.Place, subject string, written health.GroupKind, ve
 	case kinds.Possible, kinds.Impossible:
 	}
 	return problem
-}
-
-func writeGroupAndKind(gk health.GroupKind) string {
-	group, kind := gk.Split()
-	if health.GroupKind(kind).IsGlob() {
-		kind = strconv.Quote(kind)
-	}
-	return fmt.Sprintf("write group: %q and kind: %s", group, kind)
 }
 
 // fieldInGroup describes a key that has the blob's name for a field before its kind.

@@ -7,6 +7,7 @@ import (
 	"github.com/hookhealth/hookhealth/internal/argocdcm"
 	"github.com/hookhealth/hookhealth/internal/finding"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
+	"github.com/hookhealth/hookhealth/internal/lint/schema"
 )
 
 func init() {
@@ -56,7 +57,7 @@ func legalPlace(c *Config, e entry) string {
 	case meant.Field == "" || argocdcm.CheckKey(meant.String()) != nil:
 		return e.illegal.Fix
 	case e.Typed:
-		return writeGroupAndKind(meant.GroupKind)
+		return schema.WriteGroupAndKind(meant.GroupKind)
 	}
 	return renameTo(meant.String())
 }

@@ -22,7 +22,7 @@ func CheckSchemas(c *Config, known schema.Known) []finding.Finding {
 		}
 		rename := func(gk health.GroupKind) string { return renameTo(s.spell(gk)) }
 		if s.typed {
-			rename = writeGroupAndKind
+			rename = schema.WriteGroupAndKind
 		}
 		findings = append(findings, known.CheckKey(schema.Key{Kind: s.GroupKind, Name: s.name(), At: s.at(s.kindNode), Rename: rename})...)
 		if s.isIgnoreList() {
@@ -46,7 +46,7 @@ func ApplicationSchemas(ctx rule.Context, root *yamlfile.Node) func(schema.Known
 			if len(known.CRDs) == 0 || isDeadKind(gk) {
 				continue
 			}
-			key := schema.Key{Kind: gk, Name: e.name, At: ctx.At(e.node.Get("kind")), Rename: writeGroupAndKind}
+			key := schema.Key{Kind: gk, Name: e.name, At: ctx.At(e.node.Get("kind")), Rename: schema.WriteGroupAndKind}
 			findings = slices.Concat(findings, known.CheckKey(key), known.Check(ignoreReader(ctx, gk, e.name, e.node)))
 		}
 		return findings

@@ -6,6 +6,7 @@ import (
 	"github.com/hookhealth/hookhealth/internal/finding"
 	"github.com/hookhealth/hookhealth/internal/kinds"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
+	"github.com/hookhealth/hookhealth/internal/lint/schema"
 )
 
 func init() {
@@ -28,7 +29,7 @@ func checkDeadCheck(d *Document) []rule.Problem {
 	if !isMisspelt {
 		return nil
 	}
-	fix := writeGroupAndKind(meant)
+	fix := schema.WriteGroupAndKind(meant)
 	if group, _ := meant.Split(); group == kinds.UnknownGroup {
 		fix = "set group to the part of the object's apiVersion before the slash"
 	}

@@ -1,17 +1,15 @@
 package rulefile
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/google/cel-go/common/ast"
 	"github.com/google/cel-go/common/operators"
 
-	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/celrules"
 	"github.com/hookhealth/hookhealth/internal/crd"
 	"github.com/hookhealth/hookhealth/internal/finding"
+	"github.com/hookhealth/hookhealth/internal/ignore"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 	"github.com/hookhealth/hookhealth/internal/lint/schema"
 )
@@ -24,26 +22,16 @@ func (d *Document) CheckSchemas(known schema.Known) []finding.Finding {
 	gk := d.check.Source.GroupKind
 	name := "the check for " + string(gk)
 	return slices.Concat(
-		known.CheckKey(schema.Key{Kind: gk, Name: "a check", At: d.Summary().at, Rename: writeGroupAndKind}),
+		known.CheckKey(schema.Key{Kind: gk, Name: "a check", At: d.Summary().at, Rename: schema.WriteGroupAndKind}),
 		known.Check(schema.Reader{Kind: gk, Name: name, Effect: "it is always missing", Reads: d.reads}),
 		known.Check(schema.Reader{Kind: gk, Name: name, Effect: "nothing is ignored", Reads: d.ignored}),
 	)
 }
 
-func writeGroupAndKind(gk health.GroupKind) string {
-	group, kind := gk.Split()
-	return fmt.Sprintf("write group: %q and kind: %s", group, kind)
-}
-
 func (d *Document) ignored() []schema.Read {
 	var reads []schema.Read
-	unescape := strings.NewReplacer("~1", "/", "~0", "~")
 	for _, pointer := range d.root.Get("ignoreDifferences", "jsonPointers").Items() {
-		steps := strings.Split(pointer.Text(), "/")[1:]
-		for i, step := range steps {
-			steps[i] = unescape.Replace(step)
-		}
-		reads = append(reads, schema.Read{Path: steps, At: func() rule.Place { return d.At(pointer) }})
+		reads = append(reads, schema.Read{Path: ignore.Steps(pointer.Text()), At: func() rule.Place { return d.At(pointer) }})
 	}
 	return reads
 }
@@ -56,7 +44,11 @@ func (d *Document) reads() []schema.Read {
 	for _, r := range d.check.Rules {
 		expressions = append(expressions, r.When, r.Message)
 	}
+	return d.readsOf(expressions...)
+}
 
+// readsOf passes over an expression that is nil.
+func (d *Document) readsOf(expressions ...*celrules.Expression) []schema.Read {
 	var reads []schema.Read
 	for _, e := range expressions {
 		if e == nil {
@@ -72,16 +64,18 @@ func (d *Document) reads() []schema.Read {
 	return reads
 }
 
-var comparisons = []string{
-	operators.Equals, operators.NotEquals, operators.Less, operators.LessEquals, operators.Greater, operators.GreaterEquals,
-}
+var (
+	orderings   = []string{operators.Less, operators.LessEquals, operators.Greater, operators.GreaterEquals}
+	comparisons = append([]string{operators.Equals, operators.NotEquals}, orderings...)
+)
 
 // eachRead calls add for the fields that a node itself reads or compares.
 func (s scope) eachRead(node ast.Expr, add func(at ast.Expr, read schema.Read)) {
 	compare := func(side, other ast.Expr) {
 		mayBeElse := func(e ast.Expr) bool { return s.in.HasDefault(e) || e.AsSelect().IsTestOnly() }
 		if path := s.in.Path(side); path != nil && !mayBeElse(side) && !mayBeElse(other) {
-			add(other, schema.Read{Path: path, From: len(path), Value: constantOf(other), Other: s.in.Path(other)})
+			isOrdering := slices.Contains(orderings, function(node))
+			add(other, schema.Read{Path: path, Inherited: len(path), Value: constantOf(other), Other: s.in.Path(other), IsOrdering: isOrdering})
 		}
 	}
 	switch parts, path := celrules.Children(node), s.in.Path(node); {
@@ -96,10 +90,10 @@ func (s scope) eachRead(node ast.Expr, add func(at ast.Expr, read schema.Read)) 
 	case node.Kind() == ast.IdentKind && len(path) == 1 && node.AsIdent() == path[0], node.AsIdent() == celrules.Conditions:
 		add(node, schema.Read{Path: path})
 	case len(parts) > 0 && path != nil:
-		add(node, schema.Read{Path: path, From: len(s.in.Path(parts[0]))})
+		add(node, schema.Read{Path: path, Inherited: len(s.in.Path(parts[0]))})
 		if name := keyOf(node); parts[0].AsIdent() == celrules.Conditions && name != "" {
 			typePath := []string{"status", "conditions", crd.Item, "type"}
-			add(node, schema.Read{Path: typePath, From: len(typePath), Value: name})
+			add(node, schema.Read{Path: typePath, Inherited: len(typePath), Value: name})
 		}
 	}
 }

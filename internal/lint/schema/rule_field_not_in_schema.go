@@ -37,7 +37,7 @@ func checkFieldNotInSchema(s *subject) []rule.Problem {
 	reported := map[spot]bool{}
 	for _, r := range s.reads {
 		parent, i := s.firstUnknown(r.Path)
-		if i < r.From {
+		if i < r.Inherited {
 			continue
 		}
 		problem := rule.Problem{At: r.At(), Severity: finding.Warning}
@@ -52,8 +52,8 @@ func checkFieldNotInSchema(s *subject) []rule.Problem {
 		moved, isMoved := s.elsewhere(above, key)
 		switch {
 		case isNear:
-			problem.Fix = fmt.Sprintf("write %s in place of %s", near, key)
-			if !isRead[spell(append(above, near))] {
+			fix, isSlip := correct(key, near)
+			if problem.Fix = fix; isSlip && !isRead[spell(append(above, near))] {
 				problem.Severity = finding.Error
 			}
 		case parent.Is(crd.Array):

@@ -18,7 +18,8 @@ func init() {
 		Severity: finding.Warning,
 		Order:    40,
 		Check:    checkNearKind,
-		Doc:      "A key, a rule file or an Application's entry names a kind that has no CRD in the input, and nearly matches one that has.",
+		Doc: "A key, a rule file or an Application's entry names a kind that has no CRD in the input, and nearly matches " +
+			"one that has. It is a note if the two could be kinds of one project.",
 	})
 }
 
@@ -31,11 +32,30 @@ func checkNearKind(k keyed) []rule.Problem {
 		return nil
 	}
 	meant := suggest.Nearest(k.Kind, near)
-	return []rule.Problem{{
+	problem := rule.Problem{
 		At:      k.At,
 		Message: fmt.Sprintf("%s is for %s, but the CRD in the input is for %s, to which it does not apply", k.Name, k.Kind, meant),
 		Fix:     k.Rename(meant),
-	}}
+	}
+	if mayBeSibling(k.Kind, meant) {
+		problem.Severity, problem.Fix = finding.Note, problem.Fix+", if that is meant"
+	}
+	return []rule.Problem{problem}
+}
+
+// mayBeSibling reports whether two kinds differ as those of one project do, such as TCPRoute
+// and TLSRoute, or a Cluster in ecs.aws.example.com and in eks.aws.example.com.
+func mayBeSibling(written, defined health.GroupKind) bool {
+	const abbreviation = 4
+	first, _, _ := strings.Cut(string(written), ".")
+	definedFirst, _, _ := strings.Cut(string(defined), ".")
+	// A CRD's name starts with the plural of its kind, and no group does.
+	_, kind := defined.Split()
+	if strings.HasPrefix(first, strings.ToLower(strings.TrimSuffix(kind, "y"))) && strings.HasSuffix(string(written), "."+string(defined)) {
+		return false
+	}
+	lacksEnding := strings.HasPrefix(string(defined), strings.TrimSuffix(string(written), "/"+kind)+".")
+	return !lacksEnding && (suggest.Slips(written, defined) > 1 || (first != definedFirst && len(definedFirst) <= abbreviation))
 }
 
 func nearlyMatches(written, defined health.GroupKind) bool {

@@ -13,7 +13,7 @@ func init() {
 		Severity: finding.Note,
 		Order:    50,
 		Check:    checkUnreadableCRD,
-		Doc:      "The CRD of a check or an ignore list has a schema that Kubernetes would refuse, so they are not compared.",
+		Doc:      "The CRD of a check or an ignore list is one that Kubernetes would refuse, so they are not compared.",
 	})
 }
 
@@ -24,7 +24,7 @@ func checkUnreadableCRD(k keyed) []rule.Problem {
 	}
 	return []rule.Problem{{
 		At:      k.At,
-		Message: fmt.Sprintf("%s is not compared with the CRD for %s, whose schema cannot be read: %v", k.Name, k.Kind, err),
-		Fix:     "correct the CRD's schema",
+		Message: fmt.Sprintf("%s is not compared with the CRD for %s, which cannot be read: %v", k.Name, k.Kind, err),
+		Fix:     "correct the CRD",
 	}}
 }

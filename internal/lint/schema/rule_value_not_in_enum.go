@@ -26,7 +26,7 @@ func checkValueNotInEnum(s *subject) []rule.Problem {
 		// A test against "" asks whether the field is set.
 		text, _ := r.Value.(string)
 		field, isKnown := s.known(r.Path)
-		if text == "" || !isKnown || field.Enum() == nil || slices.Contains(field.Enum(), text) {
+		if text == "" || r.IsOrdering || !isKnown || field.Enum() == nil || slices.Contains(field.Enum(), text) {
 			continue
 		}
 		problem := rule.Problem{
@@ -37,8 +37,8 @@ func checkValueNotInEnum(s *subject) []rule.Problem {
 				suggest.Nearest(text, field.Enum()), listChoices(field.Enum())),
 		}
 		if near, isNear := suggest.Closest(text, field.Enum()); isNear {
-			problem.Fix = fmt.Sprintf("write %s in place of %s", near, text)
-			if !s.compares(r.Path, func(value any) bool { return value == near }) {
+			fix, isSlip := correct(text, near)
+			if problem.Fix = fix; isSlip && !s.compares(r.Path, func(value any) bool { return value == near }) {
 				problem.Severity = finding.Error
 			}
 		}

@@ -16,6 +16,7 @@ import (
 	"github.com/hookhealth/hookhealth/internal/fieldpath"
 	"github.com/hookhealth/hookhealth/internal/finding"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
+	"github.com/hookhealth/hookhealth/internal/suggest"
 )
 
 var (
@@ -38,6 +39,15 @@ type Key struct {
 	Rename func(health.GroupKind) string
 }
 
+// WriteGroupAndKind is the [Key.Rename] of a place that has the two in fields of their own.
+func WriteGroupAndKind(gk health.GroupKind) string {
+	group, kind := gk.Split()
+	if health.GroupKind(kind).IsGlob() {
+		kind = strconv.Quote(kind)
+	}
+	return fmt.Sprintf("write group: %q and kind: %s", group, kind)
+}
+
 // A Reader is a check or an ignore list.
 type Reader struct {
 	Kind health.GroupKind
@@ -53,12 +63,14 @@ type Reader struct {
 type Read struct {
 	// Path may have the steps [crd.Item] and [crd.LoopItem].
 	Path []string
-	// From counts the steps of the path that are written elsewhere, as in a variable.
-	From int
+	// Inherited counts the steps of the path that are written elsewhere, as in a variable.
+	Inherited int
 	// Value is the string, float64 or bool that the field is compared with, if any.
 	Value any
 	// Other is the path of the field that it is compared with, if any.
 	Other []string
+	// IsOrdering is set if the comparison is one such as "<".
+	IsOrdering bool
 	// At is called only for a problem, since a place takes time to find.
 	At func() rule.Place
 }
@@ -119,6 +131,16 @@ func spell(path []string) string {
 		}
 	}
 	return fieldpath.Spell(steps)
+}
+
+// correct returns the fix for a word that is near another, and whether it is surely a slip.
+func correct(word, near string) (fix string, isSlip bool) {
+	fix = fmt.Sprintf("write %s in place of %s", near, word)
+	// Two edits can turn a word into its opposite, as "un" does.
+	if suggest.Slips(word, near) > 1 {
+		return fix + ", if that is meant", false
+	}
+	return fix, true
 }
 
 // maxChoices is how many names a fix lists.

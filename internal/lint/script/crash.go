@@ -11,9 +11,6 @@ import (
 // missing status, or nil. The objects of the trials are made up, so any other
 // failure may be one that no real object would cause.
 func (p *program) crashForLackOfStatus() *lua.Error {
-	if p.schema.MayInsistOn("status") {
-		return nil
-	}
 	for _, t := range p.trials {
 		failure := t.onNew.failure
 		if failure == nil || p.isBrokenAt(failure.Line) {
@@ -21,18 +18,30 @@ func (p *program) crashForLackOfStatus() *lua.Error {
 		}
 		statusChangesIt := t.onEmpty.failure == nil || t.onEmpty.failure.Message != failure.Message
 		lacksStatus := statusChangesIt || p.blamesStatus(failure, newRun)
-		if lacksStatus && !p.NeedsOpenLibs(t.onNew.object, failure) {
+		if lacksStatus && p.schemaAllows(failure) && !p.NeedsOpenLibs(t.onNew.object, failure) {
 			return failure
 		}
 	}
 	return nil
 }
 
+// schemaAllows reports whether a new object that fits the schema fails on the same line.
+// The objects of the trials may not fit.
+func (p *program) schemaAllows(failure *lua.Error) bool {
+	return !p.hasSchema || slices.ContainsFunc(p.explored().crashes, func(c crash) bool {
+		if c.failure.Line != failure.Line || c.path[0] != "status" {
+			return false
+		}
+		created, ok := p.explored().asNew(c.run)
+		return ok && created.failure != nil && created.failure.Line == failure.Line
+	})
+}
+
 // crashOnEmptyStatus is the same for an object whose status is there but empty. With a
-// CRD, the exploration knows better whether that can be.
+// schema, the exploration knows better whether that can be.
 func (p *program) crashOnEmptyStatus() *lua.Error {
 	r := p.trials[0].onEmpty
-	if p.hasCRD || r.failure == nil || p.isBrokenAt(r.failure.Line) {
+	if p.hasSchema || r.failure == nil || p.isBrokenAt(r.failure.Line) {
 		return nil
 	}
 	if !p.blamesStatus(r.failure, emptyRun) || p.NeedsOpenLibs(r.object, r.failure) {

@@ -61,7 +61,6 @@ func gapsIn(object map[string]any, trace lua.Trace) []gap {
 // A crash is a failure that comes of one missing field.
 type crash struct {
 	run
-	field string
 	// path has [crd.Item] for each index.
 	path []string
 }
@@ -71,7 +70,7 @@ type crash struct {
 const maxTries = 3
 
 func explore(p *program) *exploration {
-	x := &exploration{budget: budget{program: p}, hints: readHints(p.chunk), seen: map[string]bool{}, tried: map[string]int{}}
+	x := &exploration{budget: budget{program: p}, hints: readHints(p.code), seen: map[string]bool{}, tried: map[string]int{}}
 	x.bare = newObject(p.GroupKind, nil, nil)
 	for _, optional := range []string{"labels", "annotations"} {
 		x.bare = fieldpath.Without(x.bare, []string{"metadata", optional})
@@ -174,11 +173,19 @@ func (x *exploration) runWhole(object map[string]any) (run, bool) {
 		}
 		values := x.valuesFor(x.schema, general(object, r.gaps[i].path))
 		if len(values) == 0 {
+			x.isCut = true
 			break
 		}
 		object, filled = fieldpath.With(object, r.gaps[i].path, values[0]), append(filled, r.gaps[i])
 	}
 	return run{}, false
+}
+
+// asNew runs the script on the object of a run, as that was when it had just been created.
+func (x *exploration) asNew(r run) (run, bool) {
+	// It has a budget of its own, since the search may have spent all of the first.
+	again := exploration{budget: budget{program: x.program}, hints: x.hints}
+	return again.runWhole(fieldpath.With(r.object, []string{"status"}, x.bare["status"]))
 }
 
 // try keeps a run if it shows something new. News, if it is not "", counts as that too.
@@ -200,8 +207,12 @@ func (x *exploration) try(object map[string]any, news string) {
 		facts = append(facts, fmt.Sprint(g))
 	}
 	facts = slices.DeleteFunc(facts, func(fact string) bool { return x.seen[fact] })
-	if len(facts) == 0 || (r.failure != nil && !x.blame(r)) {
+	// Any other failure may come of a made-up value that no real object has.
+	if len(facts) == 0 || (r.failure != nil && !causedByNil.MatchString(r.failure.Summary)) {
 		return
+	}
+	if r.failure != nil {
+		x.blame(r)
 	}
 	for _, fact := range facts {
 		x.seen[fact] = true
@@ -212,11 +223,10 @@ func (x *exploration) try(object map[string]any, news string) {
 // causedByNil matches what gopher-lua says when an operand is nil, but not always only then.
 var causedByNil = regexp.MustCompile(`\bnil\b|undefined|must be a number`)
 
-// blame records the crash of a run, if a missing field is its cause. Otherwise the cause
-// may be a made-up value that no real object has.
-func (x *exploration) blame(r run) bool {
-	if !causedByNil.MatchString(r.failure.Summary) || x.isBrokenAt(r.failure.Line) || x.NeedsOpenLibs(r.object, r.failure) {
-		return false
+// blame records the crash of a run, if one missing field is its cause.
+func (x *exploration) blame(r run) {
+	if x.isBrokenAt(r.failure.Line) || x.NeedsOpenLibs(r.object, r.failure) {
+		return
 	}
 	for _, g := range slices.Backward(r.gaps) {
 		if fieldpath.At(r.object, g.path) != nil || !x.cures(r, g) {
@@ -225,11 +235,10 @@ func (x *exploration) blame(r run) bool {
 		path := general(r.object, g.path)
 		isSame := func(c crash) bool { return c.failure.Line == r.failure.Line && slices.Equal(c.path, path) }
 		if !slices.ContainsFunc(x.crashes, isSame) {
-			x.crashes = append(x.crashes, crash{run: x.shrink(r, g), field: fieldpath.Describe(r.object, g.path), path: path})
+			x.crashes = append(x.crashes, crash{run: x.shrink(r, g), path: path})
 		}
-		return true
+		return
 	}
-	return false
 }
 
 // cures reports whether some value in a gap gets a run past the statement where it failed.

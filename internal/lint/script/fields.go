@@ -15,7 +15,7 @@ import (
 
 // A resolver says which field of the object an expression is. A name stands for a field
 // only if everything that the script ever gives that name is the same field. That needs
-// no scopes, and can miss a field but never mistake one.
+// no scopes, and errs only if one name is a local here and an unset global there.
 type resolver struct {
 	// sources has what each name is given. A nil is something unknown.
 	sources  map[string][]ast.Expr
@@ -28,6 +28,8 @@ type field struct {
 	path []string
 	// hasDefault is set if a constant may stand in for it, as in status.phase or "New".
 	hasDefault bool
+	// mayBeFalse is set if it comes after an "and".
+	mayBeFalse bool
 }
 
 func newResolver(chunk []ast.Stmt) *resolver {
@@ -136,7 +138,9 @@ func (r *resolver) resolve(expr ast.Expr) field {
 	case *ast.LogicalOpExpr:
 		switch {
 		case e.Operator == "and":
-			return r.resolve(e.Rhs)
+			f := r.resolve(e.Rhs)
+			f.mayBeFalse = true
+			return f
 		case isNothing(e.Rhs):
 			return r.resolve(e.Lhs)
 		case constantOf(e.Rhs) != nil:
@@ -166,7 +170,8 @@ func (r *resolver) name(name string) field {
 			f = field{}
 			break
 		}
-		f, isFirst = field{path: other.path, hasDefault: f.hasDefault || other.hasDefault}, false
+		f = field{path: other.path, hasDefault: f.hasDefault || other.hasDefault, mayBeFalse: f.mayBeFalse || other.mayBeFalse}
+		isFirst = false
 	}
 	r.resolved[name] = f
 	return f
@@ -199,7 +204,7 @@ func constantOf(expr ast.Expr) any {
 // reads returns the script's uses of the object's fields, other than of those that it
 // writes itself.
 func (c *code) reads() []schema.Read {
-	r := newResolver(c.chunk)
+	r := c.resolver
 	var reads []schema.Read
 	var written [][]string
 	add := func(expr ast.Expr, read schema.Read) {
@@ -213,22 +218,29 @@ func (c *code) reads() []schema.Read {
 			switch e := expr.(type) {
 			case *ast.AttrGetExpr:
 				// Below a variable, the field at fault is on the line that sets the variable.
-				add(e, schema.Read{Path: r.resolve(e).path, From: len(r.resolve(e.Object).path)})
+				add(e, schema.Read{Path: r.resolve(e).path, Inherited: len(r.resolve(e.Object).path)})
 			case *ast.RelationalOpExpr:
 				side, other := e.Lhs, e.Rhs
 				if constantOf(side) != nil {
 					side, other = other, side
 				}
-				if a, b := r.resolve(side), r.resolve(other); !a.hasDefault && !b.hasDefault {
-					add(side, schema.Read{Path: a.path, From: len(a.path), Value: constantOf(other), Other: b.path})
+				a, b, value := r.resolve(side), r.resolve(other), constantOf(other)
+				if !a.hasDefault && !b.hasDefault && (value != false || !a.mayBeFalse) {
+					isOrdering := e.Operator != "==" && e.Operator != "~="
+					add(side, schema.Read{Path: a.path, Inherited: len(a.path), Value: value, Other: b.path, IsOrdering: isOrdering})
 				}
 			}
 			return expr
 		},
 		Stmt: func(stmt ast.Stmt) []ast.Stmt {
-			eachAssignment(stmt, func(target, _ ast.Expr) {
-				if _, isField := target.(*ast.AttrGetExpr); isField && r.resolve(target).path != nil {
-					written = append(written, r.resolve(target).path)
+			eachAssignment(stmt, func(target, value ast.Expr) {
+				_, isField := target.(*ast.AttrGetExpr)
+				path := r.resolve(target).path
+				// The usual obj.status = obj.status or {} adds no field.
+				given := r.resolve(value)
+				addsNothing := isNothing(value) || (slices.Equal(given.path, path) && !given.hasDefault)
+				if isField && path != nil && !addsNothing {
+					written = append(written, path)
 				}
 			})
 			return []ast.Stmt{stmt}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/hookhealth/hookhealth/internal/argocdcm"
 	"github.com/hookhealth/hookhealth/internal/crd"
+	"github.com/hookhealth/hookhealth/internal/kinds"
 	"github.com/hookhealth/hookhealth/internal/lint/flow"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 	"github.com/hookhealth/hookhealth/internal/luaast"
@@ -47,11 +48,13 @@ type code struct {
 	names     names
 	variables variables
 	unmade    []flow.Unmade
+	resolver  *resolver
 }
 
 func readCode(s source) *code {
 	chunk, _ := luaast.Parse(s.Source, "") // The script compiled, so it parses.
 	c := &code{source: s, chunk: chunk, names: readNames(chunk), variables: readVariables(chunk, s.Version)}
+	c.resolver = newResolver(chunk)
 	c.unmade = flow.UnmadeTables(chunk, c.variables.own)
 	return c
 }
@@ -74,9 +77,9 @@ func (c *code) isBrokenAt(line int) bool {
 // A program is the facts about a health script that compiles.
 type program struct {
 	*code
-	// schema is that of a whole object, and allows anything unless hasCRD is set.
-	schema crd.Field
-	hasCRD bool
+	// schema is that of a whole object, and allows anything unless hasSchema is set.
+	schema    crd.Field
+	hasSchema bool
 
 	trials []trial
 	// crash is the failure on a new object that comes of its having no status yet, and
@@ -92,8 +95,12 @@ type program struct {
 }
 
 func readProgram(c *code, crds crd.Set) *program {
-	p := &program{code: c, hasCRD: crds[c.GroupKind] != nil, trials: runTrials(c.Script, c.chunk), returns: flow.Returns(c.chunk)}
-	p.schema, _ = crds.Root(c.GroupKind) // The rule unreadable-crd reports an error.
+	p := &program{code: c, trials: runTrials(c.Script, c.chunk), returns: flow.Returns(c.chunk)}
+	root, err := crds.Root(c.GroupKind) // The rule unreadable-crd reports an error.
+	p.schema, p.hasSchema = root, err == nil && crds[c.GroupKind] != nil
+	if kinds.IsBuiltin(c.GroupKind) {
+		p.schema, p.hasSchema = crd.OfBuiltin(c.GroupKind), true
+	}
 	p.explored = sync.OnceValue(func() *exploration { return explore(p) })
 	if p.crash = p.crashForLackOfStatus(); p.crash == nil {
 		p.crashOnEmpty = p.crashOnEmptyStatus()

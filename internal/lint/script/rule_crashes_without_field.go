@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookhealth/hookhealth/internal/crd"
 	"github.com/hookhealth/hookhealth/internal/fieldpath"
 	"github.com/hookhealth/hookhealth/internal/finding"
 	"github.com/hookhealth/hookhealth/internal/kinds"
@@ -30,23 +31,22 @@ func init() {
 
 func checkCrashesWithoutField(p *program) []rule.Problem {
 	x := p.explored()
-	// The rule crashes-when-new has these.
 	crashes := slices.DeleteFunc(slices.Clone(x.crashes), func(c crash) bool {
-		return slices.ContainsFunc([]*lua.Error{p.crash, p.crashOnEmpty}, func(known *lua.Error) bool {
-			return known != nil && known.Line == c.failure.Line
-		})
+		// The rule crashes-when-new has these.
+		isOnItsLine := func(known *lua.Error) bool { return known != nil && known.Line == c.failure.Line }
+		// Kubernetes fills in much of a spec, and its Go types do not show what.
+		mayHaveDefault := c.path[0] == "spec" && kinds.IsBuiltin(p.GroupKind)
+		return isOnItsLine(p.crash) || isOnItsLine(p.crashOnEmpty) || mayHaveDefault
 	})
-	// A line is reported once, with the graver of its fields first.
-	slices.SortStableFunc(crashes, func(a, b crash) int {
-		return cmp.Or(cmp.Compare(a.failure.Line, b.failure.Line), cmp.Compare(p.doubtAbout(a), p.doubtAbout(b)))
-	})
+	// A line is reported once, and for the fields that are sure to be optional if it has any.
+	slices.SortStableFunc(crashes, func(a, b crash) int { return cmp.Compare(a.failure.Line, b.failure.Line) })
 	var problems []rule.Problem
 	for len(crashes) > 0 {
 		count := 1
 		for count < len(crashes) && crashes[count].failure.Line == crashes[0].failure.Line {
 			count++
 		}
-		problems = append(problems, p.describeCrash(crashes[0], crashes[1:count]))
+		problems = append(problems, p.describeCrashes(crashes[:count]))
 		crashes = crashes[count:]
 	}
 	if x.isSpent() || x.isCut {
@@ -55,33 +55,43 @@ func checkCrashesWithoutField(p *program) []rule.Problem {
 	return problems
 }
 
-// doubtAbout is 1 if the missing field may be one that every real object has, and otherwise 0.
-// Users leave out metadata and operators leave out status, but a spec has required fields.
-func (p *program) doubtAbout(c crash) int {
-	if c.path[0] == "status" || c.path[0] == "metadata" || !p.schema.At(c.path[:len(c.path)-1]...).IsOpen() {
-		return 0
-	}
-	return 1
+// mayBeRequired reports whether every real object may have the missing field. Users leave
+// out metadata and operators leave out status, but a spec has required fields.
+func (p *program) mayBeRequired(c crash) bool {
+	return c.path[0] != "status" && c.path[0] != "metadata" && p.schema.At(c.path[:len(c.path)-1]...).IsOpen()
 }
 
-func (p *program) describeCrash(c crash, others []crash) rule.Problem {
-	fields := []string{c.field}
-	for _, other := range others {
-		fields = append(fields, other.field)
+// describeCrashes takes those of one line.
+func (p *program) describeCrashes(crashes []crash) rule.Problem {
+	severity := finding.Note
+	if sure := slices.DeleteFunc(slices.Clone(crashes), p.mayBeRequired); len(sure) > 0 {
+		crashes, severity = sure, finding.Warning
 	}
-	problem := rule.Problem{
-		At: p.atLine(c.failure.Line),
+	var fields []string
+	for _, c := range crashes {
+		fields = append(fields, c.field())
+	}
+	first := crashes[0]
+	fix := fmt.Sprintf("test %s for nil first, or give it a default with or", strings.Join(fields, " and "))
+	if first.path[0] != "metadata" && !p.hasSchema {
+		fix += "; if the API requires it, lint the kind's CRD too"
+	}
+	return rule.Problem{
+		At:       p.atLine(first.failure.Line),
+		Severity: severity,
 		Message: redact.Text(p.sayf("this fails without %s (%s), so an object reads Unknown if it is like %s",
-			strings.Join(fields, " or "), c.failure.Summary, c.example())),
-		Fix: fmt.Sprintf("test %s for nil first, or give it a default with or", strings.Join(fields, " and ")),
+			strings.Join(fields, " or "), first.failure.Summary, first.example())),
+		Fix: fix,
 	}
-	if c.path[0] != "metadata" && !p.hasCRD && !kinds.IsBuiltin(p.GroupKind) {
-		problem.Fix += "; if the API requires it, lint the kind's CRD too"
+}
+
+// field spells the missing field. A missing item is always the first, which Lua counts as 1.
+func (c crash) field() string {
+	path := slices.Clone(c.path)
+	if last := len(path) - 1; path[last] == crd.Item {
+		path[last] = "[1]"
 	}
-	if p.doubtAbout(c) > 0 {
-		problem.Severity = finding.Note
-	}
-	return problem
+	return fieldpath.Spell(path)
 }
 
 // example returns as much of a run's object as the script read, in JSON.

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/hookhealth/hookhealth/health"
-	"github.com/hookhealth/hookhealth/internal/fieldpath"
 	"github.com/hookhealth/hookhealth/internal/finding"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 	"github.com/hookhealth/hookhealth/internal/redact"
@@ -23,17 +22,18 @@ func init() {
 
 func checkHealthyWhenNew(p *program) []rule.Problem {
 	x := p.explored()
-	status := []string{"status"}
-	isInStatus := func(path []string) bool { return fieldpath.StartsWith(path, status) }
-	// It asks anew, since the exploration may have been spent.
-	asker := exploration{budget: budget{program: p}, hints: x.hints}
+	// A script that is Healthy only for some specs, such as a paused one, means that. And a
+	// CronJob has nothing to show before its first run.
+	if len(x.runs) == 0 || x.runs[0].result.Status != health.Healthy || p.GroupKind == "batch/CronJob" {
+		return nil
+	}
+	isInStatus := func(path []string) bool { return path[0] == "status" }
 	for _, waiting := range x.runs {
 		if waiting.result.Status != health.Progressing || !slices.ContainsFunc(waiting.reads, isInStatus) {
 			continue
 		}
-		created, ok := asker.runWhole(fieldpath.With(waiting.object, status, x.bare["status"]))
-		// A script that is Healthy only for some specs, such as a paused one, means that.
-		if !ok || created.result.Status != health.Healthy || x.runs[0].result.Status != health.Healthy {
+		created, ok := x.asNew(waiting)
+		if !ok || created.result.Status != health.Healthy {
 			continue
 		}
 		return []rule.Problem{{

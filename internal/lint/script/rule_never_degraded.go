@@ -3,13 +3,15 @@ package script
 import (
 	"fmt"
 	"slices"
-	"strings"
+
+	"github.com/yuin/gopher-lua/ast"
 
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/crd"
 	"github.com/hookhealth/hookhealth/internal/finding"
 	"github.com/hookhealth/hookhealth/internal/lint/flow"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
+	"github.com/hookhealth/hookhealth/internal/luaast"
 )
 
 func init() {
@@ -46,33 +48,30 @@ func checkNeverDegraded(p *program) []rule.Problem {
 // statuses returns those that a script can give, if it writes each of them out.
 func (p *program) statuses() (statuses map[health.Status]bool, areKnown bool) {
 	statuses = map[health.Status]bool{}
+	luaast.Walk(p.chunk, luaast.Visitor{Expr: func(expr ast.Expr) ast.Expr {
+		if text, _ := constantOf(expr).(string); slices.Contains(health.Statuses(), health.Status(text)) {
+			statuses[health.Status(text)] = true
+		}
+		return expr
+	}})
+	isComputed := func(v flow.Value) bool { return v.Kind == flow.Unknown }
+	isNil := func(v flow.Value) bool { return v.Kind == flow.Nil }
 	for _, r := range p.returns {
-		if r.InFunction {
-			continue
-		}
-		isComputed := func(v flow.Value) bool { return v.Kind == flow.Unknown }
-		leavesItToGo := nilGoesToGoCheck(p.Script) && slices.ContainsFunc(r.Value, func(v flow.Value) bool { return v.Kind == flow.Nil })
-		if leavesItToGo {
+		leavesItToGo := nilGoesToGoCheck(p.Script) && slices.ContainsFunc(r.Value, isNil)
+		computesIt := slices.ContainsFunc(r.Status, isComputed) || slices.ContainsFunc(r.Value, isComputed)
+		if !r.InFunction && (leavesItToGo || (computesIt && p.explored().passesStatusOn(statuses))) {
 			return nil, false
-		}
-		// Unless it passes a word of the object's on, a computed status is one that it names.
-		if slices.ContainsFunc(r.Status, isComputed) || slices.ContainsFunc(r.Value, isComputed) {
-			if p.explored().passesStatusOn() {
-				return nil, false
-			}
-		}
-	}
-	for _, status := range health.Statuses() {
-		if strings.Contains(p.Source, `"`+string(status)+`"`) || strings.Contains(p.Source, `'`+string(status)+`'`) {
-			statuses[status] = true
 		}
 	}
 	return statuses, len(statuses) > 0
 }
 
-// passesStatusOn reports whether a made-up word of an object may have become the status.
-func (x *exploration) passesStatusOn() bool {
-	return x.isSpent() || slices.ContainsFunc(x.runs, func(r run) bool { return r.failure == nil && !r.isNil && !r.hasValidStatus() })
+// passesStatusOn reports whether a word of an object may have become the status, given
+// those that the script names.
+func (x *exploration) passesStatusOn(named map[health.Status]bool) bool {
+	return x.isSpent() || slices.ContainsFunc(x.runs, func(r run) bool {
+		return r.failure == nil && !r.isNil && (!r.hasValidStatus() || !named[r.result.Status])
+	})
 }
 
 // knownFailures says how the kinds that are common as hooks show a failure.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/yuin/gopher-lua/ast"
 
+	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/crd"
 	"github.com/hookhealth/hookhealth/internal/luaast"
 )
@@ -21,16 +22,16 @@ type hints struct {
 	tested map[string]bool
 	// loose has the strings that some field may be compared with by way of a function or a table.
 	loose []any
-	// isCut is set if some constants were left out.
+	// isCut is set if some values could not be tried.
 	isCut bool
 }
 
 // maxConstants is how many values are tried in one field.
 const maxConstants = 48
 
-func readHints(chunk []ast.Stmt) *hints {
-	h := &hints{resolver: newResolver(chunk), types: map[string][]crd.Type{}, constants: map[string][]any{}, tested: map[string]bool{}}
-	luaast.Walk(chunk, luaast.Visitor{Expr: h.readExpr, Stmt: func(stmt ast.Stmt) []ast.Stmt {
+func readHints(c *code) *hints {
+	h := &hints{resolver: c.resolver, types: map[string][]crd.Type{}, constants: map[string][]any{}, tested: map[string]bool{}}
+	luaast.Walk(c.chunk, luaast.Visitor{Expr: h.readExpr, Stmt: func(stmt ast.Stmt) []ast.Stmt {
 		if s, ok := stmt.(*ast.IfStmt); ok {
 			h.test(s.Condition)
 		}
@@ -117,6 +118,10 @@ func (h *hints) readExpr(expr ast.Expr) ast.Expr {
 
 func (h *hints) compare(operator string, side, other ast.Expr) {
 	name, constant := h.nameOf(side), constantOf(other)
+	// It is most likely the generation, which a new object has at 1.
+	if call, ok := other.(*ast.FuncCallExpr); ok && isCallOf(call, "tostring") {
+		constant = "1"
+	}
 	switch {
 	case name == "":
 		h.addLoose(other)
@@ -217,11 +222,12 @@ func (h *hints) stringsFor(field crd.Field, name string) []any {
 	case field.Enum() == nil:
 		return append([]any{plainText}, named...)
 	}
-	// Those that the script does not name all take the same way through it.
+	// Those that the script does not name all take the same way through it, unless it passes a status on.
 	var values []any
 	hasOther := false
 	for _, listed := range field.Enum() {
-		if isNamed := slices.Contains(named, any(listed)); isNamed || !hasOther {
+		isNamed := slices.Contains(named, any(listed)) || slices.Contains(health.Statuses(), health.Status(listed))
+		if isNamed || !hasOther {
 			values, hasOther = append(values, listed), hasOther || !isNamed
 		}
 	}
@@ -229,7 +235,10 @@ func (h *hints) stringsFor(field crd.Field, name string) []any {
 }
 
 func (h *hints) numbersFor(field crd.Field, name string) []any {
-	values := []any{1.0, 0.0, 2.0}
+	values := []any{1.0, 0.0, 2.0, 100.0}
+	for _, edge := range field.Edges() {
+		values = h.with(values, edge)
+	}
 	for _, constant := range ofType(crd.Number, h.constants[name]) {
 		number, _ := constant.(float64)
 		values = h.with(h.with(values, number), number+1)
@@ -257,11 +266,22 @@ func (h *hints) containersFor(root crd.Field, path []string, t crd.Type) []any {
 	for _, item := range h.valuesFor(root, append(slices.Clip(path), crd.Item)) {
 		if t == crd.Object {
 			values = append(values, map[string]any{plainText: item})
-		} else if field.Allows(1) {
-			values = append(values, []any{item})
+		} else if length := shortestList(field); length > 0 {
+			values = append(values, slices.Repeat([]any{item}, length))
 		}
 	}
 	return values
+}
+
+// shortestList returns the least length that a list with items may have, or 0 if that is too long to try.
+func shortestList(field crd.Field) int {
+	const longest = 10
+	for length := 1; length <= longest; length++ {
+		if field.Allows(float64(length)) {
+			return length
+		}
+	}
+	return 0
 }
 
 func ofType(t crd.Type, values []any) []any {
