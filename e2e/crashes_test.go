@@ -42,12 +42,12 @@ var exampleObject = regexp.MustCompile(`if it is like (\{.*\})$`)
 // crashingObject returns the object that a finding shows or describes, or nil if it is about no crash.
 func crashingObject(t *testing.T, f finding.Finding) map[string]any {
 	obj := map[string]any{}
-	switch {
-	case f.Rule == "crashes-without-field":
+	switch f.Rule {
+	case "crashes-without-field":
 		match := exampleObject.FindStringSubmatch(f.Message)
 		require.NotNil(t, match, f.Message)
 		require.NoError(t, json.Unmarshal([]byte(match[1]), &obj))
-	case f.Rule == "crashes-when-new":
+	case "crashes-when-new":
 		obj = map[string]any{"metadata": map[string]any{"generation": 1.0}, "spec": map[string]any{}}
 		if f.Severity == finding.Note {
 			obj["status"] = map[string]any{}
