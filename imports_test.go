@@ -66,6 +66,11 @@ func TestImportsPointOneWay(t *testing.T) {
 			[]string{"lua", "generator"},
 		},
 		{
+			"a program that compiles rules links no client of Kubernetes",
+			[]string{"generator"},
+			[]string{"internal/crd", "k8s.io/client-go"},
+		},
+		{
 			"these are pure",
 			[]string{"controller/lifecycle", "controller/workload"},
 			[]string{"controller/live", "k8s.io/client-go", "sigs.k8s.io/controller-runtime"},

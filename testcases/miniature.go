@@ -32,9 +32,8 @@ type miniatures map[string]miniature
 // pathKey returns a path in a form that can be the key of a map.
 func pathKey(path []string) string { return strings.Join(path, "\x00") }
 
-// miniaturesOf returns the miniatures of a fixture, given the fields that its script read.
-func (o *outcome) miniaturesOf(obj map[string]any, reads [][]string) miniatures {
-	long := longCollections(obj, reads)
+// miniaturesOf returns the miniatures of a fixture, given its [longCollections].
+func (o *outcome) miniaturesOf(obj map[string]any, long []*collection) miniatures {
 	// All are cut down first, so that one's miniatures do not hold the whole of another.
 	for _, c := range long {
 		c.kept = o.neededItems(obj, c)

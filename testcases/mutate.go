@@ -33,10 +33,9 @@ type Crash struct {
 // mutate runs a case's script once for each field that it read, with that field gone. A
 // field that it did not read cannot matter. Argo CD drops nulls on the way to Lua,
 // so each run also stands for a null in that field.
-func (o *outcome) mutate(obj map[string]any, reads [][]string, small miniatures) []Crash {
+func (o *outcome) mutate(obj map[string]any, reads [][]string, long []*collection, small miniatures) []Crash {
 	var crashes []Crash
 	smallest := map[symptom]int{}
-	long := longCollections(obj, reads)
 	for _, path := range reads {
 		cause := causeOf(obj, path, long)
 		if m, ok := small[pathKey(path)]; ok {

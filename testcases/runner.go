@@ -152,8 +152,9 @@ func (r *runner) runScript(o *outcome, obj map[string]any) {
 	}
 	r.findRule(o, obj)
 	if r.Mutate && trace.Err == nil {
-		small := o.miniaturesOf(obj, trace.Reads)
-		o.crashes = o.mutate(obj, trace.Reads, small)
+		long := longCollections(obj, trace.Reads)
+		small := o.miniaturesOf(obj, long)
+		o.crashes = o.mutate(obj, trace.Reads, long, small)
 		o.reorderings = o.reorder(obj, trace.Reads, small)
 	}
 }

@@ -46,7 +46,7 @@ type Explanation struct {
 
 // Explain runs the rules on an unstructured object.
 func (r *Reference) Explain(obj map[string]any) Explanation {
-	run := run{Reference: r, obj: obj, names: map[Reading]map[string]any{}}
+	run := r.on(obj)
 	x := Explanation{Doubted: -1}
 	for i, rule := range r.check.Rules {
 		if !run.verdict(rule).Matches {
@@ -66,7 +66,7 @@ func (r *Reference) Explain(obj map[string]any) Explanation {
 
 // Verdicts judges the conditions of the first count rules, whichever matches.
 func (r *Reference) Verdicts(obj map[string]any, count int) []Verdict {
-	run := run{Reference: r, obj: obj, names: map[Reading]map[string]any{}}
+	run := r.on(obj)
 	verdicts := make([]Verdict, count)
 	for i, rule := range r.check.Rules[:count] {
 		verdicts[i] = run.verdict(rule)

@@ -65,6 +65,10 @@ type run struct {
 	names map[Reading]map[string]any
 }
 
+func (r *Reference) on(obj map[string]any) run {
+	return run{Reference: r, obj: obj, names: map[Reading]map[string]any{}}
+}
+
 // value returns an error as a value too.
 func (r run) value(e *Expression, reading Reading) ref.Val {
 	result, _, err := r.programs[program{e, reading}].Eval(r.namesFor(reading))

@@ -9,6 +9,8 @@ import (
 
 	v1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
+
+	"github.com/hookhealth/hookhealth/internal/fieldpath"
 )
 
 // A Field is what the served versions of a kind allow at one place in an object. The
@@ -47,14 +49,6 @@ func TypeOf(value any) Type {
 	return Number
 }
 
-// The steps of a path that are no key.
-const (
-	// Item is any item of a list, or any value of a map.
-	Item = "[]"
-	// LoopItem is what a loop in CEL gets, which for a map is a key.
-	LoopItem = "[loop]"
-)
-
 // IsOpen reports whether the field can hold more than its schemas say.
 func (f Field) IsOpen() bool {
 	return f.isUnderOpen || f.schemas == nil || slices.ContainsFunc(f.schemas, func(s *schema.Structural) bool {
@@ -71,10 +65,10 @@ func (f Field) Get(step string) (Field, bool) {
 			below.schemas = append(below.schemas, inner)
 		}
 	}
-	if step == Item || step == LoopItem {
+	if step == fieldpath.Item || step == fieldpath.LoopItem {
 		// A loop over an object's fixed fields can meet any of them.
 		meetsKeysOrFields := func(s *schema.Structural) bool {
-			return s.Type == string(Object) && (step == LoopItem || s.Properties != nil)
+			return s.Type == string(Object) && (step == fieldpath.LoopItem || s.Properties != nil)
 		}
 		if slices.ContainsFunc(f.schemas, meetsKeysOrFields) {
 			return Field{}, true
@@ -91,7 +85,7 @@ func stepInto(s *schema.Structural, step string) *schema.Structural {
 	if property, ok := s.Properties[step]; ok {
 		return &property
 	}
-	if s.Items != nil && (step == Item || step == LoopItem) {
+	if s.Items != nil && (step == fieldpath.Item || step == fieldpath.LoopItem) {
 		return s.Items
 	}
 	if s.AdditionalProperties != nil {

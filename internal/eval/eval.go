@@ -19,6 +19,7 @@ import (
 	"github.com/hookhealth/hookhealth/internal/ignore"
 	"github.com/hookhealth/hookhealth/internal/input"
 	"github.com/hookhealth/hookhealth/internal/redact"
+	"github.com/hookhealth/hookhealth/internal/ruleset"
 )
 
 // Terminating is the source of the answer for an object that is being deleted,
@@ -41,7 +42,7 @@ type Evaluator struct {
 	// bundle's scripts have rules.
 	Explain bool
 
-	rules  map[*argocdcm.Script]*rules
+	rules  map[*argocdcm.Script]*ruleset.Set
 	ignore *ignore.Rules
 }
 

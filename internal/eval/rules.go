@@ -53,17 +53,14 @@ func ForBundle(bundle *generator.Bundle, sandbox lua.Options) Evaluator {
 
 // withRules returns the evaluator with the rules of the scripts that it has from a bundle.
 func (e Evaluator) withRules(bundle *generator.Bundle) Evaluator {
-	e.rules = map[*argocdcm.Script]*rules{}
+	e.rules = map[*argocdcm.Script]*ruleset.Set{}
 	for _, script := range e.Scripts.All() {
 		if check, ok := bundle.Check(script.GroupKind); ok {
-			e.rules[script] = &rules{ruleset.New(check, script.Options)}
+			e.rules[script] = ruleset.New(check, script.Options)
 		}
 	}
 	return e
 }
-
-// rules are what one script was compiled from.
-type rules struct{ *ruleset.Set }
 
 // addRule records which rule gave the evaluation its result, if one did.
 func (e Evaluator) addRule(v *Evaluation, script *argocdcm.Script, obj map[string]any) {
@@ -77,16 +74,16 @@ func (e Evaluator) addRule(v *Evaluation, script *argocdcm.Script, obj map[strin
 		v.addNote(fmt.Sprintf("the rule that answered is not known: %v", err))
 		return
 	}
-	v.Rule = r.describe(answered.Rule)
+	v.Rule = describeRule(r, answered.Rule)
 	if answered.IsHeldBack() {
 		v.Rule.HoldsBack = answered.Matched + 1
 	}
 	if e.Explain {
-		r.explain(v, answered, obj)
+		explain(v, r, answered, obj)
 	}
 }
 
-func (r *rules) describe(index int) *Rule {
+func describeRule(r *ruleset.Set, index int) *Rule {
 	rule := r.Rules[index]
 	return &Rule{
 		Number: index + 1, Name: r.Name(index), File: rule.File, Line: rule.Line,
@@ -98,7 +95,7 @@ const whyTheyDiffer = "the Lua is what Argo CD runs, and it rounds integers past
 
 // explain adds cel-go's reasons for the rule that answered, and for the others that
 // were tried before one matched.
-func (r *rules) explain(v *Evaluation, answered ruleset.Answer, obj map[string]any) {
+func explain(v *Evaluation, r *ruleset.Set, answered ruleset.Answer, obj map[string]any) {
 	reference, err := r.Reference()
 	if err != nil {
 		v.addNote(fmt.Sprintf("the rules cannot be explained: %v", err))
@@ -108,7 +105,7 @@ func (r *rules) explain(v *Evaluation, answered ruleset.Answer, obj map[string]a
 	v.Rule.setVerdict(verdicts[answered.Rule], !answered.IsHeldBack())
 	disagrees := v.Rule.Disagrees
 	for i, verdict := range verdicts[:answered.Matched] {
-		rule := r.describe(i)
+		rule := describeRule(r, i)
 		rule.setVerdict(verdict, false)
 		disagrees = disagrees || rule.Disagrees
 		// Flux's failed makes two rules, and the first has already given the reason.

@@ -13,6 +13,14 @@ import (
 	"strings"
 )
 
+// The steps that stand for many, in a path that is about no one object.
+const (
+	// Item is any item of a list, or any value of a map.
+	Item = "[]"
+	// LoopItem is what a loop in CEL gets, which for a map is a key.
+	LoopItem = "[loop]"
+)
+
 // StartsWith reports whether a path leads to the value at another, or into it.
 func StartsWith(path, start []string) bool {
 	return len(path) >= len(start) && slices.Equal(path[:len(start)], start)
@@ -89,6 +97,9 @@ var (
 	subscript = regexp.MustCompile(`^\[\d*\]$`)
 )
 
+// IsPlainKey reports whether a key can be written after a dot, in Lua, CEL and jq alike.
+func IsPlainKey(key string) bool { return plainKey.MatchString(key) }
+
 // Spell is [Describe] for a path whose indexes are in brackets already.
 func Spell(path []string) string {
 	var text strings.Builder
@@ -96,7 +107,7 @@ func Spell(path []string) string {
 		switch {
 		case subscript.MatchString(step):
 			text.WriteString(step)
-		case plainKey.MatchString(step):
+		case IsPlainKey(step):
 			text.WriteString("." + step)
 		default:
 			fmt.Fprintf(&text, "[%q]", step)

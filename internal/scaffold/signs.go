@@ -14,6 +14,7 @@ import (
 	"github.com/hookhealth/hookhealth/generator"
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/crd"
+	"github.com/hookhealth/hookhealth/internal/fieldpath"
 )
 
 // signs is how the objects of a kind show their state. What is exported is for rules.tmpl.
@@ -94,7 +95,7 @@ func (s *signs) usePhases(field string, values []string) {
 }
 
 func (s *signs) useConditions() {
-	types := s.status.At("conditions", crd.Item, "type").Enum()
+	types := s.status.At("conditions", fieldpath.Item, "type").Enum()
 	if types == nil {
 		types = usualConditions
 		s.guess("the type of a condition", types)
@@ -147,7 +148,9 @@ func matching(words []string, matches func(string) bool) []string {
 	return found
 }
 
-func (s signs) ConditionsHave(field string) bool { return s.status.Has("conditions", crd.Item, field) }
+func (s signs) ConditionsHave(field string) bool {
+	return s.status.Has("conditions", fieldpath.Item, field)
+}
 
 func (s signs) HasConditions() bool { return s.ConditionsHave("type") && s.ConditionsHave("status") }
 

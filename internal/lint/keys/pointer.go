@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/hookhealth/hookhealth/internal/fieldpath"
 )
 
 // fixForPointer returns "" for a JSON pointer that can select a field.
@@ -39,9 +41,8 @@ var (
 	// namesWithPrefix matches a pointer to annotations or labels that ends in a wildcard.
 	namesWithPrefix = regexp.MustCompile(`/metadata/(?:annotations|labels)/([^/*]+)\*$`)
 	// subscript matches [0], [*], [] and ["name"].
-	subscript  = regexp.MustCompile(`\[(\d*|\*|"[^"]*"|'[^']*')\]\??`)
-	identifier = regexp.MustCompile(`^[A-Za-z_]\w*$`)
-	number     = regexp.MustCompile(`^\d+$`)
+	subscript = regexp.MustCompile(`\[(\d*|\*|"[^"]*"|'[^']*')\]\??`)
+	number    = regexp.MustCompile(`^\d+$`)
 )
 
 // meantSteps reads a path that is written as a pointer, as jq, as JSONPath or as a mix
@@ -103,7 +104,7 @@ func asQuery(steps []string) string {
 			query.WriteString("[]?")
 		case number.MatchString(step):
 			query.WriteString("[" + step + "]")
-		case identifier.MatchString(step):
+		case fieldpath.IsPlainKey(step):
 			query.WriteString("." + step)
 		default:
 			query.WriteString("[" + strconv.Quote(unescape(step)) + "]")

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/hookhealth/hookhealth/health"
-	"github.com/hookhealth/hookhealth/internal/crd"
+	"github.com/hookhealth/hookhealth/internal/fieldpath"
 	"github.com/hookhealth/hookhealth/internal/finding"
 	"github.com/hookhealth/hookhealth/internal/kinds"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
@@ -69,7 +69,7 @@ func ignoreReader(ctx rule.Context, gk health.GroupKind, name string, list *yaml
 			steps := meantSteps(path)
 			for i, step := range steps {
 				if steps[i] = unescape(step); step == everyItem {
-					steps[i] = crd.Item
+					steps[i] = fieldpath.Item
 				}
 			}
 			reads = append(reads, schema.Read{Path: steps, At: func() rule.Place { return ctx.At(node) }})

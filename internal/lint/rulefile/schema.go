@@ -7,7 +7,7 @@ import (
 	"github.com/google/cel-go/common/operators"
 
 	"github.com/hookhealth/hookhealth/internal/celrules"
-	"github.com/hookhealth/hookhealth/internal/crd"
+	"github.com/hookhealth/hookhealth/internal/fieldpath"
 	"github.com/hookhealth/hookhealth/internal/finding"
 	"github.com/hookhealth/hookhealth/internal/ignore"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
@@ -92,7 +92,7 @@ func (s scope) eachRead(node ast.Expr, add func(at ast.Expr, read schema.Read)) 
 	case len(parts) > 0 && path != nil:
 		add(node, schema.Read{Path: path, Inherited: len(s.in.Path(parts[0]))})
 		if name := keyOf(node); parts[0].AsIdent() == celrules.Conditions && name != "" {
-			typePath := []string{"status", "conditions", crd.Item, "type"}
+			typePath := []string{"status", "conditions", fieldpath.Item, "type"}
 			add(node, schema.Read{Path: typePath, Inherited: len(typePath), Value: name})
 		}
 	}

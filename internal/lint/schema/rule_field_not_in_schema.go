@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/hookhealth/hookhealth/internal/crd"
+	"github.com/hookhealth/hookhealth/internal/fieldpath"
 	"github.com/hookhealth/hookhealth/internal/finding"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 	"github.com/hookhealth/hookhealth/internal/suggest"
@@ -78,7 +79,7 @@ func (s *subject) firstUnknown(path []string) (crd.Field, int) {
 	for i, step := range path {
 		// A pointer writes a list's index as it writes a key.
 		if _, err := strconv.Atoi(step); (err == nil || step == "-") && field.Is(crd.Array) {
-			step = crd.Item
+			step = fieldpath.Item
 		}
 		below, ok := field.Get(step)
 		if !ok {

@@ -61,7 +61,7 @@ type Reader struct {
 
 // A Read is one use of a field.
 type Read struct {
-	// Path may have the steps [crd.Item] and [crd.LoopItem].
+	// Path may have the steps [fieldpath.Item] and [fieldpath.LoopItem].
 	Path []string
 	// Inherited counts the steps of the path that are written elsewhere, as in a variable.
 	Inherited int
@@ -124,8 +124,8 @@ func (s *subject) compares(path []string, passes func(value any) bool) bool {
 func spell(path []string) string {
 	steps := slices.Clone(path)
 	for i, step := range steps {
-		if step == crd.LoopItem {
-			steps[i] = crd.Item
+		if step == fieldpath.LoopItem {
+			steps[i] = fieldpath.Item
 		} else if _, err := strconv.Atoi(step); err == nil {
 			steps[i] = "[" + step + "]"
 		}

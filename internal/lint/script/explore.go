@@ -61,7 +61,7 @@ func gapsIn(object map[string]any, trace lua.Trace) []gap {
 // A crash is a failure that comes of one missing field.
 type crash struct {
 	run
-	// path has [crd.Item] for each index.
+	// path has [fieldpath.Item] for each index.
 	path []string
 }
 
@@ -70,7 +70,7 @@ type crash struct {
 const maxTries = 3
 
 func explore(p *program) *exploration {
-	x := &exploration{budget: budget{program: p}, hints: readHints(p.code), seen: map[string]bool{}, tried: map[string]int{}}
+	x := &exploration{budget: budget{program: p}, hints: readHints(p), seen: map[string]bool{}, tried: map[string]int{}}
 	x.bare = newObject(p.GroupKind, nil, nil)
 	for _, optional := range []string{"labels", "annotations"} {
 		x.bare = fieldpath.Without(x.bare, []string{"metadata", optional})
@@ -123,12 +123,12 @@ func scalar(value any) any {
 	return value
 }
 
-// general puts [crd.Item] in place of each index in a path.
+// general puts [fieldpath.Item] in place of each index in a path.
 func general(object map[string]any, path []string) []string {
 	steps := slices.Clone(path)
 	for i := range steps {
 		if fieldpath.IsIndex(object, path, i) {
-			steps[i] = crd.Item
+			steps[i] = fieldpath.Item
 		}
 	}
 	return steps
@@ -143,18 +143,17 @@ func (x *exploration) canHave(object map[string]any, path []string) bool {
 	}
 	steps := general(object, path)
 	parent, last := x.schema.At(steps[:len(steps)-1]...), len(path)-1
-	if index, err := strconv.Atoi(path[last]); err == nil && steps[last] == crd.Item {
+	if index, err := strconv.Atoi(path[last]); err == nil && steps[last] == fieldpath.Item {
 		return parent.Allows(float64(index + 1))
 	}
-	_, isAllowed := parent.Get(steps[last])
-	return isAllowed
+	return parent.Has(steps[last])
 }
 
 // mustHave reports whether the schema or a convention may forbid an object without a field.
 func (x *exploration) mustHave(object map[string]any, path []string) bool {
 	steps := general(object, path)
 	parent, last := x.schema.At(steps[:len(steps)-1]...), len(path)-1
-	if index, err := strconv.Atoi(path[last]); err == nil && steps[last] == crd.Item {
+	if index, err := strconv.Atoi(path[last]); err == nil && steps[last] == fieldpath.Item {
 		return !parent.Allows(float64(index))
 	}
 	return parent.MayInsistOn(steps[last]) || (isOfCondition(steps) && x.canHave(object, path))
@@ -243,7 +242,7 @@ func (x *exploration) blame(r run) {
 
 // cures reports whether some value in a gap gets a run past the statement where it failed.
 func (x *exploration) cures(failed run, g gap) bool {
-	// A script that reads the second of no items is not cured by a first.
+	// Of the items of a list, only a missing first one is blamed.
 	if index, err := strconv.Atoi(g.path[len(g.path)-1]); err == nil && index > 0 {
 		return false
 	}

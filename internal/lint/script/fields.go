@@ -6,7 +6,6 @@ import (
 
 	"github.com/yuin/gopher-lua/ast"
 
-	"github.com/hookhealth/hookhealth/internal/crd"
 	"github.com/hookhealth/hookhealth/internal/fieldpath"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 	"github.com/hookhealth/hookhealth/internal/lint/schema"
@@ -128,7 +127,7 @@ func (r *resolver) resolve(expr ast.Expr) field {
 	case *ast.IdentExpr:
 		return r.name(e.Value)
 	case *ast.AttrGetExpr:
-		parent, step := r.resolve(e.Object), crd.Item
+		parent, step := r.resolve(e.Object), fieldpath.Item
 		if key, ok := e.Key.(*ast.StringExpr); ok {
 			step = key.Value
 		}
@@ -203,17 +202,17 @@ func constantOf(expr ast.Expr) any {
 
 // reads returns the script's uses of the object's fields, other than of those that it
 // writes itself.
-func (c *code) reads() []schema.Read {
-	r := c.resolver
+func (p *program) reads() []schema.Read {
+	r := p.resolver
 	var reads []schema.Read
 	var written [][]string
 	add := func(expr ast.Expr, read schema.Read) {
-		read.At = func() rule.Place { return c.atLine(expr.Line()) }
+		read.At = func() rule.Place { return p.atLine(expr.Line()) }
 		if len(read.Path) > 0 {
 			reads = append(reads, read)
 		}
 	}
-	luaast.Walk(c.chunk, luaast.Visitor{
+	luaast.Walk(p.chunk, luaast.Visitor{
 		Expr: func(expr ast.Expr) ast.Expr {
 			switch e := expr.(type) {
 			case *ast.AttrGetExpr:

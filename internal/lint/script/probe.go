@@ -65,14 +65,9 @@ func (p *probe) readExpr(expr ast.Expr) ast.Expr {
 }
 
 func (p *probe) addComparison(side, other ast.Expr) {
-	c := comparison{path: p.pathOf(side)}
-	switch constant := other.(type) {
-	case *ast.StringExpr:
-		c.value = constant.Value
-	case *ast.TrueExpr:
-		c.value = true
-	case *ast.FalseExpr:
-		c.value = false
+	c := comparison{path: p.pathOf(side), value: constantOf(other)}
+	if _, isNumber := c.value.(float64); isNumber {
+		return
 	}
 	if text := fmt.Sprintf("%q %#v", c.path, c.value); c.path != nil && c.value != nil && !p.isCompared[text] {
 		p.isCompared[text] = true

@@ -48,13 +48,11 @@ type code struct {
 	names     names
 	variables variables
 	unmade    []flow.Unmade
-	resolver  *resolver
 }
 
 func readCode(s source) *code {
 	chunk, _ := luaast.Parse(s.Source, "") // The script compiled, so it parses.
 	c := &code{source: s, chunk: chunk, names: readNames(chunk), variables: readVariables(chunk, s.Version)}
-	c.resolver = newResolver(chunk)
 	c.unmade = flow.UnmadeTables(chunk, c.variables.own)
 	return c
 }
@@ -81,7 +79,8 @@ type program struct {
 	schema    crd.Field
 	hasSchema bool
 
-	trials []trial
+	resolver *resolver
+	trials   []trial
 	// crash is the failure on a new object that comes of its having no status yet, and
 	// crashOnEmpty is that of one whose status is empty.
 	crash, crashOnEmpty *lua.Error
@@ -95,7 +94,7 @@ type program struct {
 }
 
 func readProgram(c *code, crds crd.Set) *program {
-	p := &program{code: c, trials: runTrials(c.Script, c.chunk), returns: flow.Returns(c.chunk)}
+	p := &program{code: c, resolver: newResolver(c.chunk), trials: runTrials(c.Script, c.chunk), returns: flow.Returns(c.chunk)}
 	root, err := crds.Root(c.GroupKind) // The rule unreadable-crd reports an error.
 	p.schema, p.hasSchema = root, err == nil && crds[c.GroupKind] != nil
 	if kinds.IsBuiltin(c.GroupKind) {

@@ -1,13 +1,12 @@
 package script
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
-	"github.com/hookhealth/hookhealth/internal/crd"
 	"github.com/hookhealth/hookhealth/internal/fieldpath"
 	"github.com/hookhealth/hookhealth/internal/finding"
 	"github.com/hookhealth/hookhealth/internal/kinds"
@@ -38,16 +37,13 @@ func checkCrashesWithoutField(p *program) []rule.Problem {
 		mayHaveDefault := c.path[0] == "spec" && kinds.IsBuiltin(p.GroupKind)
 		return isOnItsLine(p.crash) || isOnItsLine(p.crashOnEmpty) || mayHaveDefault
 	})
-	// A line is reported once, and for the fields that are sure to be optional if it has any.
-	slices.SortStableFunc(crashes, func(a, b crash) int { return cmp.Compare(a.failure.Line, b.failure.Line) })
+	byLine := map[int][]crash{}
+	for _, c := range crashes {
+		byLine[c.failure.Line] = append(byLine[c.failure.Line], c)
+	}
 	var problems []rule.Problem
-	for len(crashes) > 0 {
-		count := 1
-		for count < len(crashes) && crashes[count].failure.Line == crashes[0].failure.Line {
-			count++
-		}
-		problems = append(problems, p.describeCrashes(crashes[:count]))
-		crashes = crashes[count:]
+	for _, line := range slices.Sorted(maps.Keys(byLine)) {
+		problems = append(problems, p.describeCrashes(byLine[line]))
 	}
 	if x.isSpent() || x.isCut {
 		problems = append(problems, x.unfinished(crashesWithoutField, "crashes on a missing field"))
@@ -61,7 +57,7 @@ func (p *program) mayBeRequired(c crash) bool {
 	return c.path[0] != "status" && c.path[0] != "metadata" && p.schema.At(c.path[:len(c.path)-1]...).IsOpen()
 }
 
-// describeCrashes takes those of one line.
+// describeCrashes takes those of one line, and names the fields that are sure to be optional if it has any.
 func (p *program) describeCrashes(crashes []crash) rule.Problem {
 	severity := finding.Note
 	if sure := slices.DeleteFunc(slices.Clone(crashes), p.mayBeRequired); len(sure) > 0 {
@@ -88,7 +84,7 @@ func (p *program) describeCrashes(crashes []crash) rule.Problem {
 // field spells the missing field. A missing item is always the first, which Lua counts as 1.
 func (c crash) field() string {
 	path := slices.Clone(c.path)
-	if last := len(path) - 1; path[last] == crd.Item {
+	if last := len(path) - 1; path[last] == fieldpath.Item {
 		path[last] = "[1]"
 	}
 	return fieldpath.Spell(path)

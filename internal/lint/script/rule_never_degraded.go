@@ -8,6 +8,7 @@ import (
 
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/crd"
+	"github.com/hookhealth/hookhealth/internal/fieldpath"
 	"github.com/hookhealth/hookhealth/internal/finding"
 	"github.com/hookhealth/hookhealth/internal/lint/flow"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
@@ -93,7 +94,7 @@ func (p *program) failureInSchema() string {
 			return fmt.Sprintf("status.%s is %q", key, values[i])
 		}
 	}
-	types := status.At("conditions", crd.Item, "type").Enum()
+	types := status.At("conditions", fieldpath.Item, "type").Enum()
 	if i := slices.IndexFunc(types, crd.IsFailure); i >= 0 {
 		return fmt.Sprintf(`the condition %s is "True"`, types[i])
 	}

@@ -49,7 +49,7 @@ func Check(ctx rule.Context, script *argocdcm.Script, form argocdcm.Form, known 
 	if generator.IsGenerated(script.Source) {
 		return findings
 	}
-	reader := schema.Reader{Kind: s.GroupKind, Name: "the check for " + string(s.GroupKind), Effect: "it is always nil", Reads: c.reads}
+	reader := schema.Reader{Kind: s.GroupKind, Name: "the check for " + string(s.GroupKind), Effect: "it is always nil", Reads: p.reads}
 	return slices.Concat(findings, writtenRules.Check(p), known.Check(reader))
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/crd"
+	"github.com/hookhealth/hookhealth/internal/fieldpath"
 	"github.com/hookhealth/hookhealth/internal/luaast"
 )
 
@@ -29,9 +30,9 @@ type hints struct {
 // maxConstants is how many values are tried in one field.
 const maxConstants = 48
 
-func readHints(c *code) *hints {
-	h := &hints{resolver: c.resolver, types: map[string][]crd.Type{}, constants: map[string][]any{}, tested: map[string]bool{}}
-	luaast.Walk(c.chunk, luaast.Visitor{Expr: h.readExpr, Stmt: func(stmt ast.Stmt) []ast.Stmt {
+func readHints(p *program) *hints {
+	h := &hints{resolver: p.resolver, types: map[string][]crd.Type{}, constants: map[string][]any{}, tested: map[string]bool{}}
+	luaast.Walk(p.chunk, luaast.Visitor{Expr: h.readExpr, Stmt: func(stmt ast.Stmt) []ast.Stmt {
 		if s, ok := stmt.(*ast.IfStmt); ok {
 			h.test(s.Condition)
 		}
@@ -46,8 +47,8 @@ func hintName(path []string) string {
 	switch {
 	case last < 0:
 		return ""
-	case path[last] == crd.Item:
-		return hintName(path[:last]) + crd.Item
+	case path[last] == fieldpath.Item:
+		return hintName(path[:last]) + fieldpath.Item
 	}
 	return path[last]
 }
@@ -160,7 +161,7 @@ func (h *hints) typesFor(path []string) []crd.Type {
 		return h.types[name]
 	case len(path) == 1 && name == "status":
 		return []crd.Type{crd.Object}
-	case path[len(path)-1] == crd.Item:
+	case path[len(path)-1] == fieldpath.Item:
 		return []crd.Type{crd.String, crd.Object}
 	case strings.HasSuffix(lower, "generation") || strings.HasSuffix(lower, "replicas"):
 		return []crd.Type{crd.Number}
@@ -174,13 +175,13 @@ func (h *hints) typesFor(path []string) []crd.Type {
 // which every condition has by convention.
 func isOfCondition(path []string) bool {
 	last := len(path) - 1
-	return last >= 2 && path[last-2] == "conditions" && path[last-1] == crd.Item && (path[last] == "type" || path[last] == "status")
+	return last >= 2 && path[last-2] == "conditions" && path[last-1] == fieldpath.Item && (path[last] == "type" || path[last] == "status")
 }
 
 // plainText stands for any string that the script does not name.
 const plainText = "text"
 
-// valuesFor makes up what a field may hold, the plainest first. Its path has [crd.Item]
+// valuesFor makes up what a field may hold, the plainest first. Its path has [fieldpath.Item]
 // for each index, and root is the schema of the whole object.
 func (h *hints) valuesFor(root crd.Field, path []string) []any {
 	field, name := root.At(path...), hintName(path)
@@ -263,7 +264,7 @@ func (h *hints) containersFor(root crd.Field, path []string, t crd.Type) []any {
 	if t == crd.Object && (!field.IsMap() || !slices.Contains(h.types[hintName(path)], crd.Array)) {
 		return values
 	}
-	for _, item := range h.valuesFor(root, append(slices.Clip(path), crd.Item)) {
+	for _, item := range h.valuesFor(root, append(slices.Clip(path), fieldpath.Item)) {
 		if t == crd.Object {
 			values = append(values, map[string]any{plainText: item})
 		} else if length := shortestList(field); length > 0 {
