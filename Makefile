@@ -38,7 +38,7 @@ lint: $(GOLANGCI_LINT) ## Run golangci-lint on both modules
 
 generate: ## Rewrite the generated files that are checked in
 	go test . -run 'TestGeneratedFilesAreFresh|TestTheDiagramIsTrue' -update
-	go test ./internal/doctor ./internal/lint ./internal/manifests ./internal/report ./internal/survey -update
+	go test ./internal/cluster/doctor ./internal/lint ./internal/cluster/install ./internal/report ./internal/cluster/detect -update
 	go run . merge --project-file examples/.hookhealth.yaml --prune --write
 
 e2e: programs ## Test against Argo CD's own code and a real Kubernetes

@@ -53,12 +53,12 @@ func TestImportsPointOneWay(t *testing.T) {
 		{
 			"argocd holds plain facts",
 			[]string{"argocd"},
-			[]string{"lua", "generator", "testcases", "controller", "internal/argocdcm"},
+			[]string{"lua", "generator", "testcases", "controller", "internal/argocd/argocdcm"},
 		},
 		{
 			"lua knows nothing of rules or ConfigMaps",
 			[]string{"lua"},
-			[]string{"generator", "testcases", "controller", "internal/argocdcm"},
+			[]string{"generator", "testcases", "controller", "internal/argocd/argocdcm"},
 		},
 		{
 			"the controller reads an object's status directly",
@@ -68,7 +68,7 @@ func TestImportsPointOneWay(t *testing.T) {
 		{
 			"a program that compiles rules links no client of Kubernetes",
 			[]string{"generator"},
-			[]string{"internal/crd", "k8s.io/client-go"},
+			[]string{"internal/kube/crd", "k8s.io/client-go"},
 		},
 		{
 			"these are pure",
@@ -82,7 +82,7 @@ func TestImportsPointOneWay(t *testing.T) {
 		},
 		{
 			"findings have a package of their own",
-			[]string{"internal/doctor", "internal/report"},
+			[]string{"internal/cluster/doctor", "internal/report"},
 			[]string{"internal/lint"},
 		},
 	} {

@@ -16,7 +16,7 @@ import (
 	"github.com/hookhealth/hookhealth/generator"
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/cli"
-	"github.com/hookhealth/hookhealth/internal/seal"
+	"github.com/hookhealth/hookhealth/internal/yamlfile/checksum"
 )
 
 var update = flag.Bool("update", false, "rewrite the generated files")
@@ -63,7 +63,7 @@ func checkShippedScriptsAreListed(t *testing.T) {
 		script, err := generator.Compile(check)
 		require.NoError(t, err)
 		_, body, _ := strings.Cut(script, "\n")
-		lines = append(lines, string(check.GroupKind)+" "+seal.Checksum(body)+"\n")
+		lines = append(lines, string(check.GroupKind)+" "+checksum.Of(body)+"\n")
 	}
 	slices.Sort(lines)
 	want := strings.Join(slices.Compact(lines), "")

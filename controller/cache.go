@@ -12,10 +12,10 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/client-go/util/workqueue"
 
-	"github.com/hookhealth/hookhealth/argocd"
 	"github.com/hookhealth/hookhealth/controller/lifecycle"
 	"github.com/hookhealth/hookhealth/controller/live"
 	"github.com/hookhealth/hookhealth/controller/workload"
+	"github.com/hookhealth/hookhealth/internal/argocd"
 )
 
 // A cache says which objects may need a step, and wakes them when that changes.

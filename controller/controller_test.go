@@ -31,7 +31,7 @@ import (
 	"github.com/hookhealth/hookhealth/controller/live"
 	"github.com/hookhealth/hookhealth/controller/workload"
 	"github.com/hookhealth/hookhealth/health"
-	"github.com/hookhealth/hookhealth/internal/fakecluster"
+	"github.com/hookhealth/hookhealth/internal/testutil/fakecluster"
 )
 
 const (

@@ -20,13 +20,13 @@ import (
 	"k8s.io/client-go/kubernetes/scheme"
 	"sigs.k8s.io/yaml"
 
-	"github.com/hookhealth/hookhealth/argocd"
 	"github.com/hookhealth/hookhealth/e2e/internal/cluster"
 	"github.com/hookhealth/hookhealth/health"
-	"github.com/hookhealth/hookhealth/internal/argocdcm"
-	"github.com/hookhealth/hookhealth/internal/builtin"
+	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/argocd/argocdcm"
+	"github.com/hookhealth/hookhealth/internal/argocd/builtin"
 	"github.com/hookhealth/hookhealth/internal/eval"
-	"github.com/hookhealth/hookhealth/internal/redact"
+	"github.com/hookhealth/hookhealth/internal/kube/redact"
 	"github.com/hookhealth/hookhealth/lua"
 	"github.com/hookhealth/hookhealth/testcases"
 )

@@ -8,8 +8,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/hookhealth/hookhealth/argocd"
 	"github.com/hookhealth/hookhealth/e2e/internal/cluster"
+	"github.com/hookhealth/hookhealth/internal/argocd"
 )
 
 // A failure is provoked in the same way with and without hookhealth.

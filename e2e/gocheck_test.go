@@ -19,11 +19,11 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/yaml"
 
-	"github.com/hookhealth/hookhealth/argocd"
 	"github.com/hookhealth/hookhealth/e2e/internal/cluster"
 	"github.com/hookhealth/hookhealth/health"
-	"github.com/hookhealth/hookhealth/internal/builtin"
-	"github.com/hookhealth/hookhealth/internal/builtin/gocheck"
+	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/argocd/builtin"
+	"github.com/hookhealth/hookhealth/internal/argocd/builtin/gocheck"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
@@ -56,7 +56,7 @@ func engineFixtures(t testing.TB) goCheckObjects {
 
 // ownGoCheckCases returns the objects of the unit tests, which reach the branches that the fixtures miss.
 func ownGoCheckCases(t *testing.T) goCheckObjects {
-	content, err := os.ReadFile("../internal/builtin/gocheck/testdata/cases.yaml")
+	content, err := os.ReadFile("../internal/argocd/builtin/gocheck/testdata/cases.yaml")
 	require.NoError(t, err)
 	var cases []struct{ Object map[string]any }
 	require.NoError(t, yaml.Unmarshal(content, &cases))

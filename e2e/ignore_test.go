@@ -23,8 +23,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/yaml"
 
-	"github.com/hookhealth/hookhealth/argocd"
-	"github.com/hookhealth/hookhealth/internal/ignore"
+	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/argocd/ignore"
 )
 
 var ignoreCases = flag.Int("ignore-cases", 3000, "how many random objects TestIgnoredFieldsAgreeOnRandomObjects tries")

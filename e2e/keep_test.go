@@ -8,8 +8,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/hookhealth/hookhealth/argocd"
 	"github.com/hookhealth/hookhealth/e2e/internal/cluster"
+	"github.com/hookhealth/hookhealth/internal/argocd"
 )
 
 // A team is a label on a namespace, by which a test can give it a controller of its own.

@@ -8,8 +8,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/hookhealth/hookhealth/argocd"
 	"github.com/hookhealth/hookhealth/e2e/internal/cluster"
+	"github.com/hookhealth/hookhealth/internal/argocd"
 )
 
 // neverWorse is what teams do every day, each of which works on stock Argo CD

@@ -14,8 +14,8 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/hookhealth/hookhealth/argocd"
 	"github.com/hookhealth/hookhealth/e2e/internal/cluster"
+	"github.com/hookhealth/hookhealth/internal/argocd"
 )
 
 var deletions = flag.Int("deletions", 2, "how many Applications with a failing backup each form of admission must save")

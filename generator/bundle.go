@@ -11,8 +11,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/hookhealth/hookhealth/argocd"
 	"github.com/hookhealth/hookhealth/health"
+	"github.com/hookhealth/hookhealth/internal/argocd"
 )
 
 // A Bundle is a set of compiled checks.

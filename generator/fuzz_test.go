@@ -11,7 +11,7 @@ import (
 
 	"github.com/hookhealth/hookhealth/generator"
 	"github.com/hookhealth/hookhealth/health"
-	_ "github.com/hookhealth/hookhealth/internal/seeded"
+	_ "github.com/hookhealth/hookhealth/internal/testutil/seeded"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 

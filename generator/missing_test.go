@@ -10,7 +10,7 @@ import (
 
 	"github.com/hookhealth/hookhealth/generator"
 	"github.com/hookhealth/hookhealth/health"
-	"github.com/hookhealth/hookhealth/internal/celrules"
+	"github.com/hookhealth/hookhealth/health/celrules"
 	"github.com/hookhealth/hookhealth/lua"
 )
 

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hookhealth/hookhealth/argocd"
 	"github.com/hookhealth/hookhealth/health"
-	"github.com/hookhealth/hookhealth/internal/seal"
+	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/suggest"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
+	"github.com/hookhealth/hookhealth/internal/yamlfile/checksum"
 )
 
 // A Format is a way to install a bundle.
@@ -93,7 +93,7 @@ func (b *Bundle) Render(format Format, version argocd.Version) ([]File, error) {
 	if format == Kustomize {
 		body = component(body)
 	}
-	return []File{{Path: t.path, Content: []byte(seal.Add(b.header(t.usage, version) + body))}}, nil
+	return []File{{Path: t.path, Content: []byte(checksum.Add(b.header(t.usage, version) + body))}}, nil
 }
 
 // scriptFiles lays the scripts out as Argo CD does its own, where "_" in a
@@ -125,7 +125,7 @@ func component(patch string) string {
 // header returns the comment at the top of a file: how to apply it, and its side effects.
 func (b *Bundle) header(usage string, version argocd.Version) string {
 	paragraphs := []string{
-		fmt.Sprintf("%s: health checks for Argo CD %s.", seal.GeneratedMark, version),
+		fmt.Sprintf("%s: health checks for Argo CD %s.", checksum.GeneratedMark, version),
 		usage,
 		`These keys replace any of yours with the same name, ignore lists included.
 "hookhealth merge" adds them to your own file instead, and keeps those lists.`,

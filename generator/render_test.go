@@ -6,8 +6,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/hookhealth/hookhealth/argocd"
 	"github.com/hookhealth/hookhealth/generator"
+	"github.com/hookhealth/hookhealth/internal/argocd"
 )
 
 func TestEachFormatLoadsAsTheBundle(t *testing.T) {

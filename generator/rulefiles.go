@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hookhealth/hookhealth/internal/input"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
+	"github.com/hookhealth/hookhealth/internal/yamlfile/input"
 )
 
 // ruleFiles returns each rule file that paths name or hold, once, and a note on whatever

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/hookhealth/hookhealth/health"
-	"github.com/hookhealth/hookhealth/internal/input"
+	"github.com/hookhealth/hookhealth/internal/yamlfile/input"
 )
 
 // An ownCheck is a check from one of the user's rule files, with its Lua.

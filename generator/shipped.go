@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/hookhealth/hookhealth/health"
-	"github.com/hookhealth/hookhealth/internal/seal"
+	"github.com/hookhealth/hookhealth/internal/yamlfile/checksum"
 )
 
 // shipped lists the kind and the checksum of every script that one of hookhealth's own
@@ -25,5 +25,5 @@ func Updates(gk health.GroupKind, next, script string) bool {
 
 func isShipped(gk health.GroupKind, script string) bool {
 	_, body, _ := strings.Cut(script, "\n")
-	return slices.Contains(strings.Split(shipped, "\n"), string(gk)+" "+seal.Checksum(body))
+	return slices.Contains(strings.Split(shipped, "\n"), string(gk)+" "+checksum.Of(body))
 }

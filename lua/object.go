@@ -7,8 +7,6 @@ import (
 	"strconv"
 
 	glua "github.com/yuin/gopher-lua"
-
-	"github.com/hookhealth/hookhealth/internal/ordered"
 )
 
 // An object turns an unstructured object into the tables that Argo CD would
@@ -22,6 +20,13 @@ type object struct {
 	// meta is the metatable of the tables in pending, which fills them.
 	meta    *glua.LTable
 	pending map[*glua.LTable]*pendingMap
+}
+
+// An OrderedMap stands in for a map of an object, whose order is random in Argo CD. A
+// script sees the same table, and pairs gives its keys in the order of Keys.
+type OrderedMap struct {
+	Fields map[string]any
+	Keys   []string
 }
 
 // A pendingMap is what a table that is not yet full is filled from.
@@ -76,7 +81,7 @@ func (o *object) convert(value any, path []string) glua.LValue {
 			o.complete(table)
 		}
 		return table
-	case ordered.Map:
+	case OrderedMap:
 		table := o.l.CreateTable(0, len(v.Keys))
 		for _, key := range v.Keys {
 			table.RawSetString(key, o.child(v.Fields[key], path, key))

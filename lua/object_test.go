@@ -6,7 +6,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/hookhealth/hookhealth/internal/ordered"
 	"github.com/hookhealth/hookhealth/lua"
 )
 
@@ -35,7 +34,7 @@ func TestAnOrderedMapKeepsItsOrder(t *testing.T) {
 		for key in pairs(obj.other) do text = text .. key end
 		return {status = "Healthy", message = text}`, lua.Options{})
 	fields := map[string]any{"a": "", "b": "", "c": "", "d": nil}
-	chosen := ordered.Map{Fields: fields, Keys: []string{"c", "d", "a", "b"}}
+	chosen := lua.OrderedMap{Fields: fields, Keys: []string{"c", "d", "a", "b"}}
 	result, err := script.Eval(map[string]any{"chosen": chosen, "other": fields})
 	require.NoError(t, err)
 	assert.Equal(t, "cab"+"abc", result.Message)

@@ -7,7 +7,7 @@ import (
 	glua "github.com/yuin/gopher-lua"
 	"github.com/yuin/gopher-lua/ast"
 
-	"github.com/hookhealth/hookhealth/internal/luaast"
+	"github.com/hookhealth/hookhealth/lua/luaast"
 )
 
 // A program is a compiled script. The VM has no hooks, so calls to ours are

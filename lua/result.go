@@ -9,8 +9,8 @@ import (
 	glua "github.com/yuin/gopher-lua"
 	luajson "layeh.com/gopher-json"
 
-	"github.com/hookhealth/hookhealth/argocd"
 	"github.com/hookhealth/hookhealth/health"
+	"github.com/hookhealth/hookhealth/internal/argocd"
 )
 
 // InvalidStatus is the message that Argo CD gives, with the status Unknown, in

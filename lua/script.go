@@ -16,8 +16,8 @@ import (
 
 	glua "github.com/yuin/gopher-lua"
 
-	"github.com/hookhealth/hookhealth/argocd"
 	"github.com/hookhealth/hookhealth/health"
+	"github.com/hookhealth/hookhealth/internal/argocd"
 )
 
 // Options selects the sandbox. The zero value is what the newest Argo CD gives

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/hookhealth/hookhealth/internal/fieldpath"
+	"github.com/hookhealth/hookhealth/internal/kube/fieldpath"
 )
 
 // A collection is a list or a map in a fixture. An item is known by its place in steps.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hookhealth/hookhealth/internal/fieldpath"
+	"github.com/hookhealth/hookhealth/internal/kube/fieldpath"
 )
 
 // A script that loops over n items reads some n fields, and a run without each of them

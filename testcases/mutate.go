@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/hookhealth/hookhealth/health"
-	"github.com/hookhealth/hookhealth/internal/builtin"
-	"github.com/hookhealth/hookhealth/internal/fieldpath"
+	"github.com/hookhealth/hookhealth/internal/argocd/builtin"
+	"github.com/hookhealth/hookhealth/internal/kube/fieldpath"
 	"github.com/hookhealth/hookhealth/lua"
 )
 

@@ -9,7 +9,7 @@ import (
 	"sync"
 
 	"github.com/hookhealth/hookhealth/health"
-	"github.com/hookhealth/hookhealth/internal/input"
+	"github.com/hookhealth/hookhealth/internal/yamlfile/input"
 )
 
 // A Note names something under the paths that was not tested. It fails nothing.

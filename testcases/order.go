@@ -8,8 +8,7 @@ import (
 	"strings"
 
 	"github.com/hookhealth/hookhealth/health"
-	"github.com/hookhealth/hookhealth/internal/fieldpath"
-	"github.com/hookhealth/hookhealth/internal/ordered"
+	"github.com/hookhealth/hookhealth/internal/kube/fieldpath"
 	"github.com/hookhealth/hookhealth/lua"
 )
 
@@ -129,7 +128,9 @@ func (o *outcome) reorderConditions(obj map[string]any, path []string, list []an
 
 // reorderKeys looks at the message too, since that would change while the object does not.
 func (o *outcome) reorderKeys(obj map[string]any, path []string, fields map[string]any, keys []string) Reordering {
-	inOrder := func(keys []string) lua.Trace { return o.traceWith(obj, path, ordered.Map{Fields: fields, Keys: keys}) }
+	inOrder := func(keys []string) lua.Trace {
+		return o.traceWith(obj, path, lua.OrderedMap{Fields: fields, Keys: keys})
+	}
 	before := inOrder(keys).Result
 	for _, other := range otherOrders(keys) {
 		after := inOrder(arranged(keys, other))

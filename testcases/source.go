@@ -4,8 +4,8 @@ import (
 	"fmt"
 
 	"github.com/hookhealth/hookhealth/health"
-	"github.com/hookhealth/hookhealth/internal/argocdcm"
-	"github.com/hookhealth/hookhealth/internal/builtin"
+	"github.com/hookhealth/hookhealth/internal/argocd/argocdcm"
+	"github.com/hookhealth/hookhealth/internal/argocd/builtin"
 )
 
 // argoCDScript returns the script that Argo CD ships for a fixture, or nil if there is

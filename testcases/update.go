@@ -3,8 +3,8 @@ package testcases
 import (
 	"slices"
 
-	"github.com/hookhealth/hookhealth/internal/atomicfile"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
+	"github.com/hookhealth/hookhealth/internal/yamlfile/atomicfile"
 	"github.com/hookhealth/hookhealth/lua"
 )
 

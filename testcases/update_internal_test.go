@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/hookhealth/hookhealth/internal/atomicfile"
+	"github.com/hookhealth/hookhealth/internal/yamlfile/atomicfile"
 )
 
 func TestUpdateKeepsAnEditThatWasMadeDuringTheRun(t *testing.T) {

@@ -17,7 +17,7 @@ import (
 
 	"github.com/hookhealth/hookhealth/controller/admission"
 	"github.com/hookhealth/hookhealth/controller/workload"
-	"github.com/hookhealth/hookhealth/internal/fakecluster"
+	"github.com/hookhealth/hookhealth/internal/testutil/fakecluster"
 )
 
 const (

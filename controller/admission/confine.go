@@ -9,8 +9,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/hookhealth/hookhealth/argocd"
 	"github.com/hookhealth/hookhealth/controller/workload"
+	"github.com/hookhealth/hookhealth/internal/argocd"
 )
 
 // Confine returns a ValidatingAdmissionPolicy, and its binding, that lets a user

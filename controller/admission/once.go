@@ -15,9 +15,9 @@ import (
 	"k8s.io/client-go/dynamic"
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
-	"github.com/hookhealth/hookhealth/argocd"
 	"github.com/hookhealth/hookhealth/controller/lifecycle"
 	"github.com/hookhealth/hookhealth/controller/workload"
+	"github.com/hookhealth/hookhealth/internal/argocd"
 )
 
 // Argo CD 3.4 and 3.5 create a delete hook again if it is not in their cache yet,

@@ -8,9 +8,9 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 
-	"github.com/hookhealth/hookhealth/argocd"
 	"github.com/hookhealth/hookhealth/controller/lifecycle"
 	"github.com/hookhealth/hookhealth/controller/workload"
+	"github.com/hookhealth/hookhealth/internal/argocd"
 )
 
 // Policies returns a MutatingAdmissionPolicy that parks Jobs, and its binding. The

@@ -11,7 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/hookhealth/hookhealth/controller/admission"
-	"github.com/hookhealth/hookhealth/internal/fakecluster"
+	"github.com/hookhealth/hookhealth/internal/testutil/fakecluster"
 )
 
 func holds(t *testing.T, expression string, input map[string]any) bool {

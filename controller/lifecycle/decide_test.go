@@ -6,8 +6,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/hookhealth/hookhealth/argocd"
 	. "github.com/hookhealth/hookhealth/controller/lifecycle" //nolint:revive // the table reads better
+	"github.com/hookhealth/hookhealth/internal/argocd"
 )
 
 var (

@@ -3,7 +3,7 @@ package lifecycle
 import (
 	"time"
 
-	"github.com/hookhealth/hookhealth/argocd"
+	"github.com/hookhealth/hookhealth/internal/argocd"
 )
 
 // The annotations that hookhealth reads and writes.

@@ -1,6 +1,6 @@
 package lifecycle
 
-import "github.com/hookhealth/hookhealth/argocd"
+import "github.com/hookhealth/hookhealth/internal/argocd"
 
 // KeepJobs says which ordinary Jobs are kept once their TTL has passed. A Job's
 // template is immutable, so a kept Job is in the way of a sync that changes it.

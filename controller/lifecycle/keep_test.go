@@ -7,8 +7,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/hookhealth/hookhealth/argocd"
 	. "github.com/hookhealth/hookhealth/controller/lifecycle" //nolint:revive // the table reads better
+	"github.com/hookhealth/hookhealth/internal/argocd"
 )
 
 func TestWorthKeeping(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/hookhealth/hookhealth/controller/lifecycle"
-	_ "github.com/hookhealth/hookhealth/internal/seeded"
+	_ "github.com/hookhealth/hookhealth/internal/testutil/seeded"
 )
 
 // A model is one hook's name in a cluster, and an Argo CD that knows what the

@@ -14,7 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/hookhealth/hookhealth/controller/admission"
-	"github.com/hookhealth/hookhealth/internal/suffix"
+	"github.com/hookhealth/hookhealth/controller/suffix"
 )
 
 // LastRenewal returns when a controller last renewed hookhealth's lease, in any

@@ -10,7 +10,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/hookhealth/hookhealth/internal/fakecluster"
+	"github.com/hookhealth/hookhealth/internal/testutil/fakecluster"
 )
 
 func TestRemainingTellsInstallsApart(t *testing.T) {

@@ -17,11 +17,11 @@ import (
 	"k8s.io/client-go/rest"
 	clienttesting "k8s.io/client-go/testing"
 
-	"github.com/hookhealth/hookhealth/argocd"
 	"github.com/hookhealth/hookhealth/controller/lifecycle"
 	"github.com/hookhealth/hookhealth/controller/live"
 	"github.com/hookhealth/hookhealth/controller/workload"
-	"github.com/hookhealth/hookhealth/internal/fakecluster"
+	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/testutil/fakecluster"
 )
 
 var (

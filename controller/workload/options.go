@@ -3,8 +3,8 @@ package workload
 import (
 	"slices"
 
-	"github.com/hookhealth/hookhealth/argocd"
 	"github.com/hookhealth/hookhealth/controller/lifecycle"
+	"github.com/hookhealth/hookhealth/internal/argocd"
 )
 
 // This file reads how an Application is synced.

@@ -13,14 +13,14 @@ import (
 	"log"
 	"slices"
 
-	"github.com/hookhealth/hookhealth/argocd"
 	"github.com/hookhealth/hookhealth/health"
-	"github.com/hookhealth/hookhealth/internal/atomicfile"
-	"github.com/hookhealth/hookhealth/internal/builtin"
+	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/argocd/builtin"
+	"github.com/hookhealth/hookhealth/internal/yamlfile/atomicfile"
 )
 
 func main() {
-	out := flag.String("out", "internal/builtin/table_gen.go", "the file to write")
+	out := flag.String("out", "internal/argocd/builtin/table_gen.go", "the file to write")
 	flag.Parse()
 
 	log.SetFlags(0)

@@ -9,8 +9,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/hookhealth/hookhealth/argocd"
-	"github.com/hookhealth/hookhealth/internal/builtin"
+	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/argocd/builtin"
 )
 
 // checkouts returns a source for each known minor, with the scripts that foldersOf names.
@@ -55,7 +55,7 @@ func TestEachMinorIsNeededOnce(t *testing.T) {
 
 // This fails when package argocd learns of a minor that the table has not been made for.
 func TestTheTableWasMadeFromEveryKnownMinor(t *testing.T) {
-	table, err := os.ReadFile("../../internal/builtin/table_gen.go")
+	table, err := os.ReadFile("../../internal/argocd/builtin/table_gen.go")
 	require.NoError(t, err)
 	for _, minor := range knownMinors() {
 		assert.Contains(t, string(table), "//   - "+minor+".")

@@ -13,7 +13,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/hookhealth/hookhealth/internal/atomicfile"
+	"github.com/hookhealth/hookhealth/internal/yamlfile/atomicfile"
 )
 
 func main() {

@@ -11,13 +11,13 @@ import (
 	"github.com/spf13/pflag"
 	"k8s.io/apimachinery/pkg/util/validation"
 
-	"github.com/hookhealth/hookhealth/argocd"
 	"github.com/hookhealth/hookhealth/controller/admission"
 	"github.com/hookhealth/hookhealth/controller/lifecycle"
+	"github.com/hookhealth/hookhealth/controller/suffix"
 	"github.com/hookhealth/hookhealth/health"
-	"github.com/hookhealth/hookhealth/internal/kinds"
-	"github.com/hookhealth/hookhealth/internal/suffix"
-	"github.com/hookhealth/hookhealth/internal/survey"
+	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/cluster/detect"
+	"github.com/hookhealth/hookhealth/internal/kube/kinds"
 )
 
 // behaviorFlags say how the controller behaves. Manifests takes them too, and
@@ -50,7 +50,7 @@ func addBehaviorFlags(cmd *cobra.Command) *behaviorFlags {
 	set.StringVar(&f.namespace, "namespace", suffix.DefaultNamespace, "hookhealth's own namespace")
 	set.StringVar(&f.argoCDNamespace, "argocd-namespace", "argocd", "the namespace of argocd-cm")
 	set.StringArrayVar(&f.scope.Users, "argocd-user", nil,
-		"a `NAME` that Argo CD writes as, for admission; repeatable (default "+survey.DefaultUser("argocd")+")")
+		"a `NAME` that Argo CD writes as, for admission; repeatable (default "+detect.DefaultUser("argocd")+")")
 	set.StringVar(&f.scope.InstallationID, "installation-id", "",
 		"the installationID in argocd-cm, if any; admission parks only the tracking IDs that come with it")
 	set.StringVar(&f.selectorText, "namespace-selector", "",
@@ -109,7 +109,7 @@ func (f *behaviorFlags) followArgoCD() error {
 	f.policy.Version = f.version.Version
 	f.scope.CreateOnce = !knowsVersion || f.version.Has(argocd.DeleteHookDoubles)
 	if len(f.scope.Users) == 0 {
-		f.scope.Users = []string{survey.DefaultUser(f.argoCDNamespace)}
+		f.scope.Users = []string{detect.DefaultUser(f.argoCDNamespace)}
 	}
 	return nil
 }

@@ -8,7 +8,7 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 
-	"github.com/hookhealth/hookhealth/internal/manifests"
+	"github.com/hookhealth/hookhealth/internal/cluster/install"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
@@ -27,7 +27,7 @@ func addClusterFlags(cmd *cobra.Command) *clusterFlags {
 func addClusterAndHubFlags(cmd *cobra.Command) *clusterFlags {
 	f := addClusterFlags(cmd)
 	cmd.Flags().StringVar(&f.hub, "argocd-kubeconfig", "",
-		"the kubeconfig `FILE` of the cluster with Argo CD, if that is another, or "+manifests.InCluster)
+		"the kubeconfig `FILE` of the cluster with Argo CD, if that is another, or "+install.InCluster)
 	return f
 }
 
@@ -70,7 +70,7 @@ func loadKubeconfig(path, context string) (*rest.Config, error) {
 }
 
 func readKubeconfig(path, context string) (*rest.Config, error) {
-	if path == manifests.InCluster {
+	if path == install.InCluster {
 		return rest.InClusterConfig()
 	}
 	rules := clientcmd.NewDefaultClientConfigLoadingRules()

@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/hookhealth/hookhealth/internal/argocdcm"
+	"github.com/hookhealth/hookhealth/internal/argocd/argocdcm"
 )
 
 // noteDeadBlob says why the scripts in the operator's old field take no part. It leaves

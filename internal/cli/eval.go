@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hookhealth/hookhealth/internal/eval"
-	"github.com/hookhealth/hookhealth/internal/input"
 	"github.com/hookhealth/hookhealth/internal/report"
+	"github.com/hookhealth/hookhealth/internal/yamlfile/input"
 )
 
 type evalFlags struct {

@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/hookhealth/hookhealth/internal/manifests"
-	"github.com/hookhealth/hookhealth/internal/survey"
+	"github.com/hookhealth/hookhealth/internal/cluster/detect"
+	"github.com/hookhealth/hookhealth/internal/cluster/install"
 )
 
 // checkClusterFlags refuses a kubeconfig that would not be used, or is missing.
@@ -22,7 +22,7 @@ func (f *manifestsFlags) checkClusterFlags(flags *pflag.FlagSet) error {
 		}
 		return nil
 	}
-	hasHub, hasSides := f.clusters.hub != "", f.side.value != manifests.Both
+	hasHub, hasSides := f.clusters.hub != "", f.side.value != install.Both
 	if hasHub && !hasSides {
 		return errors.New("--argocd-kubeconfig needs --side hub or --side spoke")
 	}
@@ -40,7 +40,7 @@ func (f *manifestsFlags) askCluster(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	found, err := survey.Take(cmd.Context(), survey.Options{
+	found, err := detect.Take(cmd.Context(), detect.Options{
 		Cluster:         cluster,
 		Hub:             hub,
 		ArgoCDNamespace: f.behavior.argoCDNamespace,

@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/hookhealth/hookhealth/internal/cli"
-	"github.com/hookhealth/hookhealth/internal/fakecluster"
+	"github.com/hookhealth/hookhealth/internal/testutil/fakecluster"
 )
 
 // fromCluster runs manifests on a Kubernetes 1.36 whose Argo CD has this image tag.

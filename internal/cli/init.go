@@ -14,13 +14,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hookhealth/hookhealth/health"
-	"github.com/hookhealth/hookhealth/internal/argocdcm"
-	"github.com/hookhealth/hookhealth/internal/atomicfile"
-	"github.com/hookhealth/hookhealth/internal/input"
+	"github.com/hookhealth/hookhealth/internal/argocd/argocdcm"
+	"github.com/hookhealth/hookhealth/internal/kube/redact"
 	"github.com/hookhealth/hookhealth/internal/project"
-	"github.com/hookhealth/hookhealth/internal/redact"
-	"github.com/hookhealth/hookhealth/internal/scaffold"
+	"github.com/hookhealth/hookhealth/internal/project/scaffold"
 	"github.com/hookhealth/hookhealth/internal/suggest"
+	"github.com/hookhealth/hookhealth/internal/yamlfile/atomicfile"
+	"github.com/hookhealth/hookhealth/internal/yamlfile/input"
 	"github.com/hookhealth/hookhealth/lua"
 )
 

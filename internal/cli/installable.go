@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hookhealth/hookhealth/internal/argocdcm"
-	"github.com/hookhealth/hookhealth/internal/seal"
+	"github.com/hookhealth/hookhealth/internal/argocd/argocdcm"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
+	"github.com/hookhealth/hookhealth/internal/yamlfile/checksum"
 )
 
 // checkInstallable looks at a config that merge or generate has made. It fails if
@@ -26,7 +26,7 @@ func checkInstallable(cmd *cobra.Command, name string, config []byte) error {
 	case excess == nil:
 	case excess.IsFatal:
 		return fmt.Errorf("%s: %s; %s", name, excess.Problem, excess.Fix)
-	case seal.OriginOf(yamlfile.Text(config)) == seal.Generated:
+	case checksum.OriginOf(yamlfile.Text(config)) == checksum.Generated:
 		// An annotation in a generated file would count as an edit.
 		notef(cmd, "%s: %s; %s in a file of your own", name, excess.Problem, excess.Fix)
 	default:

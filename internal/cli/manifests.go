@@ -9,15 +9,15 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/hookhealth/hookhealth/generator"
-	"github.com/hookhealth/hookhealth/internal/manifests"
-	"github.com/hookhealth/hookhealth/internal/seal"
+	"github.com/hookhealth/hookhealth/internal/cluster/install"
+	"github.com/hookhealth/hookhealth/internal/yamlfile/checksum"
 )
 
 type manifestsFlags struct {
-	options      manifests.Options
+	options      install.Options
 	behavior     *behaviorFlags
-	admission    *choice[manifests.Admission]
-	side, runsOn *choice[manifests.Side]
+	admission    *choice[install.Admission]
+	side, runsOn *choice[install.Side]
 	kubernetes   string
 	fromCluster  bool
 	clusters     *clusterFlags
@@ -41,17 +41,17 @@ what it chose. A flag that you give wins. Without it, no cluster is contacted.`,
 	}
 	f.behavior = addBehaviorFlags(cmd)
 	f.admission = addChoice(cmd, "admission", "", "how to park TTLs",
-		manifests.Webhook, manifests.Policy, manifests.None)
+		install.Webhook, install.Policy, install.None)
 	f.side = addChoice(cmd, "side", "", "which cluster to print for, if Argo CD has its own",
-		manifests.Both, manifests.Hub, manifests.Spoke)
+		install.Both, install.Hub, install.Spoke)
 	f.runsOn = addChoice(cmd, "runs-on", "", "with --side, which cluster runs the controller",
-		manifests.Spoke, manifests.Hub)
+		install.Spoke, install.Hub)
 	f.clusters = addClusterAndHubFlags(cmd)
 	f.out = addOutFlags(cmd)
 
 	flags := cmd.Flags()
 	flags.BoolVar(&f.fromCluster, "from-cluster", false, "ask the cluster for what the other flags leave open")
-	flags.StringVar(&f.kubernetes, "kube-version", manifests.OldestSupported.String(),
+	flags.StringVar(&f.kubernetes, "kube-version", install.OldestSupported.String(),
 		"the Kubernetes that you run, as `X.Y`")
 	flags.StringVar(&f.options.Image, "image", "hookhealth:dev",
 		"the controller's image, as a `REF` that your cluster can pull")
@@ -87,12 +87,12 @@ func (f *manifestsFlags) run(cmd *cobra.Command, _ []string) error {
 		return err
 	}
 
-	content, err := manifests.Render(o)
+	content, err := install.Render(o)
 	if err != nil {
 		return err
 	}
 	if f.out.dir != "" {
-		return f.out.write(cmd, []generator.File{{Path: "hookhealth.yaml", Content: []byte(seal.Add(string(content)))}})
+		return f.out.write(cmd, []generator.File{{Path: "hookhealth.yaml", Content: []byte(checksum.Add(string(content)))}})
 	}
 	_, err = cmd.OutOrStdout().Write(content)
 	return err
@@ -103,10 +103,10 @@ func (f *manifestsFlags) check(flags *pflag.FlagSet) error {
 	if f.options.Image == "" || strings.ContainsAny(f.options.Image, " \t\r\n") {
 		return errors.New("--image must name an image, such as registry.example.com/hookhealth:1")
 	}
-	if f.side.value == manifests.Both && flags.Changed("runs-on") {
+	if f.side.value == install.Both && flags.Changed("runs-on") {
 		return errors.New("--runs-on needs --side hub or --side spoke")
 	}
-	if _, err := manifests.ParseKubernetes(f.kubernetes); err != nil {
+	if _, err := install.ParseKubernetes(f.kubernetes); err != nil {
 		return fmt.Errorf("--kube-version: %w", err)
 	}
 	if err := f.checkClusterFlags(flags); err != nil {
@@ -116,12 +116,12 @@ func (f *manifestsFlags) check(flags *pflag.FlagSet) error {
 }
 
 // read returns what the flags ask for.
-func (f *manifestsFlags) read(flags *pflag.FlagSet) (manifests.Options, error) {
+func (f *manifestsFlags) read(flags *pflag.FlagSet) (install.Options, error) {
 	o := f.options
 	if err := f.behavior.followArgoCD(); err != nil {
 		return o, err
 	}
-	kubernetes, err := manifests.ParseKubernetes(f.kubernetes)
+	kubernetes, err := install.ParseKubernetes(f.kubernetes)
 	if err != nil {
 		return o, err
 	}

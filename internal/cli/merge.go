@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hookhealth/hookhealth/generator"
-	"github.com/hookhealth/hookhealth/internal/atomicfile"
-	"github.com/hookhealth/hookhealth/internal/input"
+	"github.com/hookhealth/hookhealth/internal/yamlfile/atomicfile"
+	"github.com/hookhealth/hookhealth/internal/yamlfile/input"
 )
 
 // mergeOptions are the flags of merge that do not choose checks.

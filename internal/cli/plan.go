@@ -8,10 +8,10 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/util/validation"
 
-	"github.com/hookhealth/hookhealth/internal/input"
 	"github.com/hookhealth/hookhealth/internal/lint"
 	"github.com/hookhealth/hookhealth/internal/plan"
 	"github.com/hookhealth/hookhealth/internal/report"
+	"github.com/hookhealth/hookhealth/internal/yamlfile/input"
 )
 
 type planFlags struct {

@@ -20,7 +20,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/hookhealth/hookhealth/internal/fakecluster"
+	"github.com/hookhealth/hookhealth/internal/testutil/fakecluster"
 )
 
 // planted matches the secret that is in every file of testdata/secrets, even if it is cut short.

@@ -4,8 +4,8 @@ import (
 	"errors"
 
 	"github.com/hookhealth/hookhealth/health"
-	"github.com/hookhealth/hookhealth/internal/builtin"
-	"github.com/hookhealth/hookhealth/internal/builtin/gocheck"
+	"github.com/hookhealth/hookhealth/internal/argocd/builtin"
+	"github.com/hookhealth/hookhealth/internal/argocd/builtin/gocheck"
 )
 
 // GoSource is the source of an answer from one of Argo CD's checks in Go.

@@ -12,14 +12,14 @@ import (
 	"iter"
 	"time"
 
-	"github.com/hookhealth/hookhealth/argocd"
 	"github.com/hookhealth/hookhealth/health"
-	"github.com/hookhealth/hookhealth/internal/argocdcm"
-	"github.com/hookhealth/hookhealth/internal/builtin"
-	"github.com/hookhealth/hookhealth/internal/ignore"
-	"github.com/hookhealth/hookhealth/internal/input"
-	"github.com/hookhealth/hookhealth/internal/redact"
-	"github.com/hookhealth/hookhealth/internal/ruleset"
+	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/argocd/argocdcm"
+	"github.com/hookhealth/hookhealth/internal/argocd/builtin"
+	"github.com/hookhealth/hookhealth/internal/argocd/ignore"
+	"github.com/hookhealth/hookhealth/internal/eval/ruleset"
+	"github.com/hookhealth/hookhealth/internal/kube/redact"
+	"github.com/hookhealth/hookhealth/internal/yamlfile/input"
 )
 
 // Terminating is the source of the answer for an object that is being deleted,

@@ -1,9 +1,9 @@
 package eval
 
 import (
-	"github.com/hookhealth/hookhealth/argocd"
 	"github.com/hookhealth/hookhealth/health"
-	"github.com/hookhealth/hookhealth/internal/redact"
+	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/kube/redact"
 )
 
 // An Evaluation is an object's health, and where it came from.

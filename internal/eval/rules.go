@@ -4,9 +4,9 @@ import (
 	"fmt"
 
 	"github.com/hookhealth/hookhealth/generator"
-	"github.com/hookhealth/hookhealth/internal/argocdcm"
-	"github.com/hookhealth/hookhealth/internal/celrules"
-	"github.com/hookhealth/hookhealth/internal/ruleset"
+	"github.com/hookhealth/hookhealth/health/celrules"
+	"github.com/hookhealth/hookhealth/internal/argocd/argocdcm"
+	"github.com/hookhealth/hookhealth/internal/eval/ruleset"
 	"github.com/hookhealth/hookhealth/lua"
 )
 

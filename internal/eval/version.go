@@ -1,8 +1,8 @@
 package eval
 
 import (
-	"github.com/hookhealth/hookhealth/argocd"
 	"github.com/hookhealth/hookhealth/health"
+	"github.com/hookhealth/hookhealth/internal/argocd"
 )
 
 // dependsOnVersion reports whether the version is only assumed, and the oldest Argo CD would

@@ -3,7 +3,7 @@ package lint
 import (
 	"maps"
 
-	"github.com/hookhealth/hookhealth/internal/finding"
+	"github.com/hookhealth/hookhealth/internal/lint/finding"
 )
 
 // This file says how far a report can be trusted.

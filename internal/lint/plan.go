@@ -3,10 +3,10 @@ package lint
 import (
 	"slices"
 
-	"github.com/hookhealth/hookhealth/internal/finding"
+	"github.com/hookhealth/hookhealth/internal/lint/finding"
 	"github.com/hookhealth/hookhealth/internal/lint/manifest"
 	"github.com/hookhealth/hookhealth/internal/plan"
-	"github.com/hookhealth/hookhealth/internal/syncplan"
+	"github.com/hookhealth/hookhealth/internal/plan/order"
 )
 
 // PlanInput returns the objects that were read, with the findings of the linter's
@@ -25,10 +25,10 @@ func (l *Linter) PlanInput(report finding.Report) plan.Input {
 
 // withoutReplaced leaves out the manifests that Argo CD drops for a later one of the same name.
 func withoutReplaced(summaries []manifest.Summary, destination string) []manifest.Summary {
-	objects := make([]*syncplan.Object, len(summaries))
+	objects := make([]*order.Object, len(summaries))
 	for i, summary := range summaries {
 		objects[i] = summary.Object
 	}
-	_, replacedBy := syncplan.Distinct(objects, destination)
+	_, replacedBy := order.Distinct(objects, destination)
 	return slices.DeleteFunc(slices.Clone(summaries), func(s manifest.Summary) bool { return replacedBy[s.Object] != nil })
 }

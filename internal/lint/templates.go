@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"regexp"
 
-	"github.com/hookhealth/hookhealth/internal/lint/kustomize"
+	"github.com/hookhealth/hookhealth/internal/kube/kustomize"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 

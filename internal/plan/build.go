@@ -1,37 +1,37 @@
 package plan
 
 import (
-	"github.com/hookhealth/hookhealth/argocd"
 	"github.com/hookhealth/hookhealth/health"
-	"github.com/hookhealth/hookhealth/internal/finding"
-	"github.com/hookhealth/hookhealth/internal/syncplan"
+	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/lint/finding"
+	"github.com/hookhealth/hookhealth/internal/plan/order"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
 type builder struct {
 	Input
 	isDeletion bool
-	used       []*syncplan.Object
-	replacedBy map[*syncplan.Object]*syncplan.Object
-	positions  map[*syncplan.Object]yamlfile.Pos
+	used       []*order.Object
+	replacedBy map[*order.Object]*order.Object
+	positions  map[*order.Object]yamlfile.Pos
 	// checks keeps each kind's check, as matching globs is slow.
 	checks map[health.GroupKind]Check
 	// unshown has each object's findings, until its first entry takes them.
-	unshown map[*syncplan.Object][]finding.Finding
+	unshown map[*order.Object][]finding.Finding
 }
 
 func newBuilder(in Input) *builder {
-	b := &builder{Input: in, positions: map[*syncplan.Object]yamlfile.Pos{}, checks: map[health.GroupKind]Check{}}
-	objects := make([]*syncplan.Object, len(in.Manifests))
+	b := &builder{Input: in, positions: map[*order.Object]yamlfile.Pos{}, checks: map[health.GroupKind]Check{}}
+	objects := make([]*order.Object, len(in.Manifests))
 	for i, m := range in.Manifests {
 		objects[i] = m.Object
 		b.positions[m.Object] = m.Pos
 	}
-	b.used, b.replacedBy = syncplan.Distinct(objects, in.Destination)
+	b.used, b.replacedBy = order.Distinct(objects, in.Destination)
 	return b
 }
 
-func (b *builder) build(order syncplan.Plan) Plan {
+func (b *builder) build(ordered order.Plan) Plan {
 	// No list is nil, so that JSON shows an empty one as [].
 	p := Plan{
 		IsDeletion: b.isDeletion, ArgoCDVersion: b.Version.Full(),
@@ -40,15 +40,15 @@ func (b *builder) build(order syncplan.Plan) Plan {
 	}
 	b.unshown, p.Elsewhere = b.placeFindings()
 
-	for _, step := range order.Steps {
+	for _, step := range ordered.Steps {
 		entries := make([]Entry, len(step.Tasks))
 		for i, task := range step.Tasks {
 			entries[i] = b.taskEntry(step.Phase, task)
 		}
 		p.Steps = append(p.Steps, Step{Name: step.String(), Phase: step.Phase, Wave: step.Wave, Entries: entries})
 	}
-	namespaces := deletedNamespaces(order)
-	for _, o := range order.Untouched {
+	namespaces := deletedNamespaces(ordered)
+	for _, o := range ordered.Untouched {
 		p.Untouched = append(p.Untouched, b.untouchedEntry(o, b.whyUntouched(o, namespaces)))
 	}
 	for _, m := range b.Manifests {
@@ -59,34 +59,34 @@ func (b *builder) build(order syncplan.Plan) Plan {
 	return p
 }
 
-func (b *builder) entry(o *syncplan.Object, notes ...string) Entry {
+func (b *builder) entry(o *order.Object, notes ...string) Entry {
 	pos := b.positions[o]
 	return Entry{ID: o.ID, Object: o.String(), IsHook: o.Hook.IsHook, File: pos.File, Line: pos.Line, Notes: notes}
 }
 
-func (b *builder) untouchedEntry(o *syncplan.Object, why string) Entry {
+func (b *builder) untouchedEntry(o *order.Object, why string) Entry {
 	e := b.entry(o, why)
 	e.Findings = b.takeFindings(o)
 	return e
 }
 
-func (b *builder) takeFindings(o *syncplan.Object) []finding.Finding {
+func (b *builder) takeFindings(o *order.Object) []finding.Finding {
 	findings := b.unshown[o]
 	delete(b.unshown, o)
 	return findings
 }
 
-func (b *builder) taskEntry(phase argocd.Phase, task syncplan.Task) Entry {
+func (b *builder) taskEntry(phase argocd.Phase, task order.Task) Entry {
 	e := b.entry(task.Object, b.notesOn(phase, task)...)
 	// A PostDelete hook that a sync left is first deleted, but its findings belong where it runs.
-	if phase != syncplan.Delete || !task.RunsIn(argocd.PostDelete) {
+	if phase != order.Delete || !task.RunsIn(argocd.PostDelete) {
 		e.Findings = b.takeFindings(task.Object)
 	}
 	e.Wait = b.wait(phase, task)
 	if e.Wait == ForHealth {
 		e.Check = b.check(task.Kind)
 	}
-	if task.Hook.IsHook && phase != syncplan.Delete {
+	if task.Hook.IsHook && phase != order.Delete {
 		e.Deleted = whenDeleted(phase, task.Object)
 	}
 	if task.MovedFor != nil {
@@ -95,10 +95,10 @@ func (b *builder) taskEntry(phase argocd.Phase, task syncplan.Task) Entry {
 	return e
 }
 
-func (b *builder) wait(phase argocd.Phase, task syncplan.Task) Wait {
+func (b *builder) wait(phase argocd.Phase, task order.Task) Wait {
 	hasCheck := b.check(task.Kind) != Check{}
 	switch {
-	case phase == syncplan.Delete:
+	case phase == order.Delete:
 		return ForDeletion
 	case !hasCheck && b.isDeletion && b.Version.Has(argocd.NilHealthPanic):
 		return Crash

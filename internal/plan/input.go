@@ -6,10 +6,10 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/hookhealth/hookhealth/argocd"
-	"github.com/hookhealth/hookhealth/internal/builtin"
-	"github.com/hookhealth/hookhealth/internal/finding"
-	"github.com/hookhealth/hookhealth/internal/syncplan"
+	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/argocd/builtin"
+	"github.com/hookhealth/hookhealth/internal/lint/finding"
+	"github.com/hookhealth/hookhealth/internal/plan/order"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
@@ -30,7 +30,7 @@ type Input struct {
 
 // A Manifest is an object, and where it starts.
 type Manifest struct {
-	*syncplan.Object
+	*order.Object
 	Pos yamlfile.Pos
 }
 
@@ -52,15 +52,15 @@ func (in Input) Validate() error {
 // LacksDestination reports whether no destination was given, and a Namespace of the
 // input would be applied in an earlier step if it were the one.
 func (in Input) LacksDestination() bool {
-	isNamespace := func(m Manifest) bool { return m.Kind == syncplan.NamespaceKind }
+	isNamespace := func(m Manifest) bool { return m.Kind == order.NamespaceKind }
 	if in.Destination != "" || !slices.ContainsFunc(in.Manifests, isNamespace) {
 		return false
 	}
 	isNeeded := false
-	for _, step := range syncplan.Sync(newBuilder(in).used, "").Steps {
+	for _, step := range order.Sync(newBuilder(in).used, "").Steps {
 		neededEarlier := isNeeded
 		for _, task := range step.Tasks {
-			if task.Kind == syncplan.NamespaceKind && neededEarlier {
+			if task.Kind == order.NamespaceKind && neededEarlier {
 				return true
 			}
 			isNeeded = isNeeded || task.NamespaceIn("") == "" || in.Version.Has(argocd.DestinationFirst)

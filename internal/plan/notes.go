@@ -4,14 +4,14 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/hookhealth/hookhealth/argocd"
-	"github.com/hookhealth/hookhealth/internal/kinds"
-	"github.com/hookhealth/hookhealth/internal/syncplan"
+	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/kube/kinds"
+	"github.com/hookhealth/hookhealth/internal/plan/order"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
 // whenDeleted words the end of a hook that runs in a phase.
-func whenDeleted(phase argocd.Phase, o *syncplan.Object) string {
+func whenDeleted(phase argocd.Phase, o *order.Object) string {
 	switch {
 	case phase == argocd.PreDelete && o.DeletedWithApp():
 		return fmt.Sprintf("with wave %d", o.Wave)
@@ -56,7 +56,7 @@ func whenCleanedUp(phase argocd.Phase, hook argocd.Hook) string {
 }
 
 // notesOn returns what is unusual about a task.
-func (b *builder) notesOn(phase argocd.Phase, task syncplan.Task) []string {
+func (b *builder) notesOn(phase argocd.Phase, task order.Task) []string {
 	var notes []string
 	// A misspelt kind has no check, so without a note the plan would say only that it passes at once.
 	meant, isMisspelt := kinds.Misspelt(task.Kind)
@@ -75,10 +75,10 @@ func (b *builder) notesOn(phase argocd.Phase, task syncplan.Task) []string {
 	if task.Namespace != "" && kinds.IsClusterScoped(task.Kind) {
 		notes = append(notes, "its namespace is ignored")
 	}
-	if phase == syncplan.Delete && task.Kind == syncplan.NamespaceKind {
+	if phase == order.Delete && task.Kind == order.NamespaceKind {
 		notes = append(notes, "takes with it all that is still inside")
 	}
-	if phase == syncplan.Delete && task.Hook.IsHook {
+	if phase == order.Delete && task.Hook.IsHook {
 		notes = append(notes, "hook, left from its run")
 	}
 	if phase == argocd.PreDelete && task.StaysAfterSync() && !task.IsGenerated {
@@ -96,7 +96,7 @@ func (b *builder) notesOn(phase argocd.Phase, task syncplan.Task) []string {
 }
 
 // Name returns Kind/namespace/name, or Kind/name if the manifest has no namespace.
-func Name(id syncplan.ID) string {
+func Name(id order.ID) string {
 	_, kind := id.Kind.Split()
 	if id.Namespace == "" {
 		return kind + "/" + id.Name
@@ -109,7 +109,7 @@ func whyReplaced(this, last yamlfile.Pos) string {
 		this.File, this.Line, last.File, last.Line)
 }
 
-func (b *builder) whyUntouched(o *syncplan.Object, deletedNamespaces map[string]bool) string {
+func (b *builder) whyUntouched(o *order.Object, deletedNamespaces map[string]bool) string {
 	isDeleteHook := o.RunsIn(argocd.PreDelete) || o.RunsIn(argocd.PostDelete)
 	switch {
 	case isDeleteHook:
@@ -120,7 +120,7 @@ func (b *builder) whyUntouched(o *syncplan.Object, deletedNamespaces map[string]
 		return "never made, as no sync failed"
 	case !o.StaysAfterSync():
 		return "gone since the sync succeeded"
-	case o.Kind == syncplan.CRDKind:
+	case o.Kind == order.CRDKind:
 		return "stays, as every CRD does"
 	case deletedNamespaces[o.NamespaceIn(b.Destination)] && !kinds.IsClusterScoped(o.Kind):
 		return "asks to stay, but goes with its Namespace"
@@ -128,7 +128,7 @@ func (b *builder) whyUntouched(o *syncplan.Object, deletedNamespaces map[string]
 	return "stays, for its Delete=false or Helm's keep policy"
 }
 
-func (b *builder) whyNeverApplied(o *syncplan.Object) string {
+func (b *builder) whyNeverApplied(o *order.Object) string {
 	switch {
 	case o.IsOwned:
 		return "left out: it has an owner, so it is taken for a controller's"
@@ -140,11 +140,11 @@ func (b *builder) whyNeverApplied(o *syncplan.Object) string {
 	return "never applied: its hook names no phase of Argo CD's"
 }
 
-func deletedNamespaces(order syncplan.Plan) map[string]bool {
+func deletedNamespaces(ordered order.Plan) map[string]bool {
 	deleted := map[string]bool{}
-	for _, step := range order.Steps {
+	for _, step := range ordered.Steps {
 		for _, task := range step.Tasks {
-			if step.Phase == syncplan.Delete && task.Kind == syncplan.NamespaceKind {
+			if step.Phase == order.Delete && task.Kind == order.NamespaceKind {
 				deleted[task.Name] = true
 			}
 		}

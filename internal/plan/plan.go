@@ -1,4 +1,4 @@
-// Package plan explains a sync or a deletion. To the order that package syncplan
+// Package plan explains a sync or a deletion. To the order that package order
 // gives, it adds what each object is waited for, when each hook is deleted, and the
 // findings about each.
 //
@@ -7,9 +7,9 @@
 package plan
 
 import (
-	"github.com/hookhealth/hookhealth/argocd"
-	"github.com/hookhealth/hookhealth/internal/finding"
-	"github.com/hookhealth/hookhealth/internal/syncplan"
+	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/lint/finding"
+	"github.com/hookhealth/hookhealth/internal/plan/order"
 )
 
 // A Plan is a first sync or a deletion.
@@ -41,7 +41,7 @@ type Step struct {
 
 // An Entry is one object in one step, or in none.
 type Entry struct {
-	ID syncplan.ID `json:"-"`
+	ID order.ID `json:"-"`
 	// Object is Kind/namespace/name, as a finding has it.
 	Object string `json:"object"`
 	IsHook bool   `json:"hook"`
@@ -77,12 +77,12 @@ const (
 // Sync explains a first sync.
 func Sync(in Input) Plan {
 	b := newBuilder(in)
-	return b.build(syncplan.Sync(b.used, in.Destination))
+	return b.build(order.Sync(b.used, in.Destination))
 }
 
 // Deletion explains a cascading deletion, after one sync that succeeded.
 func Deletion(in Input) Plan {
 	b := newBuilder(in)
 	b.isDeletion = true
-	return b.build(syncplan.Deletion(b.used))
+	return b.build(order.Deletion(b.used))
 }

@@ -5,12 +5,12 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/hookhealth/hookhealth/argocd"
 	"github.com/hookhealth/hookhealth/health"
-	"github.com/hookhealth/hookhealth/internal/builtin"
-	"github.com/hookhealth/hookhealth/internal/finding"
+	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/argocd/builtin"
+	"github.com/hookhealth/hookhealth/internal/lint/finding"
 	"github.com/hookhealth/hookhealth/internal/plan"
-	"github.com/hookhealth/hookhealth/internal/syncplan"
+	"github.com/hookhealth/hookhealth/internal/plan/order"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
@@ -19,7 +19,7 @@ func job(line int, hook, policy, options string) plan.Manifest {
 		argocd.HookAnnotation: hook, argocd.DeletePolicyAnnotation: policy, argocd.SyncOptionsAnnotation: options,
 	}
 	return plan.Manifest{
-		Object: syncplan.Describe(argocd.Version{}, syncplan.ID{Kind: "batch/Job", Name: "seed"}, annotations),
+		Object: order.Describe(argocd.Version{}, order.ID{Kind: "batch/Job", Name: "seed"}, annotations),
 		Pos:    yamlfile.Pos{File: "app.yaml", Line: line},
 	}
 }

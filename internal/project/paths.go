@@ -9,7 +9,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/hookhealth/hookhealth/internal/input"
+	"github.com/hookhealth/hookhealth/internal/yamlfile/input"
 )
 
 // LintPaths returns the config, the rules and lint.paths. Without lint.paths it adds the

@@ -3,7 +3,7 @@ package report
 import (
 	"io"
 
-	"github.com/hookhealth/hookhealth/argocd"
+	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/eval"
 )
 

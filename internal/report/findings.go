@@ -3,7 +3,7 @@ package report
 import (
 	"io"
 
-	"github.com/hookhealth/hookhealth/internal/finding"
+	"github.com/hookhealth/hookhealth/internal/lint/finding"
 )
 
 // Findings writes findings as text, JSON, Markdown or GitHub annotations.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/eval"
-	"github.com/hookhealth/hookhealth/internal/finding"
+	"github.com/hookhealth/hookhealth/internal/lint/finding"
 )
 
 // maxComment is the most bytes of Markdown. GitHub refuses a comment of more than

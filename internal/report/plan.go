@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hookhealth/hookhealth/argocd"
-	"github.com/hookhealth/hookhealth/internal/finding"
+	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/lint/finding"
 	"github.com/hookhealth/hookhealth/internal/plan"
-	"github.com/hookhealth/hookhealth/internal/syncplan"
+	"github.com/hookhealth/hookhealth/internal/plan/order"
 )
 
 // Plan writes a plan as text, JSON, Markdown or a Mermaid picture. Unless listAll is
@@ -120,7 +120,7 @@ func rowsOf(entries []plan.Entry, listAll bool) []row {
 
 // canFold includes CRDs, which come by the dozen and are healthy within moments.
 func canFold(e plan.Entry) bool {
-	holdsUp := e.Wait == plan.ForHealth && e.ID.Kind != syncplan.CRDKind
+	holdsUp := e.Wait == plan.ForHealth && e.ID.Kind != order.CRDKind
 	return !holdsUp && len(e.Findings) == 0
 }
 

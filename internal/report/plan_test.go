@@ -9,12 +9,12 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/hookhealth/hookhealth/argocd"
 	"github.com/hookhealth/hookhealth/health"
-	"github.com/hookhealth/hookhealth/internal/finding"
+	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/lint/finding"
 	"github.com/hookhealth/hookhealth/internal/plan"
+	"github.com/hookhealth/hookhealth/internal/plan/order"
 	"github.com/hookhealth/hookhealth/internal/report"
-	"github.com/hookhealth/hookhealth/internal/syncplan"
 )
 
 var planFormats = []report.Format{report.Text, report.JSON, report.Markdown, report.Mermaid}
@@ -25,7 +25,7 @@ func planned(p plan.Plan, listAll bool) writeFunc {
 }
 
 func entry(kind health.GroupKind, name string, wait plan.Wait) plan.Entry {
-	id := syncplan.ID{Kind: kind, Name: name}
+	id := order.ID{Kind: kind, Name: name}
 	return plan.Entry{ID: id, Object: id.String(), File: "app.yaml", Line: 1, Wait: wait}
 }
 
@@ -65,7 +65,7 @@ func TestObjectsThatHoldNothingUpAreFolded(t *testing.T) {
 }
 
 func TestCRDsAreFoldedAlthoughTheyAreWaitedFor(t *testing.T) {
-	entries := slices.Repeat([]plan.Entry{entry(syncplan.CRDKind, "queues.example.com", plan.ForHealth)}, 6)
+	entries := slices.Repeat([]plan.Entry{entry(order.CRDKind, "queues.example.com", plan.ForHealth)}, 6)
 	p := plan.Plan{Steps: []plan.Step{{Entries: entries}}}
 	assert.Contains(t, string(written(t, planned(p, false), report.Text)), "6 CustomResourceDefinition objects")
 }

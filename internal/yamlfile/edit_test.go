@@ -9,7 +9,7 @@ import (
 	"pgregory.net/rapid"
 	kyaml "sigs.k8s.io/yaml"
 
-	_ "github.com/hookhealth/hookhealth/internal/seeded"
+	_ "github.com/hookhealth/hookhealth/internal/testutil/seeded"
 )
 
 func set(n *Node, v Value) error {

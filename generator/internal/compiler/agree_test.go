@@ -17,8 +17,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/hookhealth/hookhealth/health"
-	"github.com/hookhealth/hookhealth/internal/celrules"
-	_ "github.com/hookhealth/hookhealth/internal/seeded"
+	"github.com/hookhealth/hookhealth/health/celrules"
+	_ "github.com/hookhealth/hookhealth/internal/testutil/seeded"
 	"github.com/hookhealth/hookhealth/lua"
 )
 

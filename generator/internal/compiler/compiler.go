@@ -23,7 +23,7 @@ import (
 	"fmt"
 
 	"github.com/hookhealth/hookhealth/health"
-	"github.com/hookhealth/hookhealth/internal/celrules"
+	"github.com/hookhealth/hookhealth/health/celrules"
 )
 
 // A script is a check on its way to being printed.

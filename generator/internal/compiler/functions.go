@@ -4,7 +4,7 @@ import (
 	"github.com/google/cel-go/common/ast"
 	"github.com/google/cel-go/common/operators"
 
-	"github.com/hookhealth/hookhealth/internal/celrules"
+	"github.com/hookhealth/hookhealth/health/celrules"
 )
 
 // A row says how one of CEL's functions or operators is lowered. Most new ones

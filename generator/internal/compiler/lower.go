@@ -12,7 +12,7 @@ import (
 	"github.com/google/cel-go/common/types"
 
 	"github.com/hookhealth/hookhealth/health"
-	"github.com/hookhealth/hookhealth/internal/celrules"
+	"github.com/hookhealth/hookhealth/health/celrules"
 )
 
 // A lowerer lowers the expressions of one check, in one reading.

@@ -5,7 +5,7 @@ import (
 	"github.com/google/cel-go/common/operators"
 	"github.com/google/cel-go/common/types"
 
-	"github.com/hookhealth/hookhealth/internal/celrules"
+	"github.com/hookhealth/hookhealth/health/celrules"
 )
 
 // This file lowers logic and comparisons.

@@ -6,7 +6,7 @@ import (
 	"github.com/google/cel-go/common/ast"
 
 	"github.com/hookhealth/hookhealth/health"
-	"github.com/hookhealth/hookhealth/internal/celrules"
+	"github.com/hookhealth/hookhealth/health/celrules"
 )
 
 // This file keeps a missing field from making an object Healthy.

@@ -6,8 +6,8 @@ import (
 	"sort"
 	"strings"
 
-	"github.com/hookhealth/hookhealth/argocd"
-	"github.com/hookhealth/hookhealth/internal/syncplan"
+	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/plan/order"
 )
 
 // maxMoves bounds a cure. If a chain of needs is longer, the next run reports the rest.
@@ -104,14 +104,14 @@ func (f *firstSync) providersOf(n need, s *supply) []*Object {
 
 // inSyncPhase returns a new step for a PreSync hook, in which it still runs before every other
 // ordinary object. Each step of PreSync has a wave of its own, so hooks that move keep their order.
-func (f *firstSync) inSyncPhase(hook *Object) syncplan.Step {
+func (f *firstSync) inSyncPhase(hook *Object) order.Step {
 	first := sort.Search(len(f.steps), func(i int) bool { return f.steps[i].Phase != argocd.PreSync })
 	stepsAhead := first - f.stepOf[hook]
-	return syncplan.Step{Phase: argocd.Sync, Wave: f.steps[first].Wave - stepsAhead}
+	return order.Step{Phase: argocd.Sync, Wave: f.steps[first].Wave - stepsAhead}
 }
 
 // move returns the edit that takes an object out of its first step and into another.
-func (f *firstSync) move(o *Object, to syncplan.Step) string {
+func (f *firstSync) move(o *Object, to order.Step) string {
 	var annotations []string
 	from := f.steps[f.stepOf[o]]
 	if from.Phase != to.Phase {

@@ -3,13 +3,13 @@
 //
 // [Read] notes what one object needs and what it offers. [Check] joins those into
 // one graph, and asks of each need whether it is met by the time that Argo CD waits
-// for the object. The order itself comes from package syncplan.
+// for the object. The order itself comes from package order.
 package deadlock
 
 import (
-	"github.com/hookhealth/hookhealth/argocd"
 	"github.com/hookhealth/hookhealth/health"
-	"github.com/hookhealth/hookhealth/internal/finding"
+	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/lint/finding"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 )
 

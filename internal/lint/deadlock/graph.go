@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/hookhealth/hookhealth/health"
-	"github.com/hookhealth/hookhealth/internal/syncplan"
+	"github.com/hookhealth/hookhealth/internal/plan/order"
 )
 
 // A graph joins the needs of an Application's objects to their offers.
@@ -14,7 +14,7 @@ type graph struct {
 	// offers has each offer under its namespace, and again under anyNamespace.
 	offers map[ref][]offer
 	// isRepeated has the objects that replace an earlier manifest of the same name.
-	isRepeated map[*syncplan.Object]bool
+	isRepeated map[*order.Object]bool
 	// checked remembers the answers of HasCheck.
 	checked map[health.GroupKind]bool
 }
@@ -25,7 +25,7 @@ func newGraph(app Application) *graph {
 	g := &graph{
 		Application: app,
 		offers:      map[ref][]offer{},
-		isRepeated:  map[*syncplan.Object]bool{},
+		isRepeated:  map[*order.Object]bool{},
 		checked:     map[health.GroupKind]bool{},
 	}
 	g.dropUnused()
@@ -41,7 +41,7 @@ func newGraph(app Application) *graph {
 // dropUnused leaves out each manifest that a later one of the same name replaces. It also leaves
 // out those that are skipped or that a controller made, which are someone else's to provide.
 func (g *graph) dropUnused() {
-	together := map[string][]*syncplan.Object{}
+	together := map[string][]*order.Object{}
 	for _, o := range g.Objects {
 		file := o.file
 		if g.IsWhole {
@@ -49,9 +49,9 @@ func (g *graph) dropUnused() {
 		}
 		together[file] = append(together[file], o.Object)
 	}
-	isUsed := map[*syncplan.Object]bool{}
+	isUsed := map[*order.Object]bool{}
 	for _, objects := range together {
-		used, replacedBy := syncplan.Distinct(objects, g.Destination)
+		used, replacedBy := order.Distinct(objects, g.Destination)
 		for _, last := range replacedBy {
 			g.isRepeated[last] = true
 		}

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/hookhealth/hookhealth/health"
-	"github.com/hookhealth/hookhealth/internal/syncplan"
+	"github.com/hookhealth/hookhealth/internal/plan/order"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
@@ -14,7 +14,7 @@ const rbacGroup = "rbac.authorization.k8s.io/"
 
 // readers has the kinds that are not searched for Pod templates.
 var readers = map[health.GroupKind]func(r reader, root *yamlfile.Node){
-	syncplan.CRDKind:                      func(reader, *yamlfile.Node) {},
+	order.CRDKind:                         func(reader, *yamlfile.Node) {},
 	claimKind:                             reader.readClaim,
 	volumeKind:                            reader.readVolume,
 	storageClassKind:                      reader.readStorageClass,

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/hookhealth/hookhealth/argocd"
+	"github.com/hookhealth/hookhealth/internal/argocd"
 )
 
 // neighbours are the objects whose order with a hook changes when a cure takes it out of PreSync.

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/hookhealth/hookhealth/health"
-	"github.com/hookhealth/hookhealth/internal/kinds"
+	"github.com/hookhealth/hookhealth/internal/kube/kinds"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
-	"github.com/hookhealth/hookhealth/internal/syncplan"
+	"github.com/hookhealth/hookhealth/internal/plan/order"
 )
 
 const (
@@ -42,7 +42,7 @@ const (
 // An Object is what one manifest needs and offers. There is one for every object of
 // the input, so it holds no YAML node.
 type Object struct {
-	*syncplan.Object
+	*order.Object
 	file  string
 	needs []need
 	// offers has what the object provides besides itself.

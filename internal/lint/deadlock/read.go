@@ -3,15 +3,15 @@ package deadlock
 import (
 	"strings"
 
-	"github.com/hookhealth/hookhealth/argocd"
 	"github.com/hookhealth/hookhealth/health"
+	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
-	"github.com/hookhealth/hookhealth/internal/syncplan"
+	"github.com/hookhealth/hookhealth/internal/plan/order"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
 // Read returns what the object at root needs and offers.
-func Read(ctx rule.Context, planned *syncplan.Object, root *yamlfile.Node) *Object {
+func Read(ctx rule.Context, planned *order.Object, root *yamlfile.Node) *Object {
 	r := reader{Object: &Object{Object: planned, file: ctx.File}, ctx: ctx}
 	r.readAnnotations(root.Get("metadata", "annotations"))
 	read, isKnown := readers[planned.Kind]

@@ -4,14 +4,14 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/hookhealth/hookhealth/argocd"
-	"github.com/hookhealth/hookhealth/internal/syncplan"
+	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/plan/order"
 )
 
 // A firstSync is the timeline in which a time is the index of a step.
 type firstSync struct {
 	*timeline
-	steps []syncplan.Step
+	steps []order.Step
 	// stepOf has the first step of each object that a successful sync applies.
 	stepOf map[*Object]int
 	// awaited has the objects that Argo CD waits for in that step, in order.
@@ -19,20 +19,20 @@ type firstSync struct {
 	// neighbours is keyed by file. Under allFiles it covers the whole input.
 	neighbours map[string]neighbours
 	// moved has the step to which an earlier cure moves an object, so that cures agree.
-	moved map[*Object]syncplan.Step
+	moved map[*Object]order.Step
 }
 
 func (g *graph) newFirstSync() *firstSync {
-	planned := make([]*syncplan.Object, len(g.Objects))
-	objects := map[*syncplan.Object]*Object{}
+	planned := make([]*order.Object, len(g.Objects))
+	objects := map[*order.Object]*Object{}
 	for i, o := range g.Objects {
 		planned[i] = o.Object
 		objects[o.Object] = o
 	}
 	f := &firstSync{
-		steps:      syncplan.Sync(planned, g.Destination).Steps,
+		steps:      order.Sync(planned, g.Destination).Steps,
 		stepOf:     map[*Object]int{},
-		moved:      map[*Object]syncplan.Step{},
+		moved:      map[*Object]order.Step{},
 		neighbours: map[string]neighbours{},
 	}
 	var jobs []*Object

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/hookhealth/hookhealth/argocd"
-	"github.com/hookhealth/hookhealth/internal/syncplan"
+	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/plan/order"
 )
 
 func (f *firstSync) describe(o *Object, n need, s *supply) string {
@@ -26,7 +26,7 @@ func (g *graph) describeNeed(n need, s *supply) string {
 	case n.kind == jobKind:
 		text = fmt.Sprintf("has an init container that names %s", s.provider)
 	case n.kind != s.provider.Kind:
-		text = fmt.Sprintf("needs %s from %s", syncplan.ID{Kind: n.kind, Name: n.name}.Subject(), s.provider)
+		text = fmt.Sprintf("needs %s from %s", order.ID{Kind: n.kind, Name: n.name}.Subject(), s.provider)
 	default:
 		text = fmt.Sprintf("needs %s", s.provider)
 	}
@@ -42,7 +42,7 @@ func (g *graph) describeNeed(n need, s *supply) string {
 func describeAbsence(phase argocd.Phase, o *Object) string {
 	switch {
 	case o.StaysAfterSync() || o.RunsIn(argocd.PreDelete):
-		return fmt.Sprintf("Argo CD deletes before that, in %s", syncplan.Step{Phase: syncplan.Delete, Wave: o.Wave})
+		return fmt.Sprintf("Argo CD deletes before that, in %s", order.Step{Phase: order.Delete, Wave: o.Wave})
 	case o.IsSynced():
 		return "Argo CD deletes when a sync ends"
 	case o.RunsIn(argocd.PostDelete):

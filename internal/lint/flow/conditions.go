@@ -3,7 +3,7 @@ package flow
 import (
 	"github.com/yuin/gopher-lua/ast"
 
-	"github.com/hookhealth/hookhealth/internal/luaast"
+	"github.com/hookhealth/hookhealth/lua/luaast"
 )
 
 // HasRelatedConditions reports whether a chunk tests a flag that it sets itself,

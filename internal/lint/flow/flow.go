@@ -45,7 +45,7 @@ func Returns(chunk []ast.Stmt) []Return {
 }
 
 func analyze(chunk []ast.Stmt, startAsNil []string) *analysis {
-	a := &analysis{survey: newSurvey(chunk), overwritten: map[Value]bool{}, replaced: map[*tree]bool{}}
+	a := &analysis{usage: readUsage(chunk), overwritten: map[Value]bool{}, replaced: map[*tree]bool{}}
 	if a.hasGoto {
 		return a
 	}

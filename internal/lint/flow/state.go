@@ -6,7 +6,7 @@ import (
 
 	"github.com/yuin/gopher-lua/ast"
 
-	"github.com/hookhealth/hookhealth/internal/luaast"
+	"github.com/hookhealth/hookhealth/lua/luaast"
 )
 
 // A state is what each variable can hold. Nil means that no path gets here. It

@@ -4,7 +4,7 @@ import "github.com/yuin/gopher-lua/ast"
 
 // An analysis follows the paths through one chunk.
 type analysis struct {
-	*survey
+	*usage
 	// overwritten has the values that some assignment replaces, and replaced their trees.
 	overwritten map[Value]bool
 	replaced    map[*tree]bool

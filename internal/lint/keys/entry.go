@@ -3,8 +3,8 @@ package keys
 import (
 	"slices"
 
-	"github.com/hookhealth/hookhealth/argocd"
-	"github.com/hookhealth/hookhealth/internal/argocdcm"
+	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/argocd/argocdcm"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 

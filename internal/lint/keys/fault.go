@@ -3,7 +3,7 @@ package keys
 import (
 	"slices"
 
-	"github.com/hookhealth/hookhealth/argocd"
+	"github.com/hookhealth/hookhealth/internal/argocd"
 )
 
 // A fault is a reason for which Argo CD rejects every customization.

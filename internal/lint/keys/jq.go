@@ -5,7 +5,7 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/hookhealth/hookhealth/internal/ignore"
+	"github.com/hookhealth/hookhealth/internal/argocd/ignore"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 

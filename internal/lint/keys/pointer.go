@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/hookhealth/hookhealth/internal/fieldpath"
+	"github.com/hookhealth/hookhealth/internal/kube/fieldpath"
 )
 
 // fixForPointer returns "" for a JSON pointer that can select a field.

@@ -1,6 +1,6 @@
 package keys
 
-import "github.com/hookhealth/hookhealth/argocd"
+import "github.com/hookhealth/hookhealth/internal/argocd"
 
 // A repeat is a key that sets a field of a kind which an earlier setting has set.
 type repeat struct {

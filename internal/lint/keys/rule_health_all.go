@@ -3,8 +3,8 @@ package keys
 import (
 	"fmt"
 
-	"github.com/hookhealth/hookhealth/argocd"
-	"github.com/hookhealth/hookhealth/internal/finding"
+	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/lint/finding"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 )
 

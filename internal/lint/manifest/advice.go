@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"maps"
 
-	"github.com/hookhealth/hookhealth/argocd"
 	"github.com/hookhealth/hookhealth/controller/lifecycle"
+	"github.com/hookhealth/hookhealth/internal/argocd"
 )
 
 // hookAdvice says how to have an object run at each sync.

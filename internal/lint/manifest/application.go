@@ -1,11 +1,11 @@
 package manifest
 
 import (
-	"github.com/hookhealth/hookhealth/argocd"
 	"github.com/hookhealth/hookhealth/health"
+	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/lint/deadlock"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
-	"github.com/hookhealth/hookhealth/internal/syncplan"
+	"github.com/hookhealth/hookhealth/internal/plan/order"
 )
 
 // An Application is the objects of one folder.
@@ -26,7 +26,7 @@ type Application struct {
 // for every object of the input, so it is small and holds no YAML node.
 type Summary struct {
 	// Object has no phases if a controller made it.
-	*syncplan.Object
+	*order.Object
 	file  string
 	needs *deadlock.Object
 	// hookAt is the annotation that makes it a hook. It is nil unless Argo CD runs it as one.
@@ -60,13 +60,13 @@ func (o *Object) Summary() Summary {
 	return summary
 }
 
-func (o *Object) describe() *syncplan.Object {
-	object := syncplan.Describe(o.Version, o.id(), o.annotations)
+func (o *Object) describe() *order.Object {
+	object := order.Describe(o.Version, o.id(), o.annotations)
 	object.IsGenerated = o.name == ""
 	if o.isOwned() {
 		object.Phases, object.IsOwned = nil, true
 	}
-	if o.kind == syncplan.CRDKind {
+	if o.kind == order.CRDKind {
 		spec := o.root.Get("spec")
 		object.Defines = health.GroupKind(spec.Get("group").Text() + "/" + spec.Get("names", "kind").Text())
 	}

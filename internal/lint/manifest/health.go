@@ -3,9 +3,9 @@ package manifest
 import (
 	"slices"
 
-	"github.com/hookhealth/hookhealth/argocd"
 	"github.com/hookhealth/hookhealth/health"
-	"github.com/hookhealth/hookhealth/internal/kinds"
+	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/kube/kinds"
 )
 
 // hasCheck reports whether anything that lint can see gives a kind its health.

@@ -3,7 +3,7 @@ package manifest
 import (
 	"slices"
 
-	"github.com/hookhealth/hookhealth/argocd"
+	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hookhealth/hookhealth/argocd"
 	"github.com/hookhealth/hookhealth/health"
-	"github.com/hookhealth/hookhealth/internal/lint/kustomize"
+	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/kube/kustomize"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
-	"github.com/hookhealth/hookhealth/internal/syncplan"
+	"github.com/hookhealth/hookhealth/internal/plan/order"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
@@ -71,10 +71,10 @@ func Read(ctx rule.Context, root *yamlfile.Node) *Object {
 }
 
 // id has the generateName of an object that has no name.
-func (o *Object) id() syncplan.ID {
+func (o *Object) id() order.ID {
 	name := cmp.Or(o.name, o.root.Get("metadata", "generateName").Text())
 	// The strings are copied so that they cannot keep the document in memory.
-	return syncplan.ID{Kind: o.kind, Namespace: strings.Clone(o.namespace), Name: strings.Clone(name)}
+	return order.ID{Kind: o.kind, Namespace: strings.Clone(o.namespace), Name: strings.Clone(name)}
 }
 
 // subject names the object in a message, as Kind/name.

@@ -3,8 +3,8 @@ package manifest
 import (
 	"fmt"
 
-	"github.com/hookhealth/hookhealth/internal/finding"
-	"github.com/hookhealth/hookhealth/internal/lint/kustomize"
+	"github.com/hookhealth/hookhealth/internal/kube/kustomize"
+	"github.com/hookhealth/hookhealth/internal/lint/finding"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )

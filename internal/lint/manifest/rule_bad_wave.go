@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/hookhealth/hookhealth/internal/finding"
+	"github.com/hookhealth/hookhealth/internal/lint/finding"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
-	"github.com/hookhealth/hookhealth/internal/syncplan"
+	"github.com/hookhealth/hookhealth/internal/plan/order"
 )
 
 func init() {
@@ -43,7 +43,7 @@ func checkBadWave(o *Object) []rule.Problem {
 		problem := rule.Problem{
 			At: o.At(annotation),
 			Message: fmt.Sprintf("%s of %s is %q, which is no integer, so Argo CD passes over it and uses wave %d",
-				name, o.subject(), value, syncplan.Wave(o.annotations)),
+				name, o.subject(), value, order.Wave(o.annotations)),
 			Fix: waveAdvice(value),
 		}
 		if value == "" {

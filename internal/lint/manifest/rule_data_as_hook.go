@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hookhealth/hookhealth/argocd"
 	"github.com/hookhealth/hookhealth/health"
-	"github.com/hookhealth/hookhealth/internal/finding"
+	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/lint/finding"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
-	"github.com/hookhealth/hookhealth/internal/syncplan"
+	"github.com/hookhealth/hookhealth/internal/plan/order"
 )
 
 func init() {
@@ -59,9 +59,9 @@ func lossOf(kind health.GroupKind) string {
 	switch {
 	case kind == volumeClaimKind || kind == "PersistentVolume":
 		return "the sync hangs while it is in use, and otherwise its data may be lost"
-	case kind == syncplan.NamespaceKind:
+	case kind == order.NamespaceKind:
 		return "everything in it goes too"
-	case kind == syncplan.CRDKind:
+	case kind == order.CRDKind:
 		return "every object of its kind goes too"
 	case kind == statefulSetKind:
 		return "all its Pods stop, and lose whatever is not on a retained volume"

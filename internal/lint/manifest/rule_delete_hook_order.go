@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hookhealth/hookhealth/argocd"
-	"github.com/hookhealth/hookhealth/internal/finding"
+	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/lint/finding"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
-	"github.com/hookhealth/hookhealth/internal/syncplan"
+	"github.com/hookhealth/hookhealth/internal/plan/order"
 )
 
 func init() {
@@ -46,7 +46,7 @@ func (o *Object) idleWaves() []idleWave {
 
 func checkDeleteHookOrder(app Application) []rule.Problem {
 	var problems []rule.Problem
-	reported := map[*syncplan.Object]bool{}
+	reported := map[*order.Object]bool{}
 	for _, phase := range []argocd.Phase{argocd.PreDelete, argocd.PostDelete} {
 		var hooks []Summary
 		for _, object := range app.Objects {

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hookhealth/hookhealth/internal/finding"
+	"github.com/hookhealth/hookhealth/internal/lint/finding"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
-	"github.com/hookhealth/hookhealth/internal/syncplan"
+	"github.com/hookhealth/hookhealth/internal/plan/order"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
@@ -78,7 +78,7 @@ func (o *Object) misplaced(template *yamlfile.Node, groups ...[]string) []string
 // templates returns the object's templates for Pods and for Jobs, whatever its kind.
 func (o *Object) templates() []*yamlfile.Node {
 	// A CRD is large, and only describes templates.
-	if o.kind == syncplan.CRDKind {
+	if o.kind == order.CRDKind {
 		return nil
 	}
 	return templatesIn(slices.Concat(o.root.Get("spec").Fields(), []*yamlfile.Node{o.root.Get("template")}))

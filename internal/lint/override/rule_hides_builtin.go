@@ -3,8 +3,8 @@ package override
 import (
 	"fmt"
 
-	"github.com/hookhealth/hookhealth/internal/builtin"
-	"github.com/hookhealth/hookhealth/internal/finding"
+	"github.com/hookhealth/hookhealth/internal/argocd/builtin"
+	"github.com/hookhealth/hookhealth/internal/lint/finding"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 )
 

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hookhealth/hookhealth/argocd"
 	"github.com/hookhealth/hookhealth/controller/lifecycle"
-	"github.com/hookhealth/hookhealth/internal/builtin"
-	"github.com/hookhealth/hookhealth/internal/lint/kustomize"
+	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/argocd/builtin"
+	"github.com/hookhealth/hookhealth/internal/kube/kustomize"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 

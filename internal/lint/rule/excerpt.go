@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/hookhealth/hookhealth/internal/redact"
+	"github.com/hookhealth/hookhealth/internal/kube/redact"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 

@@ -8,7 +8,7 @@ package rule
 import (
 	"cmp"
 
-	"github.com/hookhealth/hookhealth/internal/finding"
+	"github.com/hookhealth/hookhealth/internal/lint/finding"
 )
 
 // A Rule is one kind of finding, and the check that finds it in a Subject.

@@ -8,7 +8,7 @@ import (
 	"github.com/google/cel-go/common/ast"
 	"github.com/google/cel-go/parser"
 
-	"github.com/hookhealth/hookhealth/internal/celrules"
+	"github.com/hookhealth/hookhealth/health/celrules"
 )
 
 // A scope is the expression that a node is written in, and the check around that.

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/hookhealth/hookhealth/internal/crd"
-	"github.com/hookhealth/hookhealth/internal/fieldpath"
-	"github.com/hookhealth/hookhealth/internal/finding"
+	"github.com/hookhealth/hookhealth/internal/kube/crd"
+	"github.com/hookhealth/hookhealth/internal/kube/fieldpath"
+	"github.com/hookhealth/hookhealth/internal/lint/finding"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 	"github.com/hookhealth/hookhealth/internal/suggest"
 )

@@ -12,9 +12,9 @@ import (
 	"strings"
 
 	"github.com/hookhealth/hookhealth/health"
-	"github.com/hookhealth/hookhealth/internal/crd"
-	"github.com/hookhealth/hookhealth/internal/fieldpath"
-	"github.com/hookhealth/hookhealth/internal/finding"
+	"github.com/hookhealth/hookhealth/internal/kube/crd"
+	"github.com/hookhealth/hookhealth/internal/kube/fieldpath"
+	"github.com/hookhealth/hookhealth/internal/lint/finding"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 	"github.com/hookhealth/hookhealth/internal/suggest"
 )

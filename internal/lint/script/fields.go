@@ -6,10 +6,10 @@ import (
 
 	"github.com/yuin/gopher-lua/ast"
 
-	"github.com/hookhealth/hookhealth/internal/fieldpath"
+	"github.com/hookhealth/hookhealth/internal/kube/fieldpath"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 	"github.com/hookhealth/hookhealth/internal/lint/schema"
-	"github.com/hookhealth/hookhealth/internal/luaast"
+	"github.com/hookhealth/hookhealth/lua/luaast"
 )
 
 // A resolver says which field of the object an expression is. A name stands for a field

@@ -3,7 +3,7 @@ package script
 import (
 	"github.com/yuin/gopher-lua/ast"
 
-	"github.com/hookhealth/hookhealth/internal/luaast"
+	"github.com/hookhealth/hookhealth/lua/luaast"
 )
 
 // names is what a script uses, and what it provides for itself.

@@ -6,7 +6,7 @@ import (
 	"github.com/yuin/gopher-lua/ast"
 
 	"github.com/hookhealth/hookhealth/health"
-	"github.com/hookhealth/hookhealth/internal/luaast"
+	"github.com/hookhealth/hookhealth/lua/luaast"
 )
 
 // specFields returns the path of each field under spec that a script names, such

@@ -7,13 +7,13 @@ import (
 
 	"github.com/yuin/gopher-lua/ast"
 
-	"github.com/hookhealth/hookhealth/internal/argocdcm"
-	"github.com/hookhealth/hookhealth/internal/crd"
-	"github.com/hookhealth/hookhealth/internal/kinds"
+	"github.com/hookhealth/hookhealth/internal/argocd/argocdcm"
+	"github.com/hookhealth/hookhealth/internal/kube/crd"
+	"github.com/hookhealth/hookhealth/internal/kube/kinds"
 	"github.com/hookhealth/hookhealth/internal/lint/flow"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
-	"github.com/hookhealth/hookhealth/internal/luaast"
 	"github.com/hookhealth/hookhealth/lua"
+	"github.com/hookhealth/hookhealth/lua/luaast"
 )
 
 // A source is a script as it is written.

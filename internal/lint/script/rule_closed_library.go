@@ -7,9 +7,9 @@ import (
 
 	"github.com/yuin/gopher-lua/ast"
 
-	"github.com/hookhealth/hookhealth/argocd"
-	"github.com/hookhealth/hookhealth/internal/argocdcm"
-	"github.com/hookhealth/hookhealth/internal/finding"
+	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/argocd/argocdcm"
+	"github.com/hookhealth/hookhealth/internal/lint/finding"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 )
 

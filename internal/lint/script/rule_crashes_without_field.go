@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hookhealth/hookhealth/internal/fieldpath"
-	"github.com/hookhealth/hookhealth/internal/finding"
-	"github.com/hookhealth/hookhealth/internal/kinds"
+	"github.com/hookhealth/hookhealth/internal/kube/fieldpath"
+	"github.com/hookhealth/hookhealth/internal/kube/kinds"
+	"github.com/hookhealth/hookhealth/internal/kube/redact"
+	"github.com/hookhealth/hookhealth/internal/lint/finding"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
-	"github.com/hookhealth/hookhealth/internal/redact"
 	"github.com/hookhealth/hookhealth/lua"
 )
 

@@ -6,11 +6,11 @@ import (
 
 	"github.com/yuin/gopher-lua/ast"
 
-	"github.com/hookhealth/hookhealth/internal/fieldpath"
-	"github.com/hookhealth/hookhealth/internal/finding"
+	"github.com/hookhealth/hookhealth/internal/kube/fieldpath"
+	"github.com/hookhealth/hookhealth/internal/lint/finding"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
-	"github.com/hookhealth/hookhealth/internal/luaast"
-	"github.com/hookhealth/hookhealth/internal/ordered"
+	"github.com/hookhealth/hookhealth/lua"
+	"github.com/hookhealth/hookhealth/lua/luaast"
 )
 
 const pairsOrder = "pairs-order"
@@ -97,7 +97,7 @@ func (p *probe) changedByOrder(loop mapLoop) string {
 				}
 				fields := map[string]any{"a": first, "b": second}
 				inOrder := func(keys ...string) run {
-					return p.run(fieldpath.With(background, loop.path, ordered.Map{Fields: fields, Keys: keys}))
+					return p.run(fieldpath.With(background, loop.path, lua.OrderedMap{Fields: fields, Keys: keys}))
 				}
 				one, other := inOrder("a", "b"), inOrder("b", "a")
 				switch {

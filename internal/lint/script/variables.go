@@ -8,9 +8,9 @@ import (
 
 	"github.com/yuin/gopher-lua/ast"
 
-	"github.com/hookhealth/hookhealth/argocd"
-	"github.com/hookhealth/hookhealth/internal/luaast"
+	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/lua"
+	"github.com/hookhealth/hookhealth/lua/luaast"
 )
 
 // A use is what a script does with a variable's value. For a nil, each does more harm

@@ -3,8 +3,8 @@ package script
 import (
 	"fmt"
 
-	"github.com/hookhealth/hookhealth/argocd"
-	"github.com/hookhealth/hookhealth/internal/kinds"
+	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/kube/kinds"
 )
 
 // The phrases that several rules share.

@@ -1,0 +1,109 @@
+package gocheck
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/hookhealth/hookhealth/health"
+	"github.com/hookhealth/hookhealth/internal/argocd"
+)
+
+func pod(in input) health.Result {
+	status := in.at("status")
+	policy := in.at("spec").text("restartPolicy")
+	isLongRunning := policy == "Always" || ignoresRestartPolicy(in)
+	// Argo CD does not look at init containers here.
+	for _, container := range status.list("containerStatuses") {
+		waiting := container.at("state", "waiting")
+		if isLongRunning && isFailure(waiting.text("reason")) {
+			return because(health.Degraded, nameOf(container)+" cannot start", waiting)
+		}
+	}
+
+	phase := status.text("phase")
+	switch {
+	case phase == "Pending":
+		return pendingPod(status)
+	case phase == "Succeeded":
+		return result(health.Healthy, "The Pod succeeded")
+	case phase == "Failed":
+		return failedPod(status)
+	case phase != "Running":
+		return unknownPhase(phase)
+	case isLongRunning:
+		return longRunningPod(status)
+	case policy == "OnFailure" || policy == "Never":
+		return result(health.Progressing, "Waiting for the Pod to finish, as its restartPolicy is %s", policy)
+	}
+	return result(health.Unknown, "The Pod is running, and its restartPolicy is %q", policy)
+}
+
+func isFailure(reason string) bool {
+	return strings.HasPrefix(reason, "Err") || strings.HasSuffix(reason, "Error") || strings.HasSuffix(reason, "BackOff")
+}
+
+func pendingPod(status fields) health.Result {
+	scheduled := status.condition("PodScheduled")
+	if scheduled.text("status") == "False" {
+		return because(health.Progressing, "The Pod is not scheduled", scheduled)
+	}
+	for _, container := range allContainers(status) {
+		waiting := container.at("state", "waiting")
+		if waiting != nil {
+			return because(health.Progressing, nameOf(container)+" is waiting", waiting)
+		}
+	}
+	return because(health.Progressing, "The Pod is pending", status)
+}
+
+func failedPod(status fields) health.Result {
+	for _, container := range allContainers(status) {
+		end := container.at("state", "terminated")
+		if end.number("exitCode") != 0 && status.text("message") == "" {
+			return because(health.Degraded, exitOf(container, end), end)
+		}
+	}
+	return because(health.Degraded, "The Pod failed", status)
+}
+
+func longRunningPod(status fields) health.Result {
+	ready := status.condition("Ready")
+	if ready.holds() {
+		return result(health.Healthy, "The Pod is ready")
+	}
+	for _, container := range status.list("containerStatuses") {
+		end := container.at("lastState", "terminated")
+		if end != nil {
+			return because(health.Degraded, exitOf(container, end)+" earlier, and the Pod is not ready", end)
+		}
+	}
+	return because(health.Progressing, "The Pod is not ready", ready)
+}
+
+func allContainers(status fields) []fields {
+	return slices.Concat(status.list("initContainerStatuses"), status.list("containerStatuses"))
+}
+
+func nameOf(container fields) string { return fmt.Sprintf("Container %q", container.text("name")) }
+
+func exitOf(container, end fields) string {
+	return fmt.Sprintf("%s exited with code %d", nameOf(container), end.number("exitCode"))
+}
+
+func ignoresRestartPolicy(in input) bool {
+	annotations := (&unstructured.Unstructured{Object: in.fields}).GetAnnotations()
+	isAsked := annotations["argocd.argoproj.io/ignore-restart-policy"] == "true"
+	return isAsked && in.argo.Has(argocd.RestartPolicyIgnorable) && !isHook(annotations)
+}
+
+// isHook differs from [argocd.HookOf] in that Skip outweighs all but a sync phase.
+func isHook(annotations map[string]string) bool {
+	hook := argocd.HookOf(annotations)
+	if slices.Contains(argocd.Words(annotations[argocd.HookAnnotation]), "Skip") {
+		return hook.Sync
+	}
+	return hook.IsHook
+}

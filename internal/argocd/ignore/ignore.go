@@ -1,0 +1,160 @@
+// Package ignore says which fields of an object Argo CD leaves out when it
+// compares the object with Git. Make [Rules] from the ignoreDifferences of
+// argocd-cm, and ask them about each object.
+//
+// It does not list the /status that resource.compareoptions has Argo CD ignore,
+// which would be the same for every object. It does not read an Application's
+// own ignoreDifferences.
+package ignore
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/gobwas/glob"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/yaml"
+
+	"github.com/hookhealth/hookhealth/health"
+	"github.com/hookhealth/hookhealth/internal/argocd"
+)
+
+// Rules are the ignoreDifferences of one argocd-cm. They are safe for concurrent use.
+type Rules struct {
+	entries  []*entry // in the order of their keys
+	managers map[health.GroupKind][]string
+	version  argocd.Version
+}
+
+// An entry is the pointers and expressions under one key.
+type entry struct {
+	key         health.GroupKind
+	group, kind matcher
+	pointers    []string
+	queries     []*Query
+}
+
+// A matcher is a compiled glob, whose type differs between versions of that library.
+type matcher interface{ Match(text string) bool }
+
+// A Result is what Argo CD ignores in one object. Each field is a JSON pointer into
+// the object as it was given, and none lies inside another.
+type Result struct {
+	// Fields are always ignored.
+	Fields []string
+	// Owned holds the fields of each of managedFieldsManagers that owns any. Argo CD
+	// ignores one only while Git has it too, with another value.
+	Owned map[string][]string
+	// Problems are sentences for the user, such as that an expression failed.
+	Problems []string
+}
+
+// New compiles the rules. An error means that a jq expression does not compile,
+// and Argo CD then compares no object of any kind.
+func New(customizations argocd.Customizations, version argocd.Version) (*Rules, error) {
+	r := &Rules{managers: map[health.GroupKind][]string{}, version: version}
+	for _, key := range slices.Sorted(maps.Keys(customizations)) {
+		lists := customizations[key].IgnoreDifferences
+		r.managers[key] = lists.ManagedFieldsManagers
+
+		e := &entry{key: key, pointers: lists.JSONPointers}
+		for _, expression := range lists.JQPathExpressions {
+			query, err := Compile(expression)
+			if err != nil {
+				const format = "the jq expression %q in the ignoreDifferences of %s does not compile, " +
+					"so Argo CD can compare no object: %w"
+				return nil, fmt.Errorf(format, expression, key, err)
+			}
+			e.queries = append(e.queries, query)
+		}
+		e.group, e.kind = globsOf(key)
+		removesFields := len(e.pointers) > 0 || len(e.queries) > 0
+		if removesFields && e.group != nil && e.kind != nil {
+			r.entries = append(r.entries, e)
+		}
+	}
+	return r, nil
+}
+
+// globsOf returns the two halves of a key, or nil for one that matches nothing. Unlike
+// the key of a health script, each half is matched alone, so "*" covers only core kinds.
+func globsOf(key health.GroupKind) (group, kind matcher) {
+	halves := strings.Split(string(key), "/")
+	if len(halves) == 1 {
+		halves = []string{"", halves[0]}
+	}
+	if len(halves) != 2 {
+		return nil, nil
+	}
+	group, groupErr := glob.Compile(halves[0])
+	kind, kindErr := glob.Compile(halves[1])
+	if groupErr != nil || kindErr != nil {
+		return nil, nil
+	}
+	return group, kind
+}
+
+// Find returns what the rules ignore in an object, which it does not change. Nil
+// rules ignore nothing.
+func (r *Rules) Find(obj map[string]any) Result {
+	if r == nil {
+		return Result{}
+	}
+	var result Result
+	result.Fields, result.Problems = removedFields(obj, r.annotated(obj), r.entriesFor(obj))
+	owned, problems := ownedFields(obj, r.managersFor(obj))
+	result.Owned = owned
+	result.Problems = append(result.Problems, problems...)
+	return result
+}
+
+// Covers reports whether any rule applies to an object, even if it finds no field.
+func (r *Rules) Covers(obj map[string]any) bool {
+	return len(r.entriesFor(obj)) > 0 || len(r.managersFor(obj)) > 0 || r.annotated(obj) != ""
+}
+
+// managersFor looks up two keys as they are spelt. For managers Argo CD tries no other
+// wildcard, and not a core kind without its slash.
+func (r *Rules) managersFor(obj map[string]any) []string {
+	group, kind := health.GroupKindOf(obj).Split()
+	return slices.Concat(r.managers[health.GroupKind(group+"/"+kind)], r.managers["*/*"])
+}
+
+func (r *Rules) entriesFor(obj map[string]any) []*entry {
+	group, kind := health.GroupKindOf(obj).Split()
+	var matches []*entry
+	for _, e := range r.entries {
+		if e.group.Match(group) && e.kind.Match(kind) {
+			matches = append(matches, e)
+		}
+	}
+	return matches
+}
+
+const annotation = "argocd.argoproj.io/ignore-differences"
+
+// annotated returns the object's own list of pointers, as text.
+func (r *Rules) annotated(obj map[string]any) string {
+	if !r.version.Has(argocd.IgnoreAnnotations) {
+		return ""
+	}
+	text, _, _ := unstructured.NestedString(obj, "metadata", "annotations", annotation)
+	return text
+}
+
+// annotatedPointers reads that text. Argo CD passes over one that it cannot use.
+func annotatedPointers(text string) (pointers, problems []string) {
+	if text == "" {
+		return nil, nil
+	}
+	var lists struct {
+		JSONPointers []string `json:"jsonPointers"`
+	}
+	err := yaml.Unmarshal([]byte(text), &lists)
+	if err != nil || len(lists.JSONPointers) == 0 {
+		return nil, []string{"the annotation " + annotation + " ignores nothing: it needs a list under jsonPointers"}
+	}
+	return lists.JSONPointers, nil
+}

@@ -1,0 +1,62 @@
+package doctor
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/lint/finding"
+)
+
+// checkDeletion says what an Application that is being deleted waits for.
+func (e *exam) checkDeletion(app *application) {
+	if !app.isDeleting() || !e.isOverdue(app.DeletionTimestamp.Time) {
+		return
+	}
+	place := e.placeOf(app)
+	var causes []string
+	if place != elsewhere {
+		causes = slices.Sorted(slices.Values(e.inventory.blockers[app.key()]))
+	}
+	severity := finding.Warning
+	if !e.answersFor(app) && causes == nil {
+		severity = finding.Note
+	}
+	for _, message := range app.conditions("DeletionError") {
+		causes = append(causes, fmt.Sprintf("Argo CD, which reports %q", message))
+	}
+
+	fix := e.unblockDeletion(app)
+	if len(causes) == 0 {
+		causes = []string{"nothing in this cluster"}
+		fix = "read the application controller's log; on Argo CD 2.10 and 2.11, install the bundle"
+	}
+	message := fmt.Sprintf("it has been deleting for %s, is held by %s, and waits for %s",
+		age(app.DeletionTimestamp.Time), strings.Join(app.Finalizers, " and "), strings.Join(causes, "; "))
+	if place == elsewhere {
+		unseen := e.whyUnseen(app)
+		message += "; " + unseen.why
+		fix = unseen.fix
+	}
+	e.report("stuck-deleting", severity, app.String(), message, fix)
+}
+
+// unblockDeletion offers --fix only where there is a hook finalizer for it to release.
+func (e *exam) unblockDeletion(app *application) string {
+	fix := "deal with what it waits for"
+	if slices.ContainsFunc(app.conditions("DeletionError"), isHookFailure) {
+		// Argo CD deletes a delete hook that failed, and creates it again from Git.
+		fix = "correct the failing hook in Git, and Argo CD runs it again; its Pod's logs say why it fails"
+	}
+	isHeld := func(o terminating) bool {
+		return o.app == app.key() && slices.Contains(o.finalizers, argocd.HookFinalizer)
+	}
+	if slices.ContainsFunc(e.inventory.terminating, isHeld) {
+		fix += "; hookhealth doctor --fix releases a leaked hook finalizer"
+	}
+	return fix
+}
+
+// isHookFailure reads a DeletionError, which has nothing but its text to go by.
+func isHookFailure(message string) bool { return strings.Contains(message, "hook(s) failed") }

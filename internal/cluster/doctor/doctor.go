@@ -1,0 +1,172 @@
+// Package doctor takes one look at a live cluster. It judges finalizers with the
+// same function as the controller, so that --fix can do no more than that would.
+//
+// Start at [Examine]. It reads the Applications and the metadata of every object,
+// works out which Applications deploy here, and then runs each check.
+package doctor
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"slices"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/metadata"
+	"k8s.io/client-go/rest"
+
+	"github.com/hookhealth/hookhealth/controller/lifecycle"
+	"github.com/hookhealth/hookhealth/controller/live"
+	"github.com/hookhealth/hookhealth/controller/workload"
+	"github.com/hookhealth/hookhealth/generator"
+	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/lint/finding"
+)
+
+// Options says where to look.
+type Options struct {
+	// Hub is nil if Argo CD is in the same cluster.
+	Cluster, Hub    *rest.Config
+	ArgoCDNamespace string
+	Policy          lifecycle.Policy
+	// Bundle is what argocd-cm should hold.
+	Bundle *generator.Bundle
+	// Lint finds the faults in argocd-cm, which it is given as YAML. It must be set.
+	Lint func(name string, yaml io.Reader) ([]finding.Finding, error)
+	Fix  bool
+}
+
+// An exam is one look at a cluster: what has been read, and what has been found.
+type exam struct {
+	Options
+	clients
+
+	settings    *workload.Settings
+	settingsUID types.UID
+
+	// Each Application is held as doctor reads it, and by name as the controller does.
+	applications []*application
+	byKey        map[types.NamespacedName]*application
+	apps         map[string][]*workload.App
+
+	inventory inventory
+	atlas     atlas
+	// workloads has every Job and Workflow.
+	workloads map[workload.Resource]bool
+	refused   map[types.NamespacedName][]refusedJob // by Application
+	warnings  map[string]warnings                   // by namespace
+
+	// Neither is set if the lease cannot be read.
+	controllerIsAbsent, controllerIsRunning bool
+	leaseError                              error
+
+	findings []finding.Finding
+}
+
+type clients struct {
+	live     live.Client
+	typed    kubernetes.Interface
+	typedHub kubernetes.Interface
+	metadata metadata.Interface
+}
+
+// Examine returns what is wrong. It fails if it cannot find Argo CD, since
+// nothing can then be judged.
+func Examine(ctx context.Context, o Options) ([]finding.Finding, error) {
+	var c clients
+	var err error
+	c.live, err = live.NewClient(o.Cluster, o.Hub, o.Policy)
+	if err != nil {
+		return nil, err
+	}
+	c.typed, err = kubernetes.NewForConfig(o.Cluster)
+	if err != nil {
+		return nil, err
+	}
+	c.typedHub, err = kubernetes.NewForConfig(cmp.Or(o.Hub, o.Cluster))
+	if err != nil {
+		return nil, err
+	}
+	c.metadata, err = metadata.NewForConfig(o.Cluster)
+	if err != nil {
+		return nil, err
+	}
+	return examine(ctx, o, c)
+}
+
+func examine(ctx context.Context, o Options, c clients) ([]finding.Finding, error) {
+	e := &exam{
+		Options:   o,
+		clients:   c,
+		byKey:     map[types.NamespacedName]*application{},
+		apps:      map[string][]*workload.App{},
+		workloads: map[workload.Resource]bool{},
+		refused:   map[types.NamespacedName][]refusedJob{},
+		warnings:  map[string]warnings{},
+		findings:  []finding.Finding{},
+	}
+	steps := []func(context.Context) error{e.readSettings, e.readApplications, e.takeInventory}
+	for _, step := range steps {
+		if err := step(ctx); err != nil {
+			return nil, err
+		}
+	}
+	e.locateApplications(ctx)
+	e.checkFinalizers(ctx)
+	if err := e.checkWorkloads(ctx); err != nil {
+		return nil, err
+	}
+	for _, app := range e.applications {
+		e.checkOperation(ctx, app)
+		e.checkFailure(app)
+		e.checkVanished(ctx, app)
+		e.checkDeletion(app)
+	}
+	slices.SortStableFunc(e.findings, func(a, b finding.Finding) int { return cmp.Compare(a.Object, b.Object) })
+	return e.findings, nil
+}
+
+const ifElsewhere = "if Argo CD is elsewhere, pass --argocd-namespace or --argocd-kubeconfig"
+
+func (e *exam) readSettings(ctx context.Context) error {
+	configMaps := e.live.Hub.Resource(live.ConfigMaps).Namespace(e.ArgoCDNamespace)
+	cm, err := configMaps.Get(ctx, argocd.ConfigMapName, metav1.GetOptions{})
+	if apierrors.IsNotFound(err) {
+		return fmt.Errorf("no %s in the namespace %s; %s", argocd.ConfigMapName, e.ArgoCDNamespace, ifElsewhere)
+	}
+	if err != nil {
+		return fmt.Errorf("read %s: %w", argocd.ConfigMapName, err)
+	}
+	e.settings = workload.ReadSettings(cm)
+	e.settingsUID = cm.GetUID()
+	return e.checkSettings(cm)
+}
+
+func (e *exam) readApplications(ctx context.Context) error {
+	var unreadable error
+	err := live.Each(ctx, e.live.Hub.Resource(live.Applications), func(u *unstructured.Unstructured) {
+		e.apps[u.GetName()] = append(e.apps[u.GetName()], workload.ReadApp(u))
+		app, err := readApplication(u)
+		unreadable = cmp.Or(unreadable, err)
+		e.applications = append(e.applications, app)
+		e.byKey[app.key()] = app
+	})
+	if apierrors.IsNotFound(err) {
+		return fmt.Errorf("the cluster has no Application CRD; %s", ifElsewhere)
+	}
+	err = cmp.Or(err, unreadable)
+	if err != nil {
+		return fmt.Errorf("read Applications: %w", err)
+	}
+	return nil
+}
+
+func (e *exam) report(rule string, severity finding.Severity, object, message, fix string) {
+	f := finding.Finding{Rule: rule, Severity: severity, Object: object, Message: message, Fix: fix}
+	e.findings = append(e.findings, f)
+}

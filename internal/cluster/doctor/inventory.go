@@ -1,0 +1,203 @@
+package doctor
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/discovery"
+	"k8s.io/client-go/tools/pager"
+
+	"github.com/hookhealth/hookhealth/controller/live"
+	"github.com/hookhealth/hookhealth/controller/workload"
+	"github.com/hookhealth/hookhealth/health"
+	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/lint/finding"
+)
+
+// An inventory is what the metadata of every object in the cluster shows.
+type inventory struct {
+	// finalized are the objects that have the hook finalizer.
+	finalized []workload.Key
+	// existing has every hook, Job and Workflow.
+	existing map[workload.Resource]bool
+	// listed has every kind that could be read.
+	listed map[health.GroupKind]bool
+	// kinds has every kind that Argo CD could have applied.
+	kinds map[health.GroupKind]servedKind
+	// blockers describes the objects that each Application's deletion may be waiting for.
+	blockers    map[types.NamespacedName][]string
+	terminating []terminating
+
+	// marked gives the Application of each object that this Argo CD has applied.
+	marked map[workload.Resource]types.NamespacedName
+	// applications identifies this cluster's own Applications, by name.
+	applications map[string][]metav1.ObjectMeta
+	// hasSettings is set if the argocd-cm that was read is in this very cluster.
+	hasSettings bool
+}
+
+type servedKind struct {
+	*workload.Kind
+	isNamespaced bool
+}
+
+// A terminating is an object that has been deleted, and has not yet gone.
+type terminating struct {
+	key        workload.Key
+	app        types.NamespacedName
+	isHook     bool
+	since      time.Time
+	finalizers []string
+}
+
+// lacks reports whether a hook, Job or Workflow is known not to exist.
+func (i inventory) lacks(r workload.Resource) bool {
+	// Argo CD gives every result a namespace, even that of a cluster-scoped kind.
+	clusterScoped := workload.Resource{GroupKind: r.GroupKind, Name: r.Name}
+	return i.listed[r.GroupKind] && !i.existing[r] && !i.existing[clusterScoped]
+}
+
+func (e *exam) takeInventory(ctx context.Context) error {
+	e.inventory = inventory{
+		existing:     map[workload.Resource]bool{},
+		listed:       map[health.GroupKind]bool{},
+		kinds:        map[health.GroupKind]servedKind{},
+		blockers:     map[types.NamespacedName][]string{},
+		marked:       map[workload.Resource]types.NamespacedName{},
+		applications: map[string][]metav1.ObjectMeta{},
+	}
+	var unread []string
+	groups, err := discovery.ServerPreferredResources(e.typed.Discovery())
+	if discovery.IsGroupDiscoveryFailedError(err) {
+		unread = append(unread, "the API groups that do not answer")
+	} else if err != nil {
+		return fmt.Errorf("discover the cluster's kinds: %w", err)
+	}
+
+	for _, kind := range possibleHooks(groups) {
+		e.inventory.kinds[kind.GroupKind()] = kind
+		err := e.noteEach(ctx, kind.Kind)
+		e.inventory.listed[kind.GroupKind()] = err == nil
+		if err != nil {
+			unread = append(unread, kind.Resource.GroupResource().String())
+		}
+	}
+	if unread != nil {
+		slices.Sort(unread)
+		e.report("not-examined", finding.Note, "Cluster//",
+			"these could not be listed, and may hide a leak: "+strings.Join(unread, ", "),
+			"run as a user who can list them")
+	}
+	return nil
+}
+
+// possibleHooks returns the kinds on which Argo CD could have left its finalizer.
+func possibleHooks(groups []*metav1.APIResourceList) []servedKind {
+	var kinds []servedKind
+	for _, group := range discovery.FilteredBy(discovery.SupportsAllVerbs{Verbs: []string{"list", "patch"}}, groups) {
+		version, _ := schema.ParseGroupVersion(group.GroupVersion)
+		for _, served := range group.APIResources {
+			if served.Kind == "Event" {
+				continue
+			}
+			resource := version.WithResource(served.Name)
+			other := &workload.Kind{Name: served.Kind, Resource: resource}
+			kind := cmp.Or(workload.KindOf(resource.GroupResource()), other)
+			kinds = append(kinds, servedKind{Kind: kind, isNamespaced: served.Namespaced})
+		}
+	}
+	return kinds
+}
+
+func (e *exam) noteEach(ctx context.Context, kind *workload.Kind) error {
+	pages := pager.New(func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
+		return e.metadata.Resource(kind.Resource).List(ctx, options)
+	})
+	return pages.EachListItem(ctx, metav1.ListOptions{}, func(obj runtime.Object) error {
+		e.note(kind, obj.(*metav1.PartialObjectMetadata))
+		return nil
+	})
+}
+
+func (e *exam) note(kind *workload.Kind, o *metav1.PartialObjectMetadata) {
+	inv := &e.inventory
+	key := workload.Key{Kind: kind, Namespace: o.Namespace, Name: o.Name}
+	if slices.Contains(o.Finalizers, argocd.HookFinalizer) {
+		inv.finalized = append(inv.finalized, key)
+	}
+	hook := argocd.HookOf(o.Annotations)
+	if hook.IsHook || !kind.IsOther() {
+		inv.existing[resourceOf(key)] = true
+	}
+	if o.UID != "" && o.UID == e.settingsUID {
+		inv.hasSettings = true
+	}
+	if kind.Resource.GroupResource() == live.Applications.GroupResource() {
+		identity := metav1.ObjectMeta{Namespace: o.Namespace, UID: o.UID}
+		inv.applications[o.Name] = append(inv.applications[o.Name], identity)
+	}
+
+	tracked := e.trackedBy(o)
+	var app types.NamespacedName
+	app.Namespace, app.Name = argocd.SplitApp(tracked, e.ArgoCDNamespace)
+	if o.DeletionTimestamp != nil {
+		inv.terminating = append(inv.terminating, terminating{
+			key: key, app: app, isHook: hook.IsHook, since: o.DeletionTimestamp.Time, finalizers: o.Finalizers,
+		})
+	}
+	if tracked == "" {
+		return
+	}
+	if e.isMarkedByThisArgoCD(o) {
+		inv.marked[resourceOf(key)] = app
+	}
+	if blocker := describeBlocker(key, o, hook); blocker != "" {
+		inv.blockers[app] = append(inv.blockers[app], blocker)
+	}
+}
+
+// describeBlocker returns "" unless its Application's deletion may be waiting for the object.
+func describeBlocker(key workload.Key, o *metav1.PartialObjectMetadata, hook argocd.Hook) string {
+	switch {
+	case o.DeletionTimestamp != nil && len(o.Finalizers) > 0:
+		return fmt.Sprintf("%s, which has the finalizer %s", key, strings.Join(o.Finalizers, " and "))
+	case o.DeletionTimestamp != nil:
+		return fmt.Sprintf("%s, which is terminating", key)
+	case hook.Delete():
+		return fmt.Sprintf("the delete hook %s", key)
+	}
+	return ""
+}
+
+// isMarkedByThisArgoCD reports whether a tracked object has its mark from this installation, as far as that shows.
+func (e *exam) isMarkedByThisArgoCD(o *metav1.PartialObjectMetadata) bool {
+	if o.Annotations[argocd.TrackingAnnotation] != "" {
+		return e.settings.ByAnnotation && o.Annotations[argocd.InstallationAnnotation] == e.settings.InstallationID
+	}
+	// Many charts set the label themselves, whoever applies them.
+	return slices.ContainsFunc(o.ManagedFields, func(entry metav1.ManagedFieldsEntry) bool {
+		return strings.HasPrefix(entry.Manager, "argocd-")
+	})
+}
+
+// trackedBy returns the Application that an object's tracking ID or label names.
+func (e *exam) trackedBy(o *metav1.PartialObjectMetadata) string {
+	id, err := argocd.ParseTrackingID(o.Annotations[argocd.TrackingAnnotation])
+	if err == nil && e.settings.ByAnnotation {
+		return id.App
+	}
+	// The objects of a plain Helm release have the label too.
+	installedByHelm := o.Annotations["meta.helm.sh/release-name"] != ""
+	if !e.settings.ByLabel || installedByHelm {
+		return ""
+	}
+	return o.Labels[e.settings.Label]
+}

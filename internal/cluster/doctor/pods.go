@@ -1,0 +1,189 @@
+package doctor
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/hookhealth/hookhealth/controller/workload"
+	"github.com/hookhealth/hookhealth/internal/lint/finding"
+)
+
+// A podReport says how an object's Pods are doing. It is zero if there is nothing to say.
+type podReport struct {
+	cause
+	// isUnread is set if the Pods, or the Events that would explain them, could not be read.
+	isUnread bool
+	// isRefused is set if a Pod could not even be created.
+	isRefused bool
+}
+
+// checkPods looks at an Application's Job or Workflow that should be running.
+func (e *exam) checkPods(ctx context.Context, w *workload.Workload, u *unstructured.Unstructured) {
+	if !w.Finished.IsZero() || isSuspended(u) || !e.isOverdue(w.Created) {
+		return
+	}
+	pods := e.examinePods(ctx, w.Key, u)
+	switch {
+	case pods.isUnread:
+		e.report("not-examined", finding.Note, w.String(), "it has not finished, and "+pods.why, pods.fix)
+	case pods.isRefused:
+		e.report("pod-not-created", finding.Error, w.String(), pods.why, pods.fix)
+	case pods.isFault:
+		e.report("pod-not-starting", finding.Warning, w.String(), pods.why, pods.fix)
+	}
+}
+
+func (e *exam) examinePods(ctx context.Context, key workload.Key, u *unstructured.Unstructured) podReport {
+	pods, err := e.podsOf(ctx, key, u)
+	if err != nil {
+		return unread("Pods", key, err)
+	}
+	unfinished := slices.DeleteFunc(slices.Clone(pods), func(pod corev1.Pod) bool {
+		hasEnded := pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed
+		return hasEnded || pod.DeletionTimestamp != nil
+	})
+	if len(unfinished) == 0 {
+		return e.whyNoPod(ctx, key, u, pods)
+	}
+
+	isRunning := func(pod corev1.Pod) bool { return pod.Status.Phase == corev1.PodRunning }
+	running := slices.IndexFunc(unfinished, isRunning)
+	var report podReport
+	for _, pod := range unfinished {
+		obstacle, err := e.whyNotStarted(ctx, &pod, running >= 0)
+		if err != nil {
+			report = unread("Events", key, err)
+			continue
+		}
+		obstacle.isFault = obstacle.isFault && e.isOverdue(pod.CreationTimestamp.Time)
+		if obstacle.isFault {
+			return podReport{cause: obstacle}
+		}
+		report = cmp.Or(report, podReport{cause: obstacle})
+	}
+	if report.why == "" && running >= 0 {
+		name := unfinished[running].Name
+		report.why = "its Pod " + name + " is running"
+		report.fix = "wait, or follow it with kubectl logs -f --all-containers -n " + key.Namespace + " " + name
+	}
+	return report
+}
+
+func unread(what string, key workload.Key, err error) podReport {
+	return podReport{isUnread: true, cause: cause{
+		why: fmt.Sprintf("its %s could not be read: %v", what, err),
+		fix: fmt.Sprintf("run as a user who can list %s in %s", what, key.Namespace),
+	}}
+}
+
+// podsOf returns nothing for a kind that selects no Pods.
+func (e *exam) podsOf(ctx context.Context, key workload.Key, u *unstructured.Unstructured) ([]corev1.Pod, error) {
+	client := e.typed.CoreV1().Pods(key.Namespace)
+	if key.Kind.GroupKind() == "Pod" {
+		pod, err := client.Get(ctx, key.Name, metav1.GetOptions{})
+		if err != nil {
+			return nil, err
+		}
+		return []corev1.Pod{*pod}, nil
+	}
+
+	selector, _, _ := unstructured.NestedStringMap(u.Object, "spec", "selector", "matchLabels")
+	if key.Kind == workload.Workflow {
+		selector = map[string]string{"workflows.argoproj.io/workflow": key.Name}
+	}
+	if len(selector) == 0 {
+		return nil, nil
+	}
+	list, err := client.List(ctx, metav1.ListOptions{LabelSelector: labels.FormatLabels(selector)})
+	if err != nil {
+		return nil, err
+	}
+	return list.Items, nil
+}
+
+// whyNoPod explains an object whose Pods, if it has had any, have all ended.
+func (e *exam) whyNoPod(
+	ctx context.Context, key workload.Key, u *unstructured.Unstructured, ended []corev1.Pod,
+) podReport {
+	if refusal := refusalInStatus(u); refusal != "" {
+		return refused(refusal)
+	}
+	if key.Kind == workload.Workflow {
+		return podReport{}
+	}
+	events, err := e.eventsOf(ctx, u)
+	if err != nil {
+		return unread("Events", key, err)
+	}
+	for _, event := range events {
+		// An Event outlasts its cause, and a Pod that was created since shows that the cause has gone.
+		isPast := slices.ContainsFunc(ended, func(pod corev1.Pod) bool {
+			return !pod.CreationTimestamp.Time.Before(lastSeen(event))
+		})
+		if event.Reason == "FailedCreate" && !isPast {
+			return refused(event.Message)
+		}
+	}
+
+	hasFailed := func(pod corev1.Pod) bool { return pod.Status.Phase == corev1.PodFailed }
+	if i := slices.IndexFunc(ended, hasFailed); i >= 0 {
+		return podReport{cause: cause{
+			why: "its Pod " + ended[i].Name + " failed, and it has yet to try again",
+			fix: fmt.Sprintf("read kubectl logs --all-containers -n %s %s", key.Namespace, ended[i].Name),
+		}}
+	}
+	return podReport{}
+}
+
+// refusalInStatus reads the kinds that record a refused Pod in their status, and not in an Event of their own.
+func refusalInStatus(u *unstructured.Unstructured) string {
+	var refusals []string
+	conditions, _, _ := unstructured.NestedSlice(u.Object, "status", "conditions")
+	for _, value := range conditions {
+		condition, _ := value.(map[string]any)
+		if condition["reason"] == "FailedCreate" && condition["status"] == "True" {
+			refusals = append(refusals, fmt.Sprint(condition["message"]))
+		}
+	}
+	nodes, _, _ := unstructured.NestedMap(u.Object, "status", "nodes")
+	for _, value := range nodes {
+		node, _ := value.(map[string]any)
+		message, _ := node["message"].(string)
+		if node["phase"] == "Pending" && strings.Contains(message, "is forbidden") {
+			refusals = append(refusals, message)
+		}
+	}
+	if refusals == nil {
+		return ""
+	}
+	return slices.Min(refusals)
+}
+
+func refused(message string) podReport {
+	fix := "change what refuses the Pod, and it is tried again; or change the manifest, and " + syncAfresh
+	switch {
+	case strings.Contains(message, "error looking up service account"):
+		fix = "create the ServiceAccount, and the Pod is tried again; " +
+			"in Git, a hook's account must be in an earlier phase or wave than the hook"
+	case strings.Contains(message, "exceeded quota"):
+		fix = "raise the quota or free some of it, and the Pod is tried again"
+	case strings.Contains(message, "failed quota"):
+		fix = "set the requests and limits that the quota asks for, and " + syncAfresh
+	}
+	return podReport{
+		isRefused: true,
+		cause:     cause{why: "it cannot create its Pod: " + quote(message), fix: fix, isFault: true},
+	}
+}
+
+// syncAfresh ends the advice to change a manifest. A sync in flight keeps its
+// revision, and a Job's template cannot be updated.
+const syncAfresh = "sync afresh (terminate any sync in flight; an ordinary Job or Workflow must be deleted too)"

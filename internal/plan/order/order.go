@@ -1,0 +1,178 @@
+// Package order works out the order in which Argo CD applies an Application's
+// objects at its first sync, and deletes them with it.
+//
+// Start with [Describe], and give the objects to [Sync] or [Deletion]. The package is
+// pure. It knows nothing of health checks or of what one object needs from another.
+package order
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/hookhealth/hookhealth/health"
+	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/kube/kinds"
+)
+
+// The kinds that Argo CD treats apart.
+const (
+	NamespaceKind health.GroupKind = "Namespace"
+	CRDKind       health.GroupKind = "apiextensions.k8s.io/CustomResourceDefinition"
+)
+
+// Delete is the phase between a deletion's hooks. No annotation can name it.
+const Delete argocd.Phase = "Delete"
+
+// An ID names an object. Name is its generateName if it has no name.
+type ID struct {
+	Kind            health.GroupKind
+	Namespace, Name string
+}
+
+// String returns Kind/namespace/name.
+func (id ID) String() string {
+	_, kind := id.Kind.Split()
+	return kind + "/" + id.Namespace + "/" + id.Name
+}
+
+// Subject returns Kind/name, by which a message calls the object.
+func (id ID) Subject() string {
+	_, kind := id.Kind.Split()
+	if id.Name == "" {
+		return "a nameless " + kind
+	}
+	return kind + "/" + id.Name
+}
+
+// NamespaceIn returns the namespace that a sync files the object under. For a kind
+// without namespaces that is the destination, whatever the manifest says.
+func (id ID) NamespaceIn(destination string) string {
+	if kinds.IsClusterScoped(id.Kind) {
+		return destination
+	}
+	return cmp.Or(id.Namespace, destination)
+}
+
+// An Object is what decides a manifest's place in a plan.
+type Object struct {
+	ID
+	// Phases is empty for an object that is never applied.
+	Phases []argocd.Phase
+	Wave   int
+	Hook   argocd.Hook
+	// OutlivesApp is set if the object asks to stay when its Application is deleted.
+	OutlivesApp bool
+	// Defines is the kind that a CRD defines.
+	Defines health.GroupKind
+	// IsGenerated is set if Name is a generateName.
+	IsGenerated bool
+	// IsOwned is set if the object has no phases because a controller made it.
+	IsOwned bool
+
+	version argocd.Version
+}
+
+// Describe reads an object's annotations as one version of Argo CD does.
+func Describe(version argocd.Version, id ID, annotations map[string]string) *Object {
+	has := func(annotation, word string) bool {
+		return slices.Contains(argocd.Words(annotations[annotation]), word)
+	}
+	return &Object{
+		ID:     id,
+		Phases: version.Phases(annotations),
+		Wave:   Wave(annotations),
+		Hook:   argocd.HookOf(annotations),
+		OutlivesApp: has(argocd.SyncOptionsAnnotation, argocd.SyncOptionNoDelete) ||
+			has(argocd.HelmResourcePolicyAnnotation, "keep"),
+		version: version,
+	}
+}
+
+// Wave returns an object's sync wave: the first of Argo CD's annotation and Helm's
+// weight that is an integer, or else 0.
+func Wave(annotations map[string]string) int {
+	for _, name := range []string{argocd.SyncWaveAnnotation, argocd.HelmWeightAnnotation} {
+		wave, err := strconv.Atoi(annotations[name])
+		if err == nil {
+			return wave
+		}
+	}
+	return 0
+}
+
+// RunsIn reports whether the object is applied in a phase.
+func (o *Object) RunsIn(phase argocd.Phase) bool { return slices.Contains(o.Phases, phase) }
+
+// A Plan is a sync or a deletion.
+type Plan struct {
+	// Steps are in order. A sync's last may be SyncFail, which runs only on a failure.
+	Steps []Step
+	// Untouched has the objects that are in no step, in the order given.
+	Untouched []*Object
+}
+
+// A Step is the objects that Argo CD applies, or deletes, before it next waits.
+type Step struct {
+	Phase argocd.Phase
+	// Wave is 0 in the phases that ignore waves: SyncFail, PreDelete and PostDelete.
+	Wave  int
+	Tasks []Task
+}
+
+// hasWaves reports whether waves order the step's phase.
+func (s Step) hasWaves() bool {
+	return s.Phase != argocd.SyncFail && s.Phase != argocd.PreDelete && s.Phase != argocd.PostDelete
+}
+
+// String returns the step's name, such as "PreSync wave -1".
+func (s Step) String() string {
+	if !s.hasWaves() {
+		return string(s.Phase)
+	}
+	return fmt.Sprintf("%s wave %d", s.Phase, s.Wave)
+}
+
+// A Task is one object in one step. A hook with several phases has a task in each.
+type Task struct {
+	*Object
+	// Awaited is set if Argo CD goes on only once the object is healthy, or is gone.
+	Awaited bool
+	// MovedFor is the first object that needs this Namespace or CRD, if Argo CD
+	// applies it earlier for that.
+	MovedFor *Object
+	// MovedFirst is set for the destination's Namespace, under [argocd.DestinationFirst].
+	MovedFirst bool
+}
+
+func newPlan(objects []*Object, steps []Step) Plan {
+	inStep := map[*Object]bool{}
+	for _, step := range steps {
+		for _, task := range step.Tasks {
+			inStep[task.Object] = true
+		}
+	}
+	untouched := slices.DeleteFunc(slices.Clone(objects), func(o *Object) bool { return inStep[o] })
+	return Plan{Steps: steps, Untouched: untouched}
+}
+
+// A placed task knows its step, until it is put in one.
+type placed struct {
+	Task
+	phase argocd.Phase
+	wave  int
+}
+
+// inSteps makes one step of each run of tasks with the same phase and wave.
+func inSteps(tasks []placed) []Step {
+	var steps []Step
+	for i, t := range tasks {
+		if i == 0 || t.phase != tasks[i-1].phase || t.wave != tasks[i-1].wave {
+			steps = append(steps, Step{Phase: t.phase, Wave: t.wave})
+		}
+		last := &steps[len(steps)-1]
+		last.Tasks = append(last.Tasks, t.Task)
+	}
+	return steps
+}
