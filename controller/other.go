@@ -115,7 +115,7 @@ func (o otherKinds) hooksOf(app *workload.App) []workload.Key {
 	found := *o.found.Load()
 	var keys []workload.Key
 	for _, hook := range app.OtherHooks {
-		kind, optedIn := found[hook.GroupKind]
+		kind, optedIn := found[hook.GroupKind()]
 		if !optedIn {
 			continue
 		}

@@ -23,7 +23,6 @@ import (
 	"github.com/hookhealth/hookhealth/e2e/internal/cluster"
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/argocd"
-	"github.com/hookhealth/hookhealth/lua"
 )
 
 // This file is the way in to Argo CD's own code.
@@ -69,21 +68,21 @@ func argoLoad(t testing.TB, data map[string]string) (overrides argolua.ResourceH
 }
 
 // argoEval runs a script in Argo CD's VM.
-func argoEval(source string, openLibs bool, obj map[string]any) (lua.Answer, error) {
+func argoEval(source string, openLibs bool, obj map[string]any) (health.Result, error) {
 	vm := argolua.VM{UseOpenLibs: openLibs}
 	status, err := vm.ExecuteHealthLua(&unstructured.Unstructured{Object: obj}, source)
 	if err != nil {
-		return lua.Answer{Status: health.Unknown, Message: err.Error()}, err
+		return health.Result{Status: health.Unknown, Message: err.Error()}, err
 	}
 	return answerOf(status), nil
 }
 
-func answerOf(status *enginehealth.HealthStatus) lua.Answer {
+func answerOf(status *enginehealth.HealthStatus) health.Result {
 	if status == nil {
-		return lua.Answer{Nil: true}
+		return health.Result{Nil: true}
 	}
 	result := health.Result{Status: health.Status(status.Status), Message: status.Message}
-	return lua.Answer{Result: result, DeletionMessage: status.DeletionMessage}
+	return health.Result{Result: result, DeletionMessage: status.DeletionMessage}
 }
 
 // corpus returns the folder of the checks that Argo CD ships.
@@ -95,7 +94,7 @@ func corpus(t testing.TB) string {
 type fixture struct {
 	path   string
 	obj    map[string]any
-	want   lua.Answer
+	want   health.Result
 	script string // the health.lua beside it, if there is one
 }
 

@@ -24,7 +24,6 @@ import (
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/argocd/argocdcm"
-	"github.com/hookhealth/hookhealth/internal/argocd/builtin"
 	"github.com/hookhealth/hookhealth/internal/eval"
 	"github.com/hookhealth/hookhealth/internal/kube/redact"
 	"github.com/hookhealth/hookhealth/lua"
@@ -177,7 +176,7 @@ func TestTheHarnessReadsArgoCDsOwnTests(t *testing.T) {
 	var ours, theirs []string
 	deletionMessages := 0
 	for _, c := range report.Cases {
-		want := lua.Answer{Result: c.Want, DeletionMessage: c.WantDeletionMessage}
+		want := health.Result{Result: c.Want, DeletionMessage: c.WantDeletionMessage}
 		ours = append(ours, filepath.Clean(c.Input)+": "+want.String())
 		assert.True(t, c.OK, "%s: %s", c.Input, c.Failure())
 		assert.Empty(t, c.Hint, c.Input)
@@ -201,6 +200,6 @@ func TestTheKindsWithAGoCheck(t *testing.T) {
 	)
 	for _, gvk := range kinds {
 		want := enginehealth.GetHealthCheckFunc(gvk) != nil
-		assert.Equal(t, want, builtin.HasGoCheck(health.NewGroupKind(gvk.Group, gvk.Kind)), gvk)
+		assert.Equal(t, want, argocd.HasGoCheck(health.NewGroupKind(gvk.Group, gvk.Kind)), gvk)
 	}
 }

@@ -22,7 +22,6 @@ import (
 	"github.com/hookhealth/hookhealth/e2e/internal/cluster"
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/argocd"
-	"github.com/hookhealth/hookhealth/internal/argocd/builtin"
 	"github.com/hookhealth/hookhealth/internal/argocd/builtin/gocheck"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
@@ -140,7 +139,7 @@ func TestGoChecksAgreeWithArgoCD(t *testing.T) {
 		inStatus, elsewhere := 0, 0
 		for name, obj := range objects {
 			assertSameGoVerdict(t, obj, name)
-			if !builtin.HasGoCheck(health.GroupKindOf(obj)) {
+			if !argocd.HasGoCheck(health.GroupKindOf(obj)) {
 				withoutCheck = append(withoutCheck, name)
 			}
 			for path, variant := range withOneReplaced(obj, fieldRemoved{}) {

@@ -78,11 +78,11 @@ func assertSameResult(t *testing.T, source string, obj map[string]any, label str
 	for _, openLibs := range []bool{true, false} {
 		want, wantErr := argoEval(source, openLibs, obj)
 		script, err := lua.Compile(source, lua.Options{OpenLibs: openLibs, Version: linked})
-		var got lua.Answer
+		var got health.Result
 		if err != nil {
 			got.Result = health.Result{Status: health.Unknown, Message: err.Error()}
 		} else {
-			got, err = script.Answer(obj)
+			got, err = script.Eval(obj)
 			assert.Equal(t, got.Status, script.Trace(obj).Result.Status, "traced: %s", label)
 		}
 		want.Message, got.Message = address.ReplaceAllString(want.Message, "0x"), address.ReplaceAllString(got.Message, "0x")

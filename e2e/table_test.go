@@ -14,7 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/hookhealth/hookhealth/health"
-	"github.com/hookhealth/hookhealth/internal/argocd/builtin"
+	"github.com/hookhealth/hookhealth/internal/argocd"
 )
 
 // shippedFolders returns each folder with a health script in the linked Argo CD.
@@ -34,8 +34,8 @@ func shippedFolders(t *testing.T) []string {
 
 func TestTheTableListsTheScriptsThatArgoCDShips(t *testing.T) {
 	var ours []string
-	for _, check := range builtin.Known(linked).All() {
-		if check.Language == builtin.Lua {
+	for _, check := range linked.Catalog().All() {
+		if check.Language == argocd.Lua {
 			ours = append(ours, check.Folder())
 		}
 	}
@@ -60,7 +60,7 @@ func TestTheTablePicksTheScriptThatArgoCDPicks(t *testing.T) {
 		require.NoError(t, err)
 
 		var got []byte
-		if check, _ := builtin.Lookup(linked, gk); check.Language == builtin.Lua {
+		if check, _ := linked.Catalog().Lookup(gk); check.Language == argocd.Lua {
 			got, err = customizations.Embedded.ReadFile(path.Join(check.Folder(), "health.lua"))
 			require.NoError(t, err)
 		}

@@ -2,7 +2,6 @@ package generator
 
 import (
 	"slices"
-	"sync"
 
 	"sigs.k8s.io/yaml"
 
@@ -102,11 +101,9 @@ func (c *config) mayHaveReplaced(gk health.GroupKind) bool {
 		// The blob has its own place in the file.
 		return false
 	}
-	return slices.ContainsFunc(builtinChecks(), func(check health.Check) bool {
+	return slices.ContainsFunc(health.Builtin(), func(check health.Check) bool {
 		earlier := check.GroupKind
 		return earlier < gk && IsGenerated(c.loaded[earlier].Health) &&
 			c.source.Precedes(c.loaded[gk].HealthKey, c.loaded[earlier].HealthKey)
 	})
 }
-
-var builtinChecks = sync.OnceValue(health.Builtin)

@@ -3,17 +3,32 @@ package health
 import (
 	"embed"
 	"io/fs"
+	"slices"
+	"sync"
 )
 
 //go:embed checks
 var ruleFiles embed.FS
 
+var (
+	builtin  = sync.OnceValue(func() []Check { return embedded("checks/*.yaml") })
+	optional = sync.OnceValue(func() []Check { return embedded("checks/optional/*.yaml") })
+)
+
 // Builtin returns the checks that every bundle holds by default.
-func Builtin() []Check { return embedded("checks/*.yaml") }
+func Builtin() []Check { return slices.Clone(builtin()) }
 
 // Optional returns the checks that a bundle holds only on request, in the order
 // of their files' names. The Application check is the first.
-func Optional() []Check { return embedded("checks/optional/*.yaml") }
+func Optional() []Check { return slices.Clone(optional()) }
+
+// IsBuiltin reports whether one of the [Builtin] checks is for a kind.
+func IsBuiltin(gk GroupKind) bool { return slices.ContainsFunc(builtin(), gk.has) }
+
+// IsOptional reports whether one of the [Optional] checks is for a kind.
+func IsOptional(gk GroupKind) bool { return slices.ContainsFunc(optional(), gk.has) }
+
+func (gk GroupKind) has(c Check) bool { return c.GroupKind == gk }
 
 // embedded panics on a bad rule file, which no build that passed its tests has.
 func embedded(pattern string) []Check {

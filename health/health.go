@@ -6,6 +6,7 @@
 package health
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 )
@@ -36,13 +37,25 @@ func (s Status) Valid() bool { return slices.Contains(Statuses(), s) }
 type Result struct {
 	Status  Status `json:"status"`
 	Message string `json:"message"`
+
+	// The rest is read only from a script, and only from Argo CD 3.6 on.
+
+	// DeletionMessage, unless it is empty, makes the status count for a terminating
+	// object, and is then shown in place of the message.
+	DeletionMessage string `json:"-"`
+	// Nil is set if the script returned nil and so left the object to Argo CD's Go
+	// check, if its kind has one. The other fields are then empty.
+	Nil bool `json:"-"`
 }
 
-// String returns the status and the quoted message.
+// String returns the status and the quoted messages.
 func (r Result) String() string {
-	status := string(r.Status)
-	if status == "" {
-		status = "an empty status"
+	if r.Nil {
+		return "nil"
 	}
-	return fmt.Sprintf("%s %q", status, r.Message)
+	text := fmt.Sprintf("%s %q", cmp.Or(r.Status, "an empty status"), r.Message)
+	if r.DeletionMessage != "" {
+		text += fmt.Sprintf(", deletionMessage %q", r.DeletionMessage)
+	}
+	return text
 }

@@ -27,58 +27,38 @@ const (
 var errResultTooLarge = fmt.Errorf("the result is larger than %d MiB, or deeper than %d levels",
 	maxResultBytes>>20, maxResultDepth)
 
-// An Answer is all that Argo CD reads of what a script returns. Before 3.6 that is
-// only the Result.
-type Answer struct {
-	health.Result
-	// DeletionMessage, unless it is empty, makes the status count for a terminating
-	// object, and is then shown in place of the message.
-	DeletionMessage string `json:"deletionMessage,omitempty"`
-	// Nil is set if the script returned nil and so left the object to Argo CD's Go
-	// check, if its kind has one. The other fields are then empty.
-	Nil bool `json:"-"`
-}
-
-// String returns the result, with the deletionMessage if there is one.
-func (a Answer) String() string {
-	switch {
-	case a.Nil:
-		return "nil"
-	case a.DeletionMessage != "":
-		return fmt.Sprintf("%s, deletionMessage %q", a.Result, a.DeletionMessage)
-	}
-	return a.Result.String()
-}
-
-func unknown(message string) Answer {
-	return Answer{Result: health.Result{Status: health.Unknown, Message: message}}
+func unknown(message string) health.Result {
+	return health.Result{Status: health.Unknown, Message: message}
 }
 
 // answer reads a script's last return value. Argo CD encodes it as JSON and
 // decodes that, so the same is done here to get the same oddities.
-func (e *evaluation) answer(value glua.LValue, version argocd.Version) (Answer, error) {
+func (e *evaluation) answer(value glua.LValue, version argocd.Version) (health.Result, error) {
 	if value == glua.LNil && version.Has(argocd.LenientResults) {
-		return Answer{Nil: version.Has(argocd.NilFallsThrough)}, nil
+		return health.Result{Nil: version.Has(argocd.NilFallsThrough)}, nil
 	}
 	if value.Type() != glua.LTTable {
-		return Answer{}, fmt.Errorf("expect table output from Lua script, not %s", value.Type())
+		return health.Result{}, fmt.Errorf("expect table output from Lua script, not %s", value.Type())
 	}
 	if result, ok := plainResult(value.(*glua.LTable)); ok {
-		return Answer{Result: result}, nil
+		return result, nil
 	}
 	if e.measure(value, 0, map[*glua.LTable]bool{}) > maxResultBytes {
-		return Answer{}, errResultTooLarge
+		return health.Result{}, errResultTooLarge
 	}
 	encoded, err := luajson.Encode(value)
 	if err != nil {
-		return Answer{}, err
+		return health.Result{}, err
 	}
 	return decodeAnswer(encoded, version)
 }
 
-func decodeAnswer(encoded []byte, version argocd.Version) (Answer, error) {
+func decodeAnswer(encoded []byte, version argocd.Version) (health.Result, error) {
 	// A version that does not know deletionMessage does not mind what type it has.
-	var answer Answer
+	var answer struct {
+		health.Result
+		DeletionMessage string `json:"deletionMessage"`
+	}
 	var into any = &answer.Result
 	if version.Has(argocd.DeletionMessages) {
 		into = &answer
@@ -88,13 +68,13 @@ func decodeAnswer(encoded []byte, version argocd.Version) (Answer, error) {
 	_, mistyped := errors.AsType[*json.UnmarshalTypeError](err)
 	switch {
 	case mistyped && version.Has(argocd.LenientResults):
-		return Answer{}, nil
+		return health.Result{}, nil
 	case err != nil:
-		return Answer{}, err
+		return health.Result{}, err
 	case !answer.Status.Valid():
 		return unknown(InvalidStatus), nil
 	}
-	return answer, nil
+	return health.Result{Status: answer.Status, Message: answer.Message, DeletionMessage: answer.DeletionMessage}, nil
 }
 
 // plainResult reads the usual result, which JSON would leave as it is.

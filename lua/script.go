@@ -53,12 +53,6 @@ func Compile(source string, options Options) (*Script, error) {
 // If the script fails, the error is an [*Error] and the result is what Argo CD
 // then shows: Unknown, with the error as its message.
 func (s *Script) Eval(obj map[string]any) (health.Result, error) {
-	answer, err := s.Answer(obj)
-	return answer.Result, err
-}
-
-// Answer is [Script.Eval], with what else Argo CD reads from 3.6 on.
-func (s *Script) Answer(obj map[string]any) (Answer, error) {
 	return s.run(s.plain, obj, nil)
 }
 
@@ -67,11 +61,11 @@ const maxStuck = 3
 
 var errOftenStuck = fmt.Errorf("not run, because %d evaluations of this script are stuck in a pattern match", maxStuck)
 
-func (s *Script) run(p *program, obj map[string]any, trace *tracer) (Answer, error) {
+func (s *Script) run(p *program, obj map[string]any, trace *tracer) (health.Result, error) {
 	if s.stuck.Load() >= maxStuck {
 		return s.failure(errOftenStuck)
 	}
-	answer, err := supervise(func(e *evaluation) (Answer, error) {
+	answer, err := supervise(func(e *evaluation) (health.Result, error) {
 		e.trace = trace
 		return s.execute(e, p, obj)
 	})
@@ -85,7 +79,7 @@ func (s *Script) run(p *program, obj map[string]any, trace *tracer) (Answer, err
 }
 
 // execute gives a VM the globals that Argo CD would, and runs the program on it.
-func (s *Script) execute(e *evaluation, p *program, obj map[string]any) (Answer, error) {
+func (s *Script) execute(e *evaluation, p *program, obj map[string]any) (health.Result, error) {
 	l := newState(p, s.options)
 	l.SetContext(e)
 	if s.options.Version.Has(argocd.ActionParams) {
@@ -95,13 +89,13 @@ func (s *Script) execute(e *evaluation, p *program, obj map[string]any) (Answer,
 
 	l.Push(l.NewFunctionFromProto(p.proto))
 	if err := l.PCall(0, glua.MultRet, nil); err != nil {
-		return Answer{}, err
+		return health.Result{}, err
 	}
 	defer release(l, p)
 	return e.answer(l.Get(-1), s.options.Version)
 }
 
-func (s *Script) failure(err error) (Answer, error) {
+func (s *Script) failure(err error) (health.Result, error) {
 	failure := runError(err, s.options.Version.Has(argocd.StackTraces))
 	return unknown(failure.Message), failure
 }

@@ -110,22 +110,22 @@ return {status = "Degraded"}`, lua.Options{})
 
 func TestAnswersByVersion(t *testing.T) {
 	degraded := health.Result{Status: health.Degraded}
-	invalid := lua.Answer{Result: health.Result{Status: health.Unknown, Message: lua.InvalidStatus}}
-	for source, want := range map[string]struct{ on35, on36 lua.Answer }{
-		"return nil":                     {on36: lua.Answer{Nil: true}},
-		"":                               {on36: lua.Answer{Nil: true}},
+	invalid := health.Result{Status: health.Unknown, Message: lua.InvalidStatus}
+	for source, want := range map[string]struct{ on35, on36 health.Result }{
+		"return nil":                     {on36: health.Result{Nil: true}},
+		"":                               {on36: health.Result{Nil: true}},
 		"return {}":                      {},
 		"return {status = 1}":            {},
 		"return {deletionMessage = 'a'}": {invalid, invalid},
-		"return {status = 'Degraded', deletionMessage = 1}": {on35: lua.Answer{Result: degraded}},
+		"return {status = 'Degraded', deletionMessage = 1}": {on35: degraded},
 		"return {status = 'Degraded', deletionMessage = 'a'}": {
-			lua.Answer{Result: degraded}, lua.Answer{Result: degraded, DeletionMessage: "a"},
+			degraded, health.Result{Status: health.Degraded, DeletionMessage: "a"},
 		},
 	} {
-		for text, answer := range map[string]lua.Answer{"3.5": want.on35, "3.6": want.on36} {
+		for text, answer := range map[string]health.Result{"3.5": want.on35, "3.6": want.on36} {
 			version, err := argocd.ParseVersion(text)
 			require.NoError(t, err)
-			got, err := compile(t, source, lua.Options{Version: version}).Answer(nil)
+			got, err := compile(t, source, lua.Options{Version: version}).Eval(nil)
 			require.NoError(t, err)
 			assert.Equal(t, answer, got, "%s on %s", source, text)
 		}

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/hookhealth/hookhealth/health"
 )
 
 const (
@@ -30,7 +32,7 @@ var alone sync.RWMutex
 // supervise runs a script, and stops it when time or memory runs out. Go measures
 // only the whole heap, so where several scripts may be to blame, each runs again
 // by itself.
-func supervise(run func(*evaluation) (Answer, error)) (Answer, error) {
+func supervise(run func(*evaluation) (health.Result, error)) (health.Result, error) {
 	alone.RLock()
 	result, err := watch(run)
 	alone.RUnlock()
@@ -44,12 +46,12 @@ func supervise(run func(*evaluation) (Answer, error)) (Answer, error) {
 
 // watch runs a script on a goroutine of its own. The VM can be stopped between
 // instructions only, so a script that is stuck in a pattern match is left behind.
-func watch(run func(*evaluation) (Answer, error)) (Answer, error) {
+func watch(run func(*evaluation) (health.Result, error)) (health.Result, error) {
 	e := &evaluation{}
 	e.Context, e.stop = context.WithCancelCause(context.Background())
 	defer e.stop(nil)
 
-	var result Answer
+	var result health.Result
 	done := make(chan error, 1)
 	go func() {
 		var err error
@@ -73,7 +75,7 @@ func watch(run func(*evaluation) (Answer, error)) (Answer, error) {
 		select {
 		case err := <-done:
 			if e.Err() != nil {
-				return Answer{}, e.whyStopped(err)
+				return health.Result{}, e.whyStopped(err)
 			}
 			return result, err
 		case <-timeUp.C:
@@ -81,9 +83,9 @@ func watch(run func(*evaluation) (Answer, error)) (Answer, error) {
 			graceUp = time.After(stopGrace)
 		case <-graceUp:
 			if errors.Is(e.Err(), errTimeUp) {
-				return Answer{}, errStuck
+				return health.Result{}, errStuck
 			}
-			return Answer{}, e.Err()
+			return health.Result{}, e.Err()
 		case <-ticker.C:
 			if e.Err() != nil {
 				continue

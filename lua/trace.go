@@ -50,7 +50,7 @@ func (s *Script) Trace(obj map[string]any) Trace {
 	t.Lock()
 	defer t.Unlock()
 	return Trace{
-		Result:     answer.Result,
+		Result:     answer,
 		Err:        err,
 		Lines:      slices.Sorted(maps.Keys(t.lines)),
 		LastLine:   t.last,

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/hookhealth/hookhealth/health"
-	"github.com/hookhealth/hookhealth/internal/argocd/builtin"
+	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/kube/fieldpath"
 	"github.com/hookhealth/hookhealth/lua"
 )
@@ -81,9 +81,9 @@ func (c Crash) symptom() symptom { return symptom{c.Script, c.Error, pathKey(c.c
 func (o *outcome) crashWithout(obj map[string]any, path, cause []string) (Crash, bool) {
 	script, unchanged := o.script, o.Answer()
 	mutant := fieldpath.Without(obj, path)
-	answer, err := script.Answer(mutant)
+	answer, err := script.Eval(mutant)
 	problem := fault(answer, err)
-	sameAsBefore := err == nil && answer.Result == unchanged.Result
+	sameAsBefore := err == nil && answer.Status == unchanged.Status && answer.Message == unchanged.Message
 	if problem == "" || sameAsBefore || (answer.Nil && mayReturnNil(obj, unchanged)) {
 		return Crash{}, false
 	}
@@ -122,12 +122,12 @@ func countValues(value any) int {
 // mayReturnNil reports whether nil is a fair answer for a fixture with a field gone.
 // Either Argo CD's Go check then answers, or the script had a deletionMessage to
 // give, and may be there for nothing else.
-func mayReturnNil(fixture map[string]any, unchanged lua.Answer) bool {
-	return builtin.HasGoCheck(health.GroupKindOf(fixture)) || unchanged.DeletionMessage != ""
+func mayReturnNil(fixture map[string]any, unchanged health.Result) bool {
+	return argocd.HasGoCheck(health.GroupKindOf(fixture)) || unchanged.DeletionMessage != ""
 }
 
 // fault says what is wrong with a script's answer, and is "" if nothing is.
-func fault(answer lua.Answer, err error) string {
+func fault(answer health.Result, err error) string {
 	switch {
 	case err != nil:
 		return failureOf(err).Summary

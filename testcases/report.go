@@ -7,7 +7,6 @@ import (
 
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
-	"github.com/hookhealth/hookhealth/lua"
 )
 
 // A Report is the result of a [Run]. Its messages have REDACTED in place of credentials.
@@ -90,8 +89,8 @@ func (c Case) Name() string {
 }
 
 // Answer returns all that the script gave.
-func (c Case) Answer() lua.Answer {
-	return lua.Answer{Result: c.Got, DeletionMessage: c.GotDeletionMessage, Nil: c.GotNil}
+func (c Case) Answer() health.Result {
+	return health.Result{Status: c.Got.Status, Message: c.Got.Message, DeletionMessage: c.GotDeletionMessage, Nil: c.GotNil}
 }
 
 // Failure says, in a few lines, why the case failed. It is "" if it did not.
@@ -123,7 +122,7 @@ func (c Case) Failure() string {
 
 func (c Case) wanted() string {
 	if !c.IgnoreMessage {
-		return lua.Answer{Result: c.Want, DeletionMessage: c.WantDeletionMessage}.String()
+		return health.Result{Status: c.Want.Status, Message: c.Want.Message, DeletionMessage: c.WantDeletionMessage}.String()
 	}
 	text := cmp.Or(string(c.Want.Status), "an empty status") + ", with any message"
 	if c.WantDeletionMessage != "" {

@@ -161,9 +161,9 @@ func (r *runner) runScript(o *outcome, obj map[string]any) {
 
 // tellsApart reports whether it matters to a test which of some scripts answers.
 func (t test) tellsApart(scripts []*argocdcm.Script, obj map[string]any) bool {
-	ask := func(script *argocdcm.Script) lua.Answer {
+	ask := func(script *argocdcm.Script) health.Result {
 		// A failure shows in the answer, as Unknown.
-		answer, _ := script.Answer(obj)
+		answer, _ := script.Eval(obj)
 		return t.compared(answer)
 	}
 	return slices.ContainsFunc(scripts[1:], func(rival *argocdcm.Script) bool { return ask(rival) != ask(scripts[0]) })
@@ -174,8 +174,8 @@ func (t test) tellsApart(scripts []*argocdcm.Script, obj map[string]any) bool {
 func (r *runner) evaluate(o *outcome, obj map[string]any) lua.Trace {
 	// The answer comes from a plain run, since tracing could make a script miss its
 	// deadline.
-	got, err := o.script.Answer(obj)
-	o.Got, o.GotDeletionMessage, o.GotNil = got.Result, got.DeletionMessage, got.Nil
+	got, err := o.script.Eval(obj)
+	o.Got, o.GotDeletionMessage, o.GotNil = health.Result{Status: got.Status, Message: got.Message}, got.DeletionMessage, got.Nil
 	o.OK = err == nil && o.test.isMetBy(got)
 
 	var trace lua.Trace
@@ -185,7 +185,7 @@ func (r *runner) evaluate(o *outcome, obj map[string]any) lua.Trace {
 	if toMeasure || toExplain {
 		trace = o.script.Trace(obj)
 	}
-	trace.Result, trace.Err = got.Result, err
+	trace.Result, trace.Err = got, err
 	o.lines = trace.Lines
 	return trace
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/hookhealth/hookhealth/health"
+	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/argocd/argocdcm"
 	"github.com/hookhealth/hookhealth/internal/argocd/builtin"
 )
@@ -29,7 +30,7 @@ func (r *runner) noScript(gk health.GroupKind, testFile string) string {
 		return "the fixture is a List, as kubectl prints unless it is given one name; save each of its items in a file of its own"
 	}
 	text := fmt.Sprintf("no script for %s, the fixture's own group and kind; %s", gk, r.whereToAdd(gk))
-	catalog := builtin.Known(r.Version)
+	catalog := r.Version.Catalog()
 	if r.source != nil {
 		catalog = r.source.Catalog
 	}
@@ -40,7 +41,7 @@ func (r *runner) noScript(gk health.GroupKind, testFile string) string {
 	case !exists:
 		return text + fmt.Sprintf("\nArgo CD %s finds no check for this kind in %s either, and gives it no health",
 			r.Version, r.ArgoCDSource)
-	case check.Language == builtin.Go:
+	case check.Language == argocd.Go:
 		return text + "\nArgo CD checks this kind in Go, and test runs only Lua; `hookhealth eval` gives that check's status"
 	}
 	return text + fmt.Sprintf("\nArgo CD %s has a Lua check for this kind; to test that one, add --argocd-source %s after: %s",

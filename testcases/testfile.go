@@ -10,7 +10,6 @@ import (
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/suggest"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
-	"github.com/hookhealth/hookhealth/lua"
 )
 
 // A test is an entry of a health_test.yaml or an ignore_test.yaml, or the reason that it is unreadable.
@@ -127,7 +126,7 @@ func readIgnoreMessage(entry *yamlfile.Node) (bool, error) {
 
 // compared returns an answer as the entry sees it. If the entry ignores the message,
 // the answer has the entry's own, which thus neither fails nor gets updated.
-func (t test) compared(answer lua.Answer) lua.Answer {
+func (t test) compared(answer health.Result) health.Result {
 	if t.ignoreMessage {
 		answer.Message = t.want.Message
 	}
@@ -137,14 +136,14 @@ func (t test) compared(answer lua.Answer) lua.Answer {
 // isMetBy reports whether an answer is the one that the entry expects. An entry that
 // was written for a version before 3.6 must go on passing, so it may leave out
 // the deletionMessage, and need not tell nil from an empty status.
-func (t test) isMetBy(answer lua.Answer) bool {
+func (t test) isMetBy(answer health.Result) bool {
 	isUnchecked := !t.expected.GetFold("deletionMessage").Exists()
-	return t.compared(answer).Result == t.want && (isUnchecked || answer.DeletionMessage == t.deletionMessage)
+	return answer.Status == t.want.Status && t.compared(answer).Message == t.want.Message && (isUnchecked || answer.DeletionMessage == t.deletionMessage)
 }
 
 // laxness says why the test that Argo CD runs from 3.6 would refuse an answer that
 // meets the entry, and is "" if it would not.
-func (t test) laxness(answer lua.Answer) string {
+func (t test) laxness(answer health.Result) string {
 	const refused = "Argo CD's own test would fail: "
 	wantsNil := t.expected.IsNull()
 	switch {

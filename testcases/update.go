@@ -3,9 +3,9 @@ package testcases
 import (
 	"slices"
 
+	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 	"github.com/hookhealth/hookhealth/internal/yamlfile/atomicfile"
-	"github.com/hookhealth/hookhealth/lua"
 )
 
 // update writes each script's answer, or list of fields, in place of an expectation that
@@ -65,7 +65,7 @@ func (o *outcome) record(edits *yamlfile.Batch) {
 
 // expect edits the test's entry to want an answer. A field that is right already is
 // left as the user wrote it.
-func (t test) expect(edits *yamlfile.Batch, answer lua.Answer) {
+func (t test) expect(edits *yamlfile.Batch, answer health.Result) {
 	answer = t.compared(answer)
 	for _, field := range []struct{ name, written, got string }{
 		{"status", string(t.want.Status), string(answer.Status)},

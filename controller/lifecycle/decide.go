@@ -1,6 +1,10 @@
 package lifecycle
 
-import "time"
+import (
+	"time"
+
+	"github.com/hookhealth/hookhealth/internal/argocd"
+)
 
 // An Action is one step. After it, decide again.
 type Action string
@@ -102,14 +106,14 @@ func (s situation) isDeleteRun() bool {
 
 // awaitedByDeletion reports whether the Application's deletion needs this run.
 func (s situation) awaitedByDeletion() bool {
-	asPreDelete := s.Hook.PreDelete && s.app.AwaitsPreDelete
-	asPostDelete := s.Hook.PostDelete && s.app.AwaitsPostDelete
+	asPreDelete := s.Hook.RunsIn(argocd.PreDelete) && s.app.AwaitsPreDelete
+	asPostDelete := s.Hook.RunsIn(argocd.PostDelete) && s.app.AwaitsPostDelete
 	return s.isDeleteRun() && (asPreDelete || asPostDelete)
 }
 
 // awaitedBySync reports whether a sync may need this object.
 func (s situation) awaitedBySync() bool {
-	return s.app.Operation.InFlight && (s.Hook.Sync || !s.Hook.Delete())
+	return s.app.Operation.InFlight && (s.Hook.Sync() || !s.Hook.Delete())
 }
 
 // isFromEarlierSync reports whether it had ended before the sync in flight began.

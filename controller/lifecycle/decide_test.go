@@ -13,8 +13,8 @@ import (
 var (
 	now           = time.Date(2026, 1, 1, 12, 0, 0, 0, time.UTC)
 	before2111, _ = argocd.ParseVersion("2.11.0")
-	syncHook      = argocd.HookOf(map[string]string{argocd.HookAnnotation: "PreSync"})
-	deleteHook    = argocd.HookOf(map[string]string{argocd.HelmHookAnnotation: "post-delete"})
+	syncHook      = argocd.Version{}.Hook(map[string]string{argocd.HookAnnotation: "PreSync"})
+	deleteHook    = argocd.Version{}.Hook(map[string]string{argocd.HelmHookAnnotation: "post-delete"})
 )
 
 func ago(seconds int) time.Time { return now.Add(-time.Duration(seconds) * time.Second) }
@@ -130,7 +130,7 @@ func TestDecide(t *testing.T) {
 		"spent, refused":     {[]change{sync, guard, spent, func(w *world) { w.Guard = RefusesGuard }}, "Unmark NoLongerGuarded", 0},
 		"guard, needed":      {[]change{sync, guard, syncing}, "None ", 0},
 		"guard, failed":      {[]change{sync, guard, failed}, "None ", 0},
-		"guard, delete too":  {[]change{sync, guard, func(w *world) { w.Hook.PostDelete = true }}, "None ", 0},
+		"guard, delete too":  {[]change{sync, guard, func(w *world) { w.Hook.Phases = []argocd.Phase{argocd.PreSync, argocd.PostDelete} }}, "None ", 0},
 		"spent, next sync":   {[]change{sync, guard, spent, syncing}, "None ", 0},
 		"spent, new policy":  {[]change{sync, guard, spent, syncing, func(w *world) { w.Hook.BeforeHookCreation = false }}, "Unmark NoLongerGuarded", 0},
 		"spent, no opt-in":   {[]change{sync, spent}, "Unmark NoLongerGuarded", 0},

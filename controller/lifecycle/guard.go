@@ -6,7 +6,7 @@ package lifecycle
 func (s situation) staleGuard() Decision {
 	// Only a hook that the next sync deletes first may be marked. Argo CD would
 	// wait on any other forever, or take it for a delete hook that is done.
-	nextSyncDeletesIt := s.Hook.Sync && s.Hook.BeforeHookCreation && !s.Hook.Delete()
+	nextSyncDeletesIt := s.Hook.Sync() && s.Hook.BeforeHookCreation && !s.Hook.Delete()
 	isGuarded := (s.Guard == WantsGuard || s.Guard == DefaultGuard && s.policy.StaleGuard) && !s.Exempt
 	qualifies := isGuarded && nextSyncDeletesIt && s.Outcome == Succeeded
 	syncHasEnded := s.app.Presence == Found && s.acknowledged()

@@ -1,27 +1,28 @@
 package workload
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/hookhealth/hookhealth/controller/lifecycle"
-	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/argocd"
 )
 
-// An App is all that is kept of an Application.
+// An App is the summary of an Application that the controller keeps in its cache.
 type App struct {
 	Namespace, Name string
 	// ControllerNamespace is the namespace of the Argo CD that reconciles it.
 	ControllerNamespace string
 	// OtherHooks are the hooks of the last sync that are neither Jobs nor Workflows.
-	OtherHooks []Resource
+	OtherHooks []argocd.Resource
 
 	facts lifecycle.Application
-	jobs  []listedJob
+	jobs  map[types.NamespacedName]listedJob
 	// listsAll is set if the last comparison had no error, and so left nothing out.
 	listsAll bool
 	// lastSync is the sync in flight, or else the last one.
@@ -29,49 +30,49 @@ type App struct {
 	refusals []refusal
 }
 
-// A Resource is an object as an Application's status names it.
-type Resource struct {
-	GroupKind       health.GroupKind
-	Namespace, Name string
-}
-
 // A listedJob is what an Application's status says of one Job.
 type listedJob struct {
-	types.NamespacedName
 	// These come from the last comparison.
 	listed, outOfSync, prunable bool
 	// These come from the last attempt to sync.
 	applied, passed, failed bool
 }
 
-// ReadApp reads an Application.
+// ReadApp sums up an unstructured Application. Nothing is decided about the objects of one
+// that cannot be read.
 func ReadApp(u *unstructured.Unstructured) *App {
-	app := fields(u.Object)
-	results := app.list("status", "operationState", "syncResult", "resources")
-	options := app.texts("spec", "syncPolicy", "syncOptions")
-	stage := deletionStage(u.GetFinalizers())
-	syncStatus := app.text("status", "sync", "status")
-	return &App{
-		Namespace:           u.GetNamespace(),
-		Name:                u.GetName(),
-		ControllerNamespace: app.text("status", "controllerNamespace"),
-		OtherHooks:          otherHooks(results),
+	app, err := argocd.ReadApplication(u.Object)
+	if err != nil {
+		return &App{Namespace: u.GetNamespace(), Name: u.GetName(), facts: Doubt("its Application cannot be read: %v", err)}
+	}
+	return Summarize(app)
+}
 
-		jobs:     listedJobs(app.list("status", "resources"), results),
-		listsAll: syncStatus == "Synced" || syncStatus == "OutOfSync",
+// Summarize keeps what the controller needs of an Application.
+func Summarize(app *argocd.Application) *App {
+	options := app.Spec.SyncPolicy.SyncOptions
+	stage := deletionStage(app.Finalizers)
+	return &App{
+		Namespace:           app.Namespace,
+		Name:                app.Name,
+		ControllerNamespace: app.Status.ControllerNamespace,
+		OtherHooks:          otherHooks(app.Results()),
+
+		jobs:     listedJobs(app),
+		listsAll: app.Status.Sync.Status == "Synced" || app.Status.Sync.Status == "OutOfSync",
 		lastSync: readSyncRequest(app),
-		refusals: readRefusals(app),
+		refusals: refusalsIn(append(app.Conditions("ComparisonError"), app.State().Message)),
 		facts: lifecycle.Application{
 			Presence:         lifecycle.Found,
 			Operation:        readOperation(app),
-			Deleted:          app.time("metadata", "deletionTimestamp"),
+			Deleted:          cmp.Or(app.DeletionTimestamp, &metav1.Time{}).Time,
 			AwaitsPreDelete:  stage == argocd.PreDeleteFinalizer,
 			AwaitsPostDelete: stage == argocd.PostDeleteFinalizer,
-			Compared:         app.time("status", "reconciledAt"),
+			Compared:         app.Status.ReconciledAt.Time,
 			Replace:          slices.Contains(options, argocd.SyncOptionReplace),
 			ServerSideApply:  slices.Contains(options, argocd.SyncOptionServerSide),
-			Diff:             readDiff(u.GetAnnotations(), options),
-			SelfHeals:        selfHeals(app),
+			Diff:             readDiff(app.Annotations, options),
+			SelfHeals:        app.SelfHeals(),
 		},
 	}
 }
@@ -92,70 +93,48 @@ func deletionStage(finalizers []string) string {
 	return ""
 }
 
-func resourceOf(entry fields) Resource {
-	return Resource{
-		GroupKind: health.NewGroupKind(entry.text("group"), entry.text("kind")),
-		Namespace: entry.text("namespace"),
-		Name:      entry.text("name"),
-	}
-}
-
-func otherHooks(results []fields) []Resource {
-	var hooks []Resource
+func otherHooks(results []argocd.Result) []argocd.Resource {
+	var hooks []argocd.Resource
 	for _, result := range results {
-		resource := resourceOf(result)
-		isWatched := resource.GroupKind == Job.GroupKind() || resource.GroupKind == Workflow.GroupKind()
-		if result.text("hookType") != "" && !isWatched {
-			hooks = append(hooks, resource)
+		isWatched := result.GroupKind() == Job.GroupKind() || result.GroupKind() == Workflow.GroupKind()
+		if result.IsHook() && !isWatched {
+			hooks = append(hooks, result.Resource)
 		}
 	}
 	return hooks
 }
 
-func listedJobs(resources, results []fields) []listedJob {
-	var jobs []listedJob
-	indexes := map[types.NamespacedName]int{}
-	jobOf := func(resource Resource) *listedJob {
-		name := types.NamespacedName{Namespace: resource.Namespace, Name: resource.Name}
-		if _, ok := indexes[name]; !ok {
-			indexes[name] = len(jobs)
-			jobs = append(jobs, listedJob{NamespacedName: name})
-		}
-		return &jobs[indexes[name]]
-	}
-	for _, entry := range resources {
-		if resource := resourceOf(entry); resource.GroupKind == Job.GroupKind() {
-			job := jobOf(resource)
-			job.listed = true
-			job.outOfSync = entry.text("status") == "OutOfSync"
-			job.prunable = entry.get("requiresPruning") == true
+func listedJobs(app *argocd.Application) map[types.NamespacedName]listedJob {
+	jobs := map[types.NamespacedName]listedJob{}
+	for _, r := range app.Status.Resources {
+		if r.GroupKind() == Job.GroupKind() {
+			jobs[nameOf(r)] = listedJob{listed: true, outOfSync: r.Status == "OutOfSync", prunable: r.RequiresPruning}
 		}
 	}
-	for _, result := range results {
-		if resource := resourceOf(result); resource.GroupKind == Job.GroupKind() {
-			job := jobOf(resource)
-			job.applied = result.text("status") == "Synced"
-			job.passed = result.text("hookPhase") == "Succeeded"
-			job.failed = result.text("status") == "SyncFailed"
+	for _, r := range app.Results() {
+		if r.GroupKind() == Job.GroupKind() {
+			job := jobs[nameOf(r)]
+			job.applied, job.passed, job.failed = r.Status == "Synced", r.HookPhase == "Succeeded", r.Status == "SyncFailed"
+			jobs[nameOf(r)] = job
 		}
 	}
 	return jobs
 }
 
-func readOperation(app fields) lifecycle.Operation {
-	phase := app.text("status", "operationState", "phase")
-	running := phase == "Running" || phase == "Terminating"
-	requested := app.get("operation") != nil
-	if requested && !running {
+func nameOf(r argocd.Result) types.NamespacedName {
+	return types.NamespacedName{Namespace: r.Namespace, Name: r.Name}
+}
+
+func readOperation(app *argocd.Application) lifecycle.Operation {
+	if app.IsOnlyRequested() {
 		// Argo CD has not started it yet, so the times are still the last sync's.
 		return lifecycle.Operation{InFlight: true}
 	}
-	finished := app.time("status", "operationState", "finishedAt")
 	return lifecycle.Operation{
-		InFlight:       running,
-		BetweenRetries: phase == "Running" && !finished.IsZero(),
-		Started:        app.time("status", "operationState", "startedAt"),
-		Finished:       finished,
+		InFlight:       app.IsInFlight(),
+		BetweenRetries: app.IsBetweenRetries(),
+		Started:        app.State().StartedAt.Time,
+		Finished:       app.State().FinishedAt.Time,
 	}
 }
 
@@ -170,17 +149,11 @@ func (a *App) about(w *Workload, settings *Settings) lifecycle.Application {
 		return facts
 	}
 
-	var job listedJob
+	job := a.jobs[types.NamespacedName{Namespace: w.Namespace, Name: w.Name}]
 	namesakes := 0
-	for _, candidate := range a.jobs {
-		if candidate.Name != w.Name {
-			continue
-		}
-		if candidate.listed {
+	for name, other := range a.jobs {
+		if name.Name == w.Name && other.listed {
 			namesakes++
-		}
-		if candidate.Namespace == w.Namespace {
-			job = candidate
 		}
 	}
 	facts.Lists = job.listed
@@ -207,4 +180,46 @@ func isYetToApply(app lifecycle.Application, job *Workload) bool {
 	op := app.Operation
 	predatesSync := op.Started.IsZero() || job.Created.Before(op.Started)
 	return op.InFlight && predatesSync && !app.Applied
+}
+
+func readDiff(annotations map[string]string, syncOptions []string) lifecycle.Diff {
+	compareOptions := argocd.Words(annotations[argocd.CompareOptionsAnnotation])
+	switch {
+	case slices.Contains(compareOptions, argocd.CompareOptionClientSide):
+		return lifecycle.ClientSideDiff
+	case slices.Contains(compareOptions, argocd.CompareOptionServerSide):
+		return lifecycle.ServerSideDiff
+	case slices.Contains(syncOptions, argocd.SyncOptionServerSide):
+		return lifecycle.ImpliedServerSideDiff
+	}
+	return lifecycle.DefaultDiff
+}
+
+// A syncRequest is how one sync was asked for. Its options need not be the ones
+// in the Application's spec.
+type syncRequest struct {
+	replace, serverSide bool
+	// selected is empty unless it syncs only some resources.
+	selected []argocd.Resource
+}
+
+func readSyncRequest(app *argocd.Application) syncRequest {
+	sync := cmp.Or(app.Operation, &app.State().Operation).Sync
+	request := syncRequest{
+		replace:    slices.Contains(sync.SyncOptions, argocd.SyncOptionReplace),
+		serverSide: slices.Contains(sync.SyncOptions, argocd.SyncOptionServerSide),
+		selected:   sync.Resources,
+	}
+	if sync.DryRun || (!request.replace && !request.serverSide) {
+		return syncRequest{}
+	}
+	return request
+}
+
+// covers reports whether the sync includes an object.
+func (r syncRequest) covers(key Key) bool {
+	return len(r.selected) == 0 || slices.ContainsFunc(r.selected, func(selected argocd.Resource) bool {
+		inNamespace := selected.Namespace == "" || selected.Namespace == key.Namespace
+		return selected.GroupKind() == key.Kind.GroupKind() && selected.Name == key.Name && inNamespace
+	})
 }

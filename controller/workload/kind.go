@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/hookhealth/hookhealth/health"
+	"github.com/hookhealth/hookhealth/internal/argocd"
 )
 
 // A Kind is a kind of object that Argo CD can run as a hook.
@@ -88,3 +89,9 @@ type Key struct {
 
 // String returns Kind/namespace/name.
 func (k Key) String() string { return k.Kind.Name + "/" + k.Namespace + "/" + k.Name }
+
+// Resource returns the object as an Application names it.
+func (k Key) Resource() argocd.Resource {
+	group, kind := k.Kind.GroupKind().Split()
+	return argocd.Resource{Group: group, Kind: kind, Namespace: k.Namespace, Name: k.Name}
+}

@@ -32,45 +32,35 @@ var (
 	uidLabel      = regexp.MustCompile(`controller-uid\W+([0-9a-f-]{36})`)
 )
 
-func readRefusals(app fields) []refusal {
-	refusals := refusalsIn(app.text("status", "operationState", "message"))
-	for _, condition := range app.list("status", "conditions") {
-		if condition.text("type") == "ComparisonError" {
-			refusals = append(refusals, refusalsIn(condition.text("message"))...)
-		}
-	}
-	return refusals
-}
-
 // ImmutableJobs returns the names, in order, of the Jobs that Argo CD's errors
 // say cannot be updated.
 func ImmutableJobs(messages []string) []string {
 	var names []string
-	for _, message := range messages {
-		for _, r := range refusalsIn(message) {
-			names = append(names, r.name)
-		}
+	for _, r := range refusalsIn(messages) {
+		names = append(names, r.name)
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
 }
 
-// refusalsIn reads a message that may join the errors of several objects.
-func refusalsIn(message string) []refusal {
+// refusalsIn reads some messages, each of which may join the errors of several objects.
+func refusalsIn(messages []string) []refusal {
 	var refusals []refusal
-	subjects := invalidObject.FindAllStringSubmatch(message, -1)
-	details := invalidObject.Split(message, -1)[1:]
-	for i, subject := range subjects {
-		kind, name := subject[1], subject[2]
-		if kind != "Job.batch" || !strings.Contains(details[i], validation.FieldImmutableErrorMsg) {
-			continue
+	for _, message := range messages {
+		subjects := invalidObject.FindAllStringSubmatch(message, -1)
+		details := invalidObject.Split(message, -1)[1:]
+		for i, subject := range subjects {
+			kind, name := subject[1], subject[2]
+			if kind != "Job.batch" || !strings.Contains(details[i], validation.FieldImmutableErrorMsg) {
+				continue
+			}
+			// Without the copies, the whole message would stay in memory.
+			r := refusal{name: strings.Clone(name)}
+			if label := uidLabel.FindStringSubmatch(details[i]); label != nil {
+				r.uid = types.UID(strings.Clone(label[1]))
+			}
+			refusals = append(refusals, r)
 		}
-		// Without the copies, the whole message would stay in memory.
-		r := refusal{name: strings.Clone(name)}
-		if label := uidLabel.FindStringSubmatch(details[i]); label != nil {
-			r.uid = types.UID(strings.Clone(label[1]))
-		}
-		refusals = append(refusals, r)
 	}
 	return refusals
 }

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
@@ -42,7 +43,7 @@ func Read(kind *Kind, u *unstructured.Unstructured) *Workload {
 		Labels:       trackingLabels(u),
 		Object: lifecycle.Object{
 			IsJob:           kind == Job,
-			Hook:            argocd.HookOf(annotations),
+			Hook:            argocd.Version{}.Hook(annotations),
 			Exempt:          len(u.GetOwnerReferences()) > 0 || annotations[lifecycle.SkipAnnotation] == "true",
 			Created:         u.GetCreationTimestamp().Time,
 			Terminating:     u.GetDeletionTimestamp() != nil,
@@ -182,4 +183,31 @@ func firstTTL(object fields, paths ...Path) lifecycle.TTL {
 		}
 	}
 	return lifecycle.TTL{}
+}
+
+// fields reads an unstructured object. What is absent or mistyped reads as zero.
+type fields map[string]any
+
+func (f fields) get(path ...string) any {
+	value, _, _ := unstructured.NestedFieldNoCopy(f, path...)
+	return value
+}
+
+func (f fields) text(path ...string) string {
+	text, _ := f.get(path...).(string)
+	return text
+}
+
+func (f fields) time(path ...string) time.Time {
+	t, _ := time.Parse(time.RFC3339, f.text(path...))
+	return t
+}
+
+func (f fields) list(path ...string) []fields {
+	items, _ := f.get(path...).([]any)
+	list := make([]fields, len(items))
+	for i, item := range items {
+		list[i], _ = item.(map[string]any)
+	}
+	return list
 }

@@ -13,6 +13,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/hookhealth/hookhealth/controller/lifecycle"
+	"github.com/hookhealth/hookhealth/internal/argocd"
 )
 
 func object(t *testing.T, text string) *unstructured.Unstructured {
@@ -37,7 +38,7 @@ func TestDeletionAwaitsOneStageAtATime(t *testing.T) {
 
 func TestReadOperation(t *testing.T) {
 	const times = `startedAt: "2026-01-01T00:00:00Z", finishedAt: "2026-01-01T00:00:00Z"`
-	at := time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
+	at := time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC).Local()
 	for text, want := range map[string]lifecycle.Operation{
 		"status: {operationState: {phase: Failed, " + times + "}}":                 {Started: at, Finished: at},
 		"operation: {}\nstatus: {operationState: {phase: Failed, " + times + "}}":  {InFlight: true},
@@ -230,5 +231,5 @@ func TestOtherHooksLeaveOutTheWatchedKinds(t *testing.T) {
   {kind: Secret, namespace: shop, name: a, hookType: PreSync},
   {kind: Secret, namespace: shop, name: ordinary},
   {group: batch, kind: Job, namespace: shop, name: watched, hookType: PreSync}]}}}`))
-	assert.Equal(t, []Resource{{GroupKind: "Secret", Namespace: "shop", Name: "a"}}, app.OtherHooks)
+	assert.Equal(t, []argocd.Resource{{Kind: "Secret", Namespace: "shop", Name: "a"}}, app.OtherHooks)
 }

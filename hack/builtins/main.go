@@ -20,7 +20,7 @@ import (
 )
 
 func main() {
-	out := flag.String("out", "internal/argocd/builtin/table_gen.go", "the file to write")
+	out := flag.String("out", "internal/argocd/builtin_gen.go", "the file to write")
 	flag.Parse()
 
 	log.SetFlags(0)
@@ -97,7 +97,7 @@ func rowsOf(sources []*builtin.Source) []*row {
 	for _, source := range sources {
 		current := map[health.GroupKind]*row{}
 		for _, check := range source.All() {
-			if check.Language != builtin.Lua {
+			if check.Language != argocd.Lua {
 				continue
 			}
 			r := previous[check.GroupKind]
@@ -123,8 +123,7 @@ func render(sources []*builtin.Source) []byte {
 	for _, source := range sources {
 		fmt.Fprintf(&out, "//   - %s\n", source.Version.Full())
 	}
-	out.WriteString("\npackage builtin\n\n// Oldest is the first minor in the table.\n")
-	fmt.Fprintf(&out, "const Oldest = %q\n\nvar table = []row{\n", sources[0].Version)
+	out.WriteString("\npackage argocd\n\nvar table = []row{\n")
 	for _, r := range rowsOf(sources) {
 		fmt.Fprintf(&out, "\t{%q, %q, %q},\n", r.kind, r.since, r.through)
 	}

@@ -10,7 +10,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/hookhealth/hookhealth/internal/argocd"
-	"github.com/hookhealth/hookhealth/internal/argocd/builtin"
 )
 
 // checkouts returns a source for each known minor, with the scripts that foldersOf names.
@@ -55,11 +54,11 @@ func TestEachMinorIsNeededOnce(t *testing.T) {
 
 // This fails when package argocd learns of a minor that the table has not been made for.
 func TestTheTableWasMadeFromEveryKnownMinor(t *testing.T) {
-	table, err := os.ReadFile("../../internal/argocd/builtin/table_gen.go")
+	table, err := os.ReadFile("../../internal/argocd/builtin_gen.go")
 	require.NoError(t, err)
 	for _, minor := range knownMinors() {
 		assert.Contains(t, string(table), "//   - "+minor+".")
 	}
-	assert.Equal(t, builtin.Oldest, knownMinors()[0])
+	assert.Equal(t, argocd.Oldest().String(), knownMinors()[0])
 	assert.Contains(t, knownMinors(), argocd.Version{}.String())
 }

@@ -1,7 +1,9 @@
 package argocd
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/gobwas/glob"
 
@@ -18,6 +20,14 @@ type Customization struct {
 	UseOpenLibs           bool
 	IgnoreDifferences     Ignore
 	IgnoreResourceUpdates Ignore
+}
+
+// Origin names the place in argocd-cm that has the script for a kind or glob.
+func (c Customizations) Origin(gk health.GroupKind) string {
+	if c[gk].HealthKey == BlobKey {
+		return BlobKey + "[" + string(gk) + "]"
+	}
+	return c[gk].HealthKey
 }
 
 // An Ignore lists the parts of an object to leave out of a comparison.
@@ -51,4 +61,76 @@ func Match(pattern, gk health.GroupKind) bool {
 	}
 	compiled, err := glob.Compile(string(pattern))
 	return err == nil && compiled.Match(string(gk))
+}
+
+// BlobKey is the key of argocd-cm that holds customizations for many kinds as
+// one YAML map. It is the only place for a glob.
+const BlobKey = "resource.customizations"
+
+// A Field is one thing that can be customized for a kind.
+type Field string
+
+// The fields, spelt as in a [Key].
+const (
+	Health                Field = "health"
+	UseOpenLibs           Field = "useOpenLibs"
+	Actions               Field = "actions"
+	IgnoreDifferences     Field = "ignoreDifferences"
+	IgnoreResourceUpdates Field = "ignoreResourceUpdates"
+	KnownTypeFields       Field = "knownTypeFields"
+)
+
+// Fields returns every field that Argo CD accepts.
+func Fields() []Field {
+	return []Field{Health, UseOpenLibs, Actions, IgnoreDifferences, IgnoreResourceUpdates, KnownTypeFields}
+}
+
+// BlobName returns the field's name under [BlobKey].
+func (f Field) BlobName() string {
+	switch f {
+	case Health:
+		return "health.lua"
+	case UseOpenLibs:
+		return "health.lua.useOpenLibs"
+	default:
+		return string(f)
+	}
+}
+
+// A Key is a key of argocd-cm that sets one field for one kind, such as
+// resource.customizations.health.batch_Job.
+type Key struct {
+	Field     Field
+	GroupKind health.GroupKind
+}
+
+// allKinds is the glob that a key spells "all".
+const allKinds health.GroupKind = "*/*"
+
+// String returns the key as argocd-cm spells it.
+func (k Key) String() string {
+	suffix := strings.Replace(string(k.GroupKind), "/", "_", 1)
+	if k.GroupKind == allKinds {
+		suffix = "all"
+	}
+	return BlobKey + "." + string(k.Field) + "." + suffix
+}
+
+// ParseKey reads a key of argocd-cm as Argo CD does. It returns the zero Key
+// for one that Argo CD passes over, and does not judge the field.
+func ParseKey(text string) (Key, error) {
+	parts := strings.SplitN(text, ".", 4)
+	if len(parts) < 4 || !strings.HasPrefix(text, BlobKey) {
+		return Key{}, nil
+	}
+	field := Field(parts[2])
+	suffix := parts[3]
+	switch {
+	case suffix == "" || strings.Count(suffix, "_") > 1:
+		const format = "the key must end in group_Kind, or in Kind for the core group, and not in %q"
+		return Key{}, fmt.Errorf(format, suffix)
+	case suffix == "all":
+		return Key{field, allKinds}, nil
+	}
+	return Key{field, health.GroupKind(strings.Replace(suffix, "_", "/", 1))}, nil
 }

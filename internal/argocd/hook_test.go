@@ -9,27 +9,28 @@ import (
 	"github.com/hookhealth/hookhealth/internal/argocd"
 )
 
-func TestHookOf(t *testing.T) {
+func TestHook(t *testing.T) {
 	type annotations = map[string]string
+	type phases = []argocd.Phase
 	const own, helm = argocd.HookAnnotation, argocd.HelmHookAnnotation
 	for _, c := range []struct {
 		annotations annotations
 		want        argocd.Hook
 	}{
-		{nil, argocd.Hook{}},
+		{nil, argocd.Hook{Phases: phases{argocd.Sync}}},
 		{annotations{own: "Skip"}, argocd.Hook{}},
 		{annotations{own: "Skip", helm: "pre-upgrade"}, argocd.Hook{}},
-		{annotations{own: "Skip", helm: "pre-upgrade,post-delete"}, argocd.Hook{IsHook: true, PostDelete: true, BeforeHookCreation: true}},
-		{annotations{own: "Skip", helm: "pre-delete"}, argocd.Hook{IsHook: true, PreDelete: true, BeforeHookCreation: true}},
-		{annotations{helm: "crd-install"}, argocd.Hook{}},
+		{annotations{own: "Skip", helm: "pre-upgrade,post-delete"}, argocd.Hook{IsHook: true, Phases: phases{argocd.PostDelete}, BeforeHookCreation: true}},
+		{annotations{own: "Skip", helm: "pre-delete"}, argocd.Hook{IsHook: true, Phases: phases{argocd.PreDelete}, BeforeHookCreation: true}},
+		{annotations{helm: "crd-install"}, argocd.Hook{Phases: phases{argocd.Sync}}},
 		{annotations{own: "presync"}, argocd.Hook{IsHook: true, BeforeHookCreation: true}},
-		{annotations{own: "PreSync, PreDelete"}, argocd.Hook{IsHook: true, Sync: true, PreDelete: true, BeforeHookCreation: true}},
+		{annotations{own: "PreSync, PreDelete"}, argocd.Hook{IsHook: true, Phases: phases{argocd.PreSync, argocd.PreDelete}, BeforeHookCreation: true}},
 		{
 			annotations{helm: "post-install,post-delete", argocd.HelmDeletePolicyAnnotation: "hook-failed", argocd.DeletePolicyAnnotation: "HookSucceeded"},
-			argocd.Hook{IsHook: true, Sync: true, PostDelete: true, HookSucceeded: true, HookFailed: true},
+			argocd.Hook{IsHook: true, Phases: phases{argocd.PostSync, argocd.PostDelete}, HookSucceeded: true, HookFailed: true},
 		},
 	} {
-		assert.Equal(t, c.want, argocd.HookOf(c.annotations), c.annotations)
+		assert.Equal(t, c.want, argocd.Version{}.Hook(c.annotations), c.annotations)
 	}
 }
 

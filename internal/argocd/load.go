@@ -1,6 +1,7 @@
 package argocd
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/suggest"
+	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
 // CompareOptionsKey is the key of argocd-cm that tunes diffing. Argo CD loads
@@ -25,8 +27,9 @@ func Load(data map[string]string) (Customizations, []*LoadError) {
 	c := Customizations{}
 	faults := c.loadBlob(data[BlobKey])
 	for _, key := range slices.Sorted(maps.Keys(data)) {
-		if err := c.loadKey(key, data[key]); err != nil {
-			faults = append(faults, newLoadError(key, "", err))
+		if fault := c.loadKey(key, data[key]); fault != nil {
+			fault.Key = key
+			faults = append(faults, fault)
 		}
 	}
 	return c, faults
@@ -50,23 +53,25 @@ type knownTypeField struct {
 func (c Customizations) loadBlob(blob string) []*LoadError {
 	var entries map[health.GroupKind]json.RawMessage
 	if err := yaml.Unmarshal([]byte(blob), &entries); err != nil {
-		return []*LoadError{newLoadError(BlobKey, "", shapeError(err, blobShape))}
+		fault := shapeError(err, blobShape)
+		fault.Key = BlobKey
+		return []*LoadError{fault}
 	}
 	var faults []*LoadError
 	for _, gk := range slices.Sorted(maps.Keys(entries)) {
-		entry, err := blobEntry(entries[gk])
-		if err != nil {
-			faults = append(faults, newLoadError(BlobKey, gk, err))
+		entry, fault := blobEntry(entries[gk])
+		if fault != nil {
+			fault.Key, fault.GroupKind = BlobKey, gk
+			faults = append(faults, fault)
 		}
 		c[gk] = entry
 	}
 	return faults
 }
 
-func blobEntry(data json.RawMessage) (Customization, error) {
+func blobEntry(data json.RawMessage) (Customization, *LoadError) {
 	if len(data) == 0 || string(data) == "null" {
-		const fix = "give it a field such as health.lua, or remove it"
-		return Customization{}, withFix(errors.New("the entry is empty"), fix)
+		return Customization{}, &LoadError{Problem: "the entry is empty", Fix: "give it a field such as health.lua, or remove it"}
 	}
 	var raw struct {
 		Health                string           `json:"health.lua"`
@@ -80,45 +85,47 @@ func blobEntry(data json.RawMessage) (Customization, error) {
 		return Customization{}, shapeError(err, entryShape)
 	}
 	entry := Customization{Health: raw.Health, HealthKey: BlobKey, UseOpenLibs: raw.UseOpenLibs}
-	if err := entry.IgnoreDifferences.load(raw.IgnoreDifferences); err != nil {
-		return entry, err
-	}
-	err := entry.IgnoreResourceUpdates.load(raw.IgnoreResourceUpdates)
-	return entry, err
+	fault := cmp.Or(entry.IgnoreDifferences.load(raw.IgnoreDifferences), entry.IgnoreResourceUpdates.load(raw.IgnoreResourceUpdates))
+	return entry, fault
 }
 
-func (c Customizations) loadKey(name, value string) error {
+func (c Customizations) loadKey(name, value string) *LoadError {
 	if name == CompareOptionsKey {
 		return checkCompareOptions(value)
 	}
 	key, err := ParseKey(name)
-	if key == (Key{}) {
-		// The key is malformed, or it is none of our concern and err is nil.
-		return err
+	if err != nil {
+		return &LoadError{Problem: err.Error()}
 	}
+	if key == (Key{}) {
+		return nil
+	}
+	var fault *LoadError
 	entry := c[key.GroupKind]
 	switch key.Field {
 	case Health:
 		entry.Health = value
 		entry.HealthKey = name
 	case UseOpenLibs:
-		entry.UseOpenLibs, err = parseBool(value)
+		if entry.UseOpenLibs, err = strconv.ParseBool(value); err != nil {
+			fault = &LoadError{Problem: fmt.Sprintf("%q is not a boolean", value), Fix: `write "true" or "false", with no line break after it`}
+		}
 	case Actions:
 		// Argo CD parses these only when it uses them, so they cannot fail here.
 	case IgnoreDifferences:
-		err = entry.IgnoreDifferences.load(value)
+		fault = entry.IgnoreDifferences.load(value)
 	case IgnoreResourceUpdates:
-		err = entry.IgnoreResourceUpdates.load(value)
+		fault = entry.IgnoreResourceUpdates.load(value)
 	case KnownTypeFields:
-		err = shapeError(yaml.Unmarshal([]byte(value), new([]knownTypeField)), knownTypesShape)
+		fault = shapeError(yaml.Unmarshal([]byte(value), new([]knownTypeField)), knownTypesShape)
 	default:
-		return withFix(fmt.Errorf("unknown customization %q", key.Field), suggest.From(key.Field, Fields()))
+		return &LoadError{Problem: fmt.Sprintf("unknown customization %q", key.Field), Fix: suggest.From(key.Field, Fields())}
 	}
 	c[key.GroupKind] = entry
-	return err
+	return fault
 }
 
-func checkCompareOptions(value string) error {
+func checkCompareOptions(value string) *LoadError {
 	var options struct {
 		IgnoreAggregatedRoles              bool   `json:"ignoreAggregatedRoles"`
 		IgnoreResourceStatusField          string `json:"ignoreResourceStatusField"`
@@ -127,17 +134,42 @@ func checkCompareOptions(value string) error {
 	return shapeError(yaml.Unmarshal([]byte(value), &options), compareOptionsShape)
 }
 
-func parseBool(value string) (bool, error) {
-	parsed, err := strconv.ParseBool(value)
-	if err != nil {
-		const fix = `write "true" or "false", with no line break after it`
-		return false, withFix(fmt.Errorf("%q is not a boolean", value), fix)
-	}
-	return parsed, nil
-}
-
 // load replaces the lists, since a key hides what the blob says and does not add to it.
-func (i *Ignore) load(text string) error {
+func (i *Ignore) load(text string) *LoadError {
 	*i = Ignore{}
 	return shapeError(yaml.Unmarshal([]byte(text), i), ignoreShape)
+}
+
+// A LoadError is a fault for which Argo CD rejects every customization.
+type LoadError struct {
+	// Key is the key of argocd-cm. GroupKind is the entry in it, for [BlobKey].
+	Key       string
+	GroupKind health.GroupKind
+	// Problem says what is wrong. Fix says what would work, and may be empty.
+	Problem, Fix string
+	// Want describes the right shape, if the fault is a value of the wrong one.
+	Want string
+}
+
+// shapeError rewords a decoding error, which would speak of Go types, and says
+// what shape is wanted. It returns nil for nil.
+func shapeError(err error, want string) *LoadError {
+	if err == nil {
+		return nil
+	}
+	return &LoadError{Problem: decodingProblem(err), Fix: "want " + want, Want: want}
+}
+
+func decodingProblem(err error) string {
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		if mismatch.Field != "" {
+			return fmt.Sprintf("%s holds a value of the wrong type (%s)", mismatch.Field, mismatch.Value)
+		}
+		return fmt.Sprintf("the value has the wrong type (%s)", mismatch.Value)
+	}
+	// The outer errors only say that the library was converting YAML to JSON.
+	for errors.Unwrap(err) != nil {
+		err = errors.Unwrap(err)
+	}
+	return yamlfile.WithoutValues(err.Error())
 }

@@ -51,7 +51,7 @@ func TestALoadErrorKeepsItsFixApart(t *testing.T) {
 		require.Len(t, faults, 1, tt.key)
 		assert.Equal(t, tt.problem, faults[0].Problem)
 		assert.Equal(t, tt.fix, faults[0].Fix)
-		assert.EqualError(t, faults[0], tt.key+": "+tt.problem+"; "+tt.fix)
+		assert.Equal(t, tt.key, faults[0].Key)
 	}
 }
 

@@ -45,6 +45,6 @@ func TestPhasesByVersion(t *testing.T) {
 		if c.helm != "" {
 			annotations[argocd.HelmHookAnnotation] = c.helm
 		}
-		assert.Equal(t, c.want, fmt.Sprint(version.Phases(annotations)), "%+v", c)
+		assert.Equal(t, c.want, fmt.Sprint(version.Hook(annotations).Phases), "%+v", c)
 	}
 }

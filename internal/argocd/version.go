@@ -1,6 +1,6 @@
-// Package argocd holds Argo CD's conventions: what differs by [Version], how
-// argocd-cm names and loads [Customizations], and what Argo CD does with a
-// health status.
+// Package argocd is Argo CD as data. An [Instance] is a [Version] with its argocd-cm, and
+// says which check answers for a kind. An [Application] is what it syncs, and a [Hook]
+// says when an object is applied.
 //
 // It works on plain values. It runs no Lua, reads no files and does not import
 // Argo CD.
@@ -104,6 +104,8 @@ const (
 	// DestinationFirst creates the destination's Namespace, if it is among the
 	// manifests, before anything else and whatever its wave.
 	DestinationFirst
+	// SkipMarker passes over a file of a directory that has +argocd:skip-file-rendering.
+	SkipMarker
 )
 
 // A span is the first and last version with a behavior. Zero leaves an end open.
@@ -120,6 +122,7 @@ var behaviors = map[Behavior][]span{
 	ActionParams:         {{from: Version{3, 1, 0}}},
 	WildcardFolders:      {{from: Version{3, 1, 0}}},
 	DestinationFirst:     {{from: Version{3, 1, 0}}},
+	SkipMarker:           {{from: Version{3, 1, 0}}},
 	PreDeleteHooks:       {{from: Version{3, 3, 0}}},
 	deleteHookRetries:    {{from: Version{3, 3, 0}}},
 	DeleteHookLists:      {{from: Version{3, 3, 3}}},
@@ -171,6 +174,15 @@ func (v Version) Full() string {
 	}
 	return fmt.Sprintf("%s.%d", v, v.patch)
 }
+
+// Set makes v the version that some text names, such as "3.2".
+func (v *Version) Set(text string) (err error) {
+	*v, err = ParseVersion(text)
+	return err
+}
+
+// IsAssumed reports whether v is the zero value, which nobody has asked for.
+func (v Version) IsAssumed() bool { return v == Version{} }
 
 var versionPattern = regexp.MustCompile(`^v?(\d)\.(\d\d?)(?:\.(\d+)(?:[-+].*)?)?$`)
 

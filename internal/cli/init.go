@@ -87,7 +87,7 @@ func (f *initFlags) start(cmd *cobra.Command, gk health.GroupKind) error {
 	if len(piped.Objects) == 0 {
 		notef(cmd, "no objects were piped in, so the fixtures are made up")
 	}
-	if hasBuiltinCheck(gk) {
+	if health.IsBuiltin(gk) {
 		notef(cmd, "these rules would replace hookhealth's own check for %s, which knows that kind better", gk)
 	}
 
@@ -141,7 +141,7 @@ func (f *initFlags) adopt(cmd *cobra.Command, gk health.GroupKind) error {
 	notef(cmd, "objects read: %d; distinct answers: %d", len(piped.Objects), adoption.Answers)
 
 	p := projectOf(cmd)
-	if p != nil && hasBuiltinCheck(gk) {
+	if p != nil && health.IsBuiltin(gk) {
 		notef(cmd, "hookhealth's own check for %s answers in place of yours, unless exclude in %s lists that kind", gk, p.File)
 	}
 	test := "test"
@@ -154,10 +154,6 @@ func (f *initFlags) adopt(cmd *cobra.Command, gk health.GroupKind) error {
 	}
 	notef(cmd, "check the expectations, and run: %s", commandLine(cmd, test))
 	return nil
-}
-
-func hasBuiltinCheck(gk health.GroupKind) bool {
-	return slices.ContainsFunc(health.Builtin(), func(c health.Check) bool { return c.GroupKind == gk })
 }
 
 // script returns the Lua that the configs have for a kind.

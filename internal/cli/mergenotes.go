@@ -67,7 +67,7 @@ func (n mergeNotes) howToKeepRules() string {
 // howToKeep says how to have no check for a kind, which depends on where its check comes from.
 func (n mergeNotes) howToKeep(gk health.GroupKind) string {
 	isOwn := slices.Contains(n.own, gk)
-	isBuiltin := hasBuiltinCheck(gk)
+	isBuiltin := health.IsBuiltin(gk)
 	// In a project, a flag would drop the file's list, and the next check would not have it.
 	p := projectOf(n.cmd)
 	switch {

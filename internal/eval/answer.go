@@ -8,7 +8,6 @@ import (
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/argocd/argocdcm"
-	"github.com/hookhealth/hookhealth/internal/argocd/builtin"
 	"github.com/hookhealth/hookhealth/internal/kube/redact"
 	"github.com/hookhealth/hookhealth/lua"
 )
@@ -77,7 +76,7 @@ func (e Evaluator) scriptAnswer(script *argocdcm.Script, obj map[string]any) Ans
 	if e.Version.SkipsHealthCheck(obj) {
 		return e.settle(Answer{}, obj)
 	}
-	returned, err := script.Answer(obj)
+	returned, err := script.Eval(obj)
 	switch {
 	case errors.Is(err, lua.ErrForbidden):
 		return Answer{Source: script.Origin, Gap: Gap{
@@ -94,8 +93,8 @@ func (e Evaluator) scriptAnswer(script *argocdcm.Script, obj map[string]any) Ans
 }
 
 // interpret returns what Argo CD makes of a script's run.
-func (e Evaluator) interpret(script *argocdcm.Script, obj map[string]any, returned lua.Answer, err error) Answer {
-	answer := Answer{Result: returned.Result, Source: script.Origin}
+func (e Evaluator) interpret(script *argocdcm.Script, obj map[string]any, returned health.Result, err error) Answer {
+	answer := Answer{Result: health.Result{Status: returned.Status, Message: returned.Message}, Source: script.Origin}
 	_, isTerminating := e.Version.TerminatingHealth(obj)
 	switch {
 	case err != nil:
@@ -105,7 +104,7 @@ func (e Evaluator) interpret(script *argocdcm.Script, obj map[string]any, return
 	case isTerminating && returned.DeletionMessage != "":
 		answer.Message = returned.DeletionMessage
 		return e.withEffects(answer)
-	case returned.Nil && builtin.HasGoCheck(health.GroupKindOf(obj)):
+	case returned.Nil && argocd.HasGoCheck(health.GroupKindOf(obj)):
 		return e.goAnswer(obj)
 	}
 	answer.NoHealth = returned.Nil

@@ -4,7 +4,7 @@ import (
 	"errors"
 
 	"github.com/hookhealth/hookhealth/health"
-	"github.com/hookhealth/hookhealth/internal/argocd/builtin"
+	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/argocd/builtin/gocheck"
 )
 
@@ -14,7 +14,7 @@ const GoSource = "built-in Go check"
 // A Builtin is what Argo CD answers with no customization, for a kind that it has
 // a check for.
 type Builtin struct {
-	Language builtin.Language `json:"language"`
+	Language argocd.Language `json:"language"`
 	Answer
 	// Hidden is set if a script in argocd-cm answers in its place.
 	Hidden bool `json:"hidden,omitempty"`
@@ -26,11 +26,11 @@ func (b *Builtin) NeedsSource() bool { return b != nil && b.Gap.Reason == noSour
 const noSource = "Argo CD has a built-in Lua check for this kind, and its source was not given"
 
 // builtinCheck trusts the source over the table, since the source is of one patch.
-func (e Evaluator) builtinCheck(gk health.GroupKind) (builtin.Check, bool) {
+func (e Evaluator) builtinCheck(gk health.GroupKind) (argocd.Builtin, bool) {
 	if e.Source != nil {
 		return e.Source.Lookup(gk)
 	}
-	return builtin.Lookup(e.Version, gk)
+	return e.Version.Catalog().Lookup(gk)
 }
 
 // stockAnswer returns an object's health in an Argo CD with no customization.
@@ -40,7 +40,7 @@ func (e Evaluator) stockAnswer(obj map[string]any) Answer {
 	switch {
 	case !hasCheck || e.Version.SkipsHealthCheck(obj):
 		return e.settle(Answer{NoHealth: true}, obj)
-	case check.Language == builtin.Go:
+	case check.Language == argocd.Go:
 		return e.goAnswer(obj)
 	case e.Source == nil:
 		return Answer{Gap: Gap{Reason: noSource, Fix: e.SourceFix}}

@@ -42,11 +42,12 @@ func (c Comparer) consequences(obj map[string]any, before, after Answer) []strin
 // ordinary object is in a wave, a hook is waited for as a hook, and Skip is neither.
 func effectsOfParts(v argocd.Version, annotations map[string]string, all argocd.Effects) argocd.Effects {
 	kept := argocd.Effects{SyncWave: argocd.Unsupported, SyncHook: argocd.Unsupported, DeleteHook: argocd.Unsupported}
-	for _, phase := range v.Phases(annotations) {
+	hook := v.Hook(annotations)
+	for _, phase := range hook.Phases {
 		switch {
-		case phase == argocd.PreDelete || phase == argocd.PostDelete:
+		case phase.IsDelete():
 			kept.DeleteHook = all.DeleteHook
-		case argocd.HookOf(annotations).IsHook:
+		case hook.IsHook:
 			kept.SyncHook = all.SyncHook
 		default:
 			kept.SyncWave = all.SyncWave

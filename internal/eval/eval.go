@@ -114,7 +114,7 @@ func (e Evaluator) leaveToStock(v *Evaluation, stock Answer, obj map[string]any)
 
 // run records a script's answer, as Argo CD uses it for the object.
 func (e Evaluator) run(v *Evaluation, script *argocdcm.Script, obj map[string]any) {
-	returned, err := script.Answer(obj)
+	returned, err := script.Eval(obj)
 	answer := e.interpret(script, obj, returned, err)
 	v.set(answer)
 	v.DeletionMessage = returned.DeletionMessage

@@ -7,8 +7,6 @@ import (
 	"github.com/hookhealth/hookhealth/generator"
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/argocd"
-	"github.com/hookhealth/hookhealth/internal/argocd/builtin"
-	"github.com/hookhealth/hookhealth/internal/kube/kinds"
 )
 
 // A Check is what gives a kind its health. The zero value is none.
@@ -41,7 +39,7 @@ func (b *builder) check(kind health.GroupKind) Check {
 // findCheck looks where Argo CD does: at a kind's own key, then at wildcards, and then
 // among the built-in checks.
 func (in Input) findCheck(kind health.GroupKind) Check {
-	isBundled := in.AssumesBundle && kinds.IsBundled(kind)
+	isBundled := in.AssumesBundle && health.IsBuiltin(kind)
 	for _, config := range in.Configs {
 		found := config.Lookup(kind)
 		if slices.Contains(found, kind) || (len(found) > 0 && !isBundled) {
@@ -54,7 +52,7 @@ func (in Input) findCheck(kind health.GroupKind) Check {
 		return Check{Source: Hookhealth}
 	case !isShipped:
 		return Check{}
-	case shipped.Language == builtin.Go:
+	case shipped.Language == argocd.Go:
 		return Check{Source: BuiltinGo}
 	}
 	return Check{Source: BuiltinLua}

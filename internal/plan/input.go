@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/hookhealth/hookhealth/internal/argocd"
-	"github.com/hookhealth/hookhealth/internal/argocd/builtin"
 	"github.com/hookhealth/hookhealth/internal/lint/finding"
 	"github.com/hookhealth/hookhealth/internal/plan/order"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
@@ -21,7 +20,7 @@ type Input struct {
 	Findings    []finding.Finding
 
 	Version argocd.Version
-	Builtin *builtin.Catalog
+	Builtin *argocd.Catalog
 	// Configs has each argocd-cm that is known. The first with a script for a kind answers.
 	Configs []argocd.Customizations
 	// AssumesBundle is set if the default bundle is installed, whatever Configs has.

@@ -15,7 +15,7 @@ func whenDeleted(phase argocd.Phase, o *order.Object) string {
 	switch {
 	case phase == argocd.PreDelete && o.DeletedWithApp():
 		return fmt.Sprintf("with wave %d", o.Wave)
-	case phase == argocd.PreDelete || phase == argocd.PostDelete:
+	case phase.IsDelete():
 		return whenCleanedUp(phase, o.Hook)
 	}
 

@@ -7,7 +7,6 @@ import (
 
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/argocd"
-	"github.com/hookhealth/hookhealth/internal/argocd/builtin"
 	"github.com/hookhealth/hookhealth/internal/lint/finding"
 	"github.com/hookhealth/hookhealth/internal/plan"
 	"github.com/hookhealth/hookhealth/internal/plan/order"
@@ -25,7 +24,7 @@ func job(line int, hook, policy, options string) plan.Manifest {
 }
 
 func input(manifests ...plan.Manifest) plan.Input {
-	return plan.Input{Manifests: manifests, Builtin: builtin.Known(argocd.Version{})}
+	return plan.Input{Manifests: manifests, Builtin: argocd.Version{}.Catalog()}
 }
 
 func TestWhenAHookIsDeleted(t *testing.T) {

@@ -56,17 +56,11 @@ func (s *Script) WithOpenLibs() *Script {
 
 // Eval is [lua.Script.Eval], where a syntax error is a failure like any other.
 func (s *Script) Eval(obj map[string]any) (health.Result, error) {
-	answer, err := s.Answer(obj)
-	return answer.Result, err
-}
-
-// Answer is [lua.Script.Answer], where a syntax error is a failure like any other.
-func (s *Script) Answer(obj map[string]any) (lua.Answer, error) {
 	compiled, err := s.compiled()
 	if err != nil {
-		return lua.Answer{Result: unknown(err)}, err
+		return unknown(err), err
 	}
-	return compiled.Answer(obj)
+	return compiled.Eval(obj)
 }
 
 // Trace is [lua.Script.Trace], where a syntax error is a failure like any other.

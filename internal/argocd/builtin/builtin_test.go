@@ -22,28 +22,28 @@ func version(t *testing.T, text string) argocd.Version {
 
 func TestLookup(t *testing.T) {
 	const disk = "compute.cnrm.cloud.google.com/ComputeDisk"
-	lua := func(gk health.GroupKind, since string) builtin.Check {
-		return builtin.Check{GroupKind: gk, Language: builtin.Lua, Since: since}
+	lua := func(gk health.GroupKind, since string) argocd.Builtin {
+		return argocd.Builtin{GroupKind: gk, Language: argocd.Lua, Since: since}
 	}
 	for _, c := range []struct {
 		version string
 		kind    health.GroupKind
-		want    builtin.Check
+		want    argocd.Builtin
 	}{
-		{"2.8.0", "Pod", builtin.Check{GroupKind: "Pod", Language: builtin.Go, Since: "2.8"}},
-		{"3.6", "ConfigMap", builtin.Check{}},
-		{"3.1", "batch/CronJob", builtin.Check{}},
+		{"2.8.0", "Pod", argocd.Builtin{GroupKind: "Pod", Language: argocd.Go, Since: "2.8"}},
+		{"3.6", "ConfigMap", argocd.Builtin{}},
+		{"3.1", "batch/CronJob", argocd.Builtin{}},
 		{"3.2.0", "batch/CronJob", lua("batch/CronJob", "3.2")},
 		{"3.40", "batch/CronJob", lua("batch/CronJob", "3.2")},
 		{"3.2", disk, lua(disk, "2.8")},
 		{"3.3.0", disk, lua("*.cnrm.cloud.google.com/*", "3.3")},
-		{"3.0", "s3.aws.upbound.io/Bucket", builtin.Check{}},
+		{"3.0", "s3.aws.upbound.io/Bucket", argocd.Builtin{}},
 		{"3.1", "s3.aws.upbound.io/Bucket", lua("*.upbound.io/*", "3.1")},
-		{"3.1", "upbound.io/Bucket", builtin.Check{}},
+		{"3.1", "upbound.io/Bucket", argocd.Builtin{}},
 	} {
-		got, ok := builtin.Lookup(version(t, c.version), c.kind)
+		got, ok := version(t, c.version).Catalog().Lookup(c.kind)
 		assert.Equal(t, c.want, got, "%s in %s", c.kind, c.version)
-		assert.Equal(t, c.want != builtin.Check{}, ok, "%s in %s", c.kind, c.version)
+		assert.Equal(t, c.want != argocd.Builtin{}, ok, "%s in %s", c.kind, c.version)
 	}
 }
 

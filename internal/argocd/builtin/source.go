@@ -1,3 +1,5 @@
+// Package builtin reads the Lua checks that Argo CD ships, from the user's own copy of its
+// source. Start with [OpenSource]. Package gocheck runs the checks that Argo CD has in Go.
 package builtin
 
 import (
@@ -14,6 +16,7 @@ import (
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/argocd/argocdcm"
+	"github.com/hookhealth/hookhealth/internal/yamlfile"
 	"github.com/hookhealth/hookhealth/lua"
 )
 
@@ -27,7 +30,7 @@ const (
 // A Source is a checkout or a Go module folder of Argo CD. Its Catalog lists the
 // scripts that are really there. It is safe for concurrent use.
 type Source struct {
-	*Catalog
+	*argocd.Catalog
 	// Version is the one that the source declares, or zero if it declares none.
 	Version argocd.Version
 
@@ -57,24 +60,24 @@ func OpenSource(dir string, v argocd.Version) (*Source, error) {
 	v = cmp.Or(v, declared)
 
 	source := &Source{Version: declared, scripts: map[health.GroupKind]func() (*argocdcm.Script, error){}}
-	var checks []Check
+	var checks []argocd.Builtin
 	for _, folder := range folders {
-		check := Check{
+		check := argocd.Builtin{
 			GroupKind: health.GroupKind(strings.ReplaceAll(folder, "_", "*")),
-			Language:  Lua,
+			Language:  argocd.Lua,
 			File:      filepath.Join(dir, scriptsFolder, folder, scriptFile),
 		}
 		if check.GroupKind.IsGlob() && !v.Has(argocd.WildcardFolders) {
 			continue
 		}
-		listed, _ := Lookup(v, check.GroupKind)
-		if listed.GroupKind == check.GroupKind && listed.Language == Lua {
+		listed, _ := v.Catalog().Lookup(check.GroupKind)
+		if listed.GroupKind == check.GroupKind && listed.Language == argocd.Lua {
 			check.Since = listed.Since
 		}
 		checks = append(checks, check)
 		source.scripts[check.GroupKind] = sync.OnceValues(func() (*argocdcm.Script, error) { return readScript(check, v) })
 	}
-	source.Catalog = newCatalog(checks)
+	source.Catalog = argocd.NewCatalog(checks)
 	return source, nil
 }
 
@@ -106,14 +109,14 @@ func declaredVersion(dir string) (argocd.Version, error) {
 	if err != nil {
 		return argocd.Version{}, err
 	}
-	v, err := argocd.ParseVersion(strings.TrimSpace(strings.TrimPrefix(string(text), "\ufeff")))
+	v, err := argocd.ParseVersion(strings.TrimSpace(yamlfile.Text(text)))
 	if err != nil {
 		return argocd.Version{}, fmt.Errorf("%s: %w", name, err)
 	}
 	return v, nil
 }
 
-func readScript(check Check, v argocd.Version) (*argocdcm.Script, error) {
+func readScript(check argocd.Builtin, v argocd.Version) (*argocdcm.Script, error) {
 	text, err := os.ReadFile(check.File)
 	if err != nil {
 		return nil, err
@@ -126,7 +129,7 @@ func readScript(check Check, v argocd.Version) (*argocdcm.Script, error) {
 // none. Each is read and compiled once.
 func (s *Source) Script(gk health.GroupKind) (*argocdcm.Script, error) {
 	check, _ := s.Lookup(gk)
-	if check.Language != Lua {
+	if check.Language != argocd.Lua {
 		return nil, nil
 	}
 	return s.scripts[check.GroupKind]()

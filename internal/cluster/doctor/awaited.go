@@ -19,14 +19,14 @@ import (
 
 // This file finds why a hook or resource that a sync has applied is not yet done.
 
-func (e *exam) objectWaits(ctx context.Context, app *application) []cause {
+func (e *exam) objectWaits(ctx context.Context, app *argocd.Application) []cause {
 	var waits []cause
-	for _, r := range app.awaited() {
+	for _, r := range app.Awaited() {
 		if e.isGoneHook(app, r) {
 			continue // It has a finding of its own.
 		}
 		what := r.String() + " to be healthy"
-		if r.isHook() {
+		if r.IsHook() {
 			what = "the " + r.HookType + " hook " + r.String()
 		}
 		wait := e.whyAwaited(ctx, app, r)
@@ -40,22 +40,22 @@ func (e *exam) objectWaits(ctx context.Context, app *application) []cause {
 }
 
 // healthMessage returns what Argo CD has recorded of an object's health.
-func healthMessage(app *application, r result) string {
-	if r.isHook() {
+func healthMessage(app *argocd.Application, r argocd.Result) string {
+	if r.IsHook() {
 		return quote(r.Message)
 	}
 	// The result of an ordinary object holds only kubectl's output.
-	listed, _ := app.listing(r.resource())
-	return quote(cmp.Or(listed.Health.Message, listed.Health.Status))
+	listed, _ := app.Listing(r.Resource)
+	return quote(cmp.Or(listed.Health.Message, string(listed.Health.Status)))
 }
 
-func (e *exam) whyAwaited(ctx context.Context, app *application, r result) cause {
+func (e *exam) whyAwaited(ctx context.Context, app *argocd.Application, r argocd.Result) cause {
 	if e.placeOf(app) != here {
 		unseen := e.whyUnseen(app)
 		unseen.why = "the Application " + strings.TrimPrefix(unseen.why, "it ")
 		return unseen
 	}
-	served, isServed := e.inventory.kinds[r.resource().GroupKind]
+	served, isServed := e.inventory.kinds[r.GroupKind()]
 	if !isServed {
 		return cause{why: "it was not examined, since its kind is not served", fix: "check its CRD or API"}
 	}
@@ -79,7 +79,7 @@ func (e *exam) whyAwaited(ctx context.Context, app *application, r result) cause
 
 // whyUnfinished explains a Job or Workflow.
 func (e *exam) whyUnfinished(
-	ctx context.Context, app *application, w *workload.Workload, u *unstructured.Unstructured,
+	ctx context.Context, app *argocd.Application, w *workload.Workload, u *unstructured.Unstructured,
 ) cause {
 	switch {
 	case w.Spent == lifecycle.Marked || w.Spent == lifecycle.MarkedWithoutPolicy:

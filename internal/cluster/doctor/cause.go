@@ -3,6 +3,8 @@ package doctor
 import (
 	"strings"
 	"time"
+
+	"github.com/hookhealth/hookhealth/internal/argocd"
 )
 
 // A cause says why something has not finished, and what to do about it.
@@ -32,19 +34,19 @@ func quote(message string) string {
 }
 
 // cliName returns the name by which the argocd command knows an Application.
-func (e *exam) cliName(app *application) string {
+func (e *exam) cliName(app *argocd.Application) string {
 	if app.Namespace == e.ArgoCDNamespace {
 		return app.Name
 	}
-	return app.key().String()
+	return app.Key().String()
 }
 
-func (e *exam) terminate(app *application) string {
+func (e *exam) terminate(app *argocd.Application) string {
 	return "run argocd app terminate-op " + e.cliName(app)
 }
 
 // wakeArgoCD is the advice where Argo CD has something to do and does not do it.
-func (e *exam) wakeArgoCD(app *application) string {
+func (e *exam) wakeArgoCD(app *argocd.Application) string {
 	return "check that Argo CD's application controller is running, and then run argocd app get --refresh " +
 		e.cliName(app)
 }

@@ -10,20 +10,20 @@ import (
 )
 
 // checkDeletion says what an Application that is being deleted waits for.
-func (e *exam) checkDeletion(app *application) {
-	if !app.isDeleting() || !e.isOverdue(app.DeletionTimestamp.Time) {
+func (e *exam) checkDeletion(app *argocd.Application) {
+	if app.DeletionTimestamp == nil || !e.isOverdue(app.DeletionTimestamp.Time) {
 		return
 	}
 	place := e.placeOf(app)
 	var causes []string
 	if place != elsewhere {
-		causes = slices.Sorted(slices.Values(e.inventory.blockers[app.key()]))
+		causes = slices.Sorted(slices.Values(e.inventory.blockers[app.Key()]))
 	}
 	severity := finding.Warning
 	if !e.answersFor(app) && causes == nil {
 		severity = finding.Note
 	}
-	for _, message := range app.conditions("DeletionError") {
+	for _, message := range app.Conditions("DeletionError") {
 		causes = append(causes, fmt.Sprintf("Argo CD, which reports %q", message))
 	}
 
@@ -43,14 +43,14 @@ func (e *exam) checkDeletion(app *application) {
 }
 
 // unblockDeletion offers --fix only where there is a hook finalizer for it to release.
-func (e *exam) unblockDeletion(app *application) string {
+func (e *exam) unblockDeletion(app *argocd.Application) string {
 	fix := "deal with what it waits for"
-	if slices.ContainsFunc(app.conditions("DeletionError"), isHookFailure) {
+	if slices.ContainsFunc(app.Conditions("DeletionError"), isHookFailure) {
 		// Argo CD deletes a delete hook that failed, and creates it again from Git.
 		fix = "correct the failing hook in Git, and Argo CD runs it again; its Pod's logs say why it fails"
 	}
 	isHeld := func(o terminating) bool {
-		return o.app == app.key() && slices.Contains(o.finalizers, argocd.HookFinalizer)
+		return o.app == app.Key() && slices.Contains(o.finalizers, argocd.HookFinalizer)
 	}
 	if slices.ContainsFunc(e.inventory.terminating, isHeld) {
 		fix += "; hookhealth doctor --fix releases a leaked hook finalizer"

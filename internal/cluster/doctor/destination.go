@@ -7,20 +7,12 @@ import (
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/hookhealth/hookhealth/internal/argocd"
 )
 
 // This file works out whether an Application deploys to the cluster that doctor
 // is looking at. An object's absence means something only if it does.
-
-// A destination names a cluster by its address, or by its name in Argo CD.
-type destination struct {
-	Server string `json:"server"`
-	Name   string `json:"name"`
-}
-
-func (d destination) String() string {
-	return cmp.Or(d.Server, d.Name, "a cluster that it does not name")
-}
 
 // A place says whether a destination is this cluster.
 type place int
@@ -46,7 +38,7 @@ type atlas struct {
 
 func (e *exam) locateApplications(ctx context.Context) {
 	e.atlas = atlas{addresses: map[string]string{"in-cluster": ownCluster}, traced: map[string]bool{}}
-	isByName := func(app *application) bool {
+	isByName := func(app *argocd.Application) bool {
 		return app.Spec.Destination.Name != "" && app.Spec.Destination.Name != "in-cluster"
 	}
 	if slices.ContainsFunc(e.applications, isByName) {
@@ -82,12 +74,12 @@ func (e *exam) readClusterNames(ctx context.Context) {
 }
 
 // addressOf returns "" if the destination has a name that cannot be looked up.
-func (e *exam) addressOf(app *application) string {
+func (e *exam) addressOf(app *argocd.Application) string {
 	to := app.Spec.Destination
 	return cmp.Or(normalize(to.Server), e.atlas.addresses[to.Name])
 }
 
-func (e *exam) clusterOf(app *application) string {
+func (e *exam) clusterOf(app *argocd.Application) string {
 	return cmp.Or(e.addressOf(app), app.Spec.Destination.Name)
 }
 
@@ -100,17 +92,17 @@ func normalize(address string) string {
 }
 
 // hasObjectsHere reports whether an object that the Application lists is here, with its mark.
-func (e *exam) hasObjectsHere(app *application) bool {
+func (e *exam) hasObjectsHere(app *argocd.Application) bool {
 	// Another Argo CD would put the very same mark on the objects of an Application of this name.
 	hasTwin := slices.ContainsFunc(e.inventory.applications[app.Name], func(other metav1.ObjectMeta) bool {
 		return other.Namespace != app.Namespace || other.UID != app.UID
 	})
-	isMarked := func(r result) bool { return e.inventory.marked[r.resource()] == app.key() }
-	hasMarked := slices.ContainsFunc(app.Status.Resources, isMarked) || slices.ContainsFunc(app.results(), isMarked)
+	isMarked := func(r argocd.Result) bool { return e.inventory.marked[r.Resource] == app.Key() }
+	hasMarked := slices.ContainsFunc(app.Status.Resources, isMarked) || slices.ContainsFunc(app.Results(), isMarked)
 	return hasMarked && !hasTwin
 }
 
-func (e *exam) placeOf(app *application) place {
+func (e *exam) placeOf(app *argocd.Application) place {
 	address := e.addressOf(app)
 	onHub := e.Hub == nil || e.inventory.hasSettings
 	isTraced := e.atlas.traced[e.clusterOf(app)]
@@ -137,11 +129,13 @@ func (e *exam) placeOf(app *application) place {
 
 // answersFor reports whether this run should fail for an Application's own
 // faults. A run on one spoke does not answer for the other clusters.
-func (e *exam) answersFor(app *application) bool { return e.Hub == nil || e.placeOf(app) == here }
+func (e *exam) answersFor(app *argocd.Application) bool {
+	return e.Hub == nil || e.placeOf(app) == here
+}
 
 // whyUnseen says why the objects of an Application that is not known to deploy here were not examined.
-func (e *exam) whyUnseen(app *application) cause {
-	to := app.Spec.Destination.String()
+func (e *exam) whyUnseen(app *argocd.Application) cause {
+	to := cmp.Or(app.Spec.Destination.Server, app.Spec.Destination.Name, "a cluster that it does not name")
 	const lookThere = "run doctor with that cluster's --context, and with --argocd-kubeconfig for Argo CD's cluster"
 	if e.placeOf(app) == elsewhere {
 		return cause{

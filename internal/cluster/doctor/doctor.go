@@ -49,15 +49,15 @@ type exam struct {
 	settings    *workload.Settings
 	settingsUID types.UID
 
-	// Each Application is held as doctor reads it, and by name as the controller does.
-	applications []*application
-	byKey        map[types.NamespacedName]*application
+	// Each Application is held whole, and by name as the controller sums it up.
+	applications []*argocd.Application
+	byKey        map[types.NamespacedName]*argocd.Application
 	apps         map[string][]*workload.App
 
 	inventory inventory
 	atlas     atlas
 	// workloads has every Job and Workflow.
-	workloads map[workload.Resource]bool
+	workloads map[argocd.Resource]bool
 	refused   map[types.NamespacedName][]refusedJob // by Application
 	warnings  map[string]warnings                   // by namespace
 
@@ -103,9 +103,9 @@ func examine(ctx context.Context, o Options, c clients) ([]finding.Finding, erro
 	e := &exam{
 		Options:   o,
 		clients:   c,
-		byKey:     map[types.NamespacedName]*application{},
+		byKey:     map[types.NamespacedName]*argocd.Application{},
 		apps:      map[string][]*workload.App{},
-		workloads: map[workload.Resource]bool{},
+		workloads: map[argocd.Resource]bool{},
 		refused:   map[types.NamespacedName][]refusedJob{},
 		warnings:  map[string]warnings{},
 		findings:  []finding.Finding{},
@@ -150,11 +150,16 @@ func (e *exam) readSettings(ctx context.Context) error {
 func (e *exam) readApplications(ctx context.Context) error {
 	var unreadable error
 	err := live.Each(ctx, e.live.Hub.Resource(live.Applications), func(u *unstructured.Unstructured) {
-		e.apps[u.GetName()] = append(e.apps[u.GetName()], workload.ReadApp(u))
-		app, err := readApplication(u)
+		app, err := argocd.ReadApplication(u.Object)
 		unreadable = cmp.Or(unreadable, err)
+		e.apps[app.Name] = append(e.apps[app.Name], workload.Summarize(app))
+		// Every Application stays in memory, and these can be most of one.
+		app.Annotations = nil
+		if !app.IsInFlight() {
+			app.ManagedFields = nil
+		}
 		e.applications = append(e.applications, app)
-		e.byKey[app.key()] = app
+		e.byKey[app.Key()] = app
 	})
 	if apierrors.IsNotFound(err) {
 		return fmt.Errorf("the cluster has no Application CRD; %s", ifElsewhere)

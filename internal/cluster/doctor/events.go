@@ -11,6 +11,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/tools/pager"
+
+	"github.com/hookhealth/hookhealth/internal/argocd"
 )
 
 // warnings are the Warning Events of one namespace, by the UID of their object.
@@ -44,7 +46,7 @@ var jobFailures = []string{
 
 // failureOfVanished returns the Event which says that a deleted Job failed, or nil.
 // Its UID is not known, so only the time tells its Events from an earlier run's.
-func (e *exam) failureOfVanished(ctx context.Context, job result, applied time.Time) *corev1.Event {
+func (e *exam) failureOfVanished(ctx context.Context, job argocd.Result, applied time.Time) *corev1.Event {
 	for _, events := range e.warningsIn(ctx, job.Namespace).of {
 		for _, event := range events {
 			isOfJob := event.InvolvedObject.Kind == job.Kind && event.InvolvedObject.Name == job.Name

@@ -18,18 +18,18 @@ type refusedJob struct {
 }
 
 // checkFailure explains a sync or a comparison that has failed.
-func (e *exam) checkFailure(app *application) {
-	if app.isDeleting() {
+func (e *exam) checkFailure(app *argocd.Application) {
+	if app.DeletionTimestamp != nil {
 		return
 	}
-	errorsOfSync := []string{app.state().Message}
-	for _, r := range app.results() {
+	errorsOfSync := []string{app.State().Message}
+	for _, r := range app.Results() {
 		if r.Status == "SyncFailed" {
 			errorsOfSync = append(errorsOfSync, r.Message)
 		}
 	}
 	inSync := workload.ImmutableJobs(errorsOfSync)
-	inComparison := workload.ImmutableJobs(app.conditions("ComparisonError"))
+	inComparison := workload.ImmutableJobs(app.Conditions("ComparisonError"))
 
 	for _, name := range inComparison {
 		e.reportImmutable(app, name, "the comparison with Git")
@@ -38,7 +38,7 @@ func (e *exam) checkFailure(app *application) {
 		switch {
 		case slices.Contains(inComparison, name):
 			// It has been reported.
-		case app.isOnlyRequested():
+		case app.IsOnlyRequested():
 			// The new request has yet to replace the last sync's result.
 		case matchesGitAgain(app, name):
 			e.reportPastFailure(app, name)
@@ -46,7 +46,7 @@ func (e *exam) checkFailure(app *application) {
 			e.reportImmutable(app, name, "the last sync")
 		}
 	}
-	if app.hasFailed() && inSync == nil && e.answersFor(app) {
+	if app.HasFailed() && inSync == nil && e.answersFor(app) {
 		e.report("sync-failed", finding.Note, app.String(), "the last sync failed: "+lastError(app),
 			"deal with the error, and run argocd app sync "+e.cliName(app))
 	}
@@ -54,27 +54,27 @@ func (e *exam) checkFailure(app *application) {
 
 // matchesGitAgain reports whether a comparison since the failed sync lists the
 // Job as Synced. A sync that is still being retried would fail on it again.
-func matchesGitAgain(app *application, name string) bool {
-	if !app.hasFailed() || app.Status.ReconciledAt.Before(&app.state().FinishedAt) {
+func matchesGitAgain(app *argocd.Application, name string) bool {
+	if !app.HasFailed() || app.Status.ReconciledAt.Before(&app.State().FinishedAt) {
 		return false
 	}
 	// An error gives no namespace. The sync's result does, if the sync got that far.
-	jobs := jobsNamed(name, app.results())
-	jobs = slices.DeleteFunc(jobs, func(r result) bool { return r.Status != "SyncFailed" })
+	jobs := jobsNamed(name, app.Results())
+	jobs = slices.DeleteFunc(jobs, func(r argocd.Result) bool { return r.Status != "SyncFailed" })
 	if len(jobs) == 0 {
 		jobs = jobsNamed(name, app.Status.Resources)
 	}
-	differs := func(job result) bool {
-		listed, _ := app.listing(job.resource())
+	differs := func(job argocd.Result) bool {
+		listed, _ := app.Listing(job.Resource)
 		return listed.Status != "Synced"
 	}
 	return len(jobs) > 0 && !slices.ContainsFunc(jobs, differs)
 }
 
-func jobsNamed(name string, results []result) []result {
-	var jobs []result
+func jobsNamed(name string, results []argocd.Result) []argocd.Result {
+	var jobs []argocd.Result
 	for _, r := range results {
-		if r.resource().GroupKind == workload.Job.GroupKind() && r.Name == name {
+		if r.GroupKind() == workload.Job.GroupKind() && r.Name == name {
 			jobs = append(jobs, r)
 		}
 	}
@@ -83,7 +83,7 @@ func jobsNamed(name string, results []result) []result {
 
 // reportPastFailure must hold both after a revert in Git and after a failed
 // rollback, since either leaves the Job Synced.
-func (e *exam) reportPastFailure(app *application, name string) {
+func (e *exam) reportPastFailure(app *argocd.Application, name string) {
 	if !e.answersFor(app) {
 		return
 	}
@@ -93,10 +93,10 @@ func (e *exam) reportPastFailure(app *application, name string) {
 			"then delete that Job, and ask for it again")
 }
 
-func (e *exam) reportImmutable(app *application, name, attempt string) {
+func (e *exam) reportImmutable(app *argocd.Application, name, attempt string) {
 	const rule = "job-immutable"
 	sync := "run argocd app sync " + e.cliName(app)
-	if app.isInFlight() {
+	if app.IsInFlight() {
 		sync = "let Argo CD try again"
 	}
 	failed := fmt.Sprintf("%s failed on the Job %s, whose spec cannot be updated", attempt, name)
@@ -112,7 +112,7 @@ func (e *exam) reportImmutable(app *application, name, attempt string) {
 	}
 
 	isAnother := func(job refusedJob) bool { return job.Name != name }
-	jobs := slices.DeleteFunc(slices.Clone(e.refused[app.key()]), isAnother)
+	jobs := slices.DeleteFunc(slices.Clone(e.refused[app.Key()]), isAnother)
 	for _, job := range jobs {
 		message := fmt.Sprintf("%s failed for %s because this Job's spec cannot be updated", attempt, app)
 		message += e.whyStillThere(job)
@@ -148,9 +148,9 @@ func (e *exam) whyStillThere(job refusedJob) string {
 	return ", and it has outlived its parked TTL"
 }
 
-func (e *exam) hasJobNamed(app *application, name string) bool {
-	jobs := jobsNamed(name, slices.Concat(app.Status.Resources, app.results()))
-	return slices.ContainsFunc(jobs, func(r result) bool { return e.workloads[r.resource()] })
+func (e *exam) hasJobNamed(app *argocd.Application, name string) bool {
+	jobs := jobsNamed(name, slices.Concat(app.Status.Resources, app.Results()))
+	return slices.ContainsFunc(jobs, func(r argocd.Result) bool { return e.workloads[r.Resource] })
 }
 
 // prevention says what would let the next change to a Job pass at the first try.

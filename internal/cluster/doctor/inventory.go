@@ -27,7 +27,7 @@ type inventory struct {
 	// finalized are the objects that have the hook finalizer.
 	finalized []workload.Key
 	// existing has every hook, Job and Workflow.
-	existing map[workload.Resource]bool
+	existing map[argocd.Resource]bool
 	// listed has every kind that could be read.
 	listed map[health.GroupKind]bool
 	// kinds has every kind that Argo CD could have applied.
@@ -37,7 +37,7 @@ type inventory struct {
 	terminating []terminating
 
 	// marked gives the Application of each object that this Argo CD has applied.
-	marked map[workload.Resource]types.NamespacedName
+	marked map[argocd.Resource]types.NamespacedName
 	// applications identifies this cluster's own Applications, by name.
 	applications map[string][]metav1.ObjectMeta
 	// hasSettings is set if the argocd-cm that was read is in this very cluster.
@@ -59,19 +59,19 @@ type terminating struct {
 }
 
 // lacks reports whether a hook, Job or Workflow is known not to exist.
-func (i inventory) lacks(r workload.Resource) bool {
+func (i inventory) lacks(r argocd.Resource) bool {
 	// Argo CD gives every result a namespace, even that of a cluster-scoped kind.
-	clusterScoped := workload.Resource{GroupKind: r.GroupKind, Name: r.Name}
-	return i.listed[r.GroupKind] && !i.existing[r] && !i.existing[clusterScoped]
+	clusterScoped := argocd.Resource{Group: r.Group, Kind: r.Kind, Name: r.Name}
+	return i.listed[r.GroupKind()] && !i.existing[r] && !i.existing[clusterScoped]
 }
 
 func (e *exam) takeInventory(ctx context.Context) error {
 	e.inventory = inventory{
-		existing:     map[workload.Resource]bool{},
+		existing:     map[argocd.Resource]bool{},
 		listed:       map[health.GroupKind]bool{},
 		kinds:        map[health.GroupKind]servedKind{},
 		blockers:     map[types.NamespacedName][]string{},
-		marked:       map[workload.Resource]types.NamespacedName{},
+		marked:       map[argocd.Resource]types.NamespacedName{},
 		applications: map[string][]metav1.ObjectMeta{},
 	}
 	var unread []string
@@ -133,9 +133,9 @@ func (e *exam) note(kind *workload.Kind, o *metav1.PartialObjectMetadata) {
 	if slices.Contains(o.Finalizers, argocd.HookFinalizer) {
 		inv.finalized = append(inv.finalized, key)
 	}
-	hook := argocd.HookOf(o.Annotations)
+	hook := argocd.Version{}.Hook(o.Annotations)
 	if hook.IsHook || !kind.IsOther() {
-		inv.existing[resourceOf(key)] = true
+		inv.existing[key.Resource()] = true
 	}
 	if o.UID != "" && o.UID == e.settingsUID {
 		inv.hasSettings = true
@@ -157,7 +157,7 @@ func (e *exam) note(kind *workload.Kind, o *metav1.PartialObjectMetadata) {
 		return
 	}
 	if e.isMarkedByThisArgoCD(o) {
-		inv.marked[resourceOf(key)] = app
+		inv.marked[key.Resource()] = app
 	}
 	if blocker := describeBlocker(key, o, hook); blocker != "" {
 		inv.blockers[app] = append(inv.blockers[app], blocker)

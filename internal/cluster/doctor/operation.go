@@ -3,36 +3,40 @@ package doctor
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/hookhealth/hookhealth/controller/live"
 	"github.com/hookhealth/hookhealth/health"
+	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/lint/finding"
 )
 
 // checkOperation says what a sync in flight waits for.
-func (e *exam) checkOperation(ctx context.Context, app *application) {
-	if app.isOnlyRequested() {
+func (e *exam) checkOperation(ctx context.Context, app *argocd.Application) {
+	if app.IsOnlyRequested() {
 		e.checkRequest(ctx, app)
 		return
 	}
-	if !app.isInFlight() {
+	if !app.IsInFlight() {
 		return
 	}
 	e.checkGoneHooks(ctx, app)
-	started := app.state().StartedAt.Time
+	started := app.State().StartedAt.Time
 	if !e.isOverdue(started) {
 		return
 	}
 
 	opening := "the sync has run for " + age(started)
-	if retries := app.state().RetryCount; retries > 0 && !app.isBetweenRetries() {
+	if retries := app.State().RetryCount; retries > 0 && !app.IsBetweenRetries() {
 		opening += fmt.Sprintf(", is on retry %d after an error that Argo CD has not kept", retries)
 	}
 	waits := e.waitsOf(ctx, app)
@@ -42,7 +46,7 @@ func (e *exam) checkOperation(ctx context.Context, app *application) {
 	}
 }
 
-func (e *exam) reportWait(app *application, message, fix string, isStuck bool) {
+func (e *exam) reportWait(app *argocd.Application, message, fix string, isStuck bool) {
 	if isStuck && e.answersFor(app) {
 		e.report("sync-stuck", finding.Warning, app.String(), message, fix)
 		return
@@ -50,8 +54,8 @@ func (e *exam) reportWait(app *application, message, fix string, isStuck bool) {
 	e.report("sync-waiting", finding.Note, app.String(), message, fix)
 }
 
-func (e *exam) checkRequest(ctx context.Context, app *application) {
-	requested := app.writtenBy("operation")
+func (e *exam) checkRequest(ctx context.Context, app *argocd.Application) {
+	requested := writtenBy(app, "operation")
 	switch {
 	case requested.IsZero():
 		e.reportWait(app, "a sync is requested, and Argo CD has not picked it up; nothing shows since when",
@@ -70,12 +74,12 @@ var (
 )
 
 // waitsOf returns a cause for each thing that a sync waits for.
-func (e *exam) waitsOf(ctx context.Context, app *application) []cause {
-	state := app.state()
+func (e *exam) waitsOf(ctx context.Context, app *argocd.Application) []cause {
+	state := app.State()
 	said := cmp.Or(quote(state.Message), "nothing")
 	switch {
-	case app.isTerminatingSync():
-		terminated := app.writtenBy("status", "operationState", "phase")
+	case app.IsTerminatingSync():
+		terminated := writtenBy(app, "status", "operationState", "phase")
 		return []cause{{
 			why:     "is Terminating, so it waits for Argo CD to delete its running hooks; Argo CD last said: " + said,
 			fix:     "if that lasts, " + e.wakeArgoCD(app),
@@ -86,7 +90,7 @@ func (e *exam) waitsOf(ctx context.Context, app *application) []cause {
 			why: "waits for a sync window: " + said,
 			fix: "see when one opens with argocd proj windows list " + app.Spec.Project + ", or " + e.terminate(app),
 		}}
-	case app.isBetweenRetries():
+	case app.IsBetweenRetries():
 		return []cause{{
 			why:     fmt.Sprintf("waits for retry %d, after this error: %s", state.RetryCount, lastError(app)),
 			fix:     "deal with the error; a retry keeps its revision, so after a change in Git " + e.terminate(app),
@@ -99,7 +103,7 @@ func (e *exam) waitsOf(ctx context.Context, app *application) []cause {
 		}}
 	case deleteWait.MatchString(state.Message):
 		return e.deletionWaits(app)
-	case len(app.awaited()) > 0:
+	case len(app.Awaited()) > 0:
 		return e.objectWaits(ctx, app)
 	}
 	return []cause{{
@@ -109,8 +113,8 @@ func (e *exam) waitsOf(ctx context.Context, app *application) []cause {
 }
 
 // deletionWaits explains a sync that waits for a pruned object, or a hook's last run, to go.
-func (e *exam) deletionWaits(app *application) []cause {
-	named := deleteWait.FindStringSubmatch(app.state().Message)
+func (e *exam) deletionWaits(app *argocd.Application) []cause {
+	named := deleteWait.FindStringSubmatch(app.State().Message)
 	opening := "waits for the deletion of " + named[2] + " " + named[3]
 	if e.placeOf(app) != here {
 		unseen := e.whyUnseen(app)
@@ -119,12 +123,12 @@ func (e *exam) deletionWaits(app *application) []cause {
 
 	var waits []cause
 	for _, o := range e.inventory.terminating {
-		resource := resourceOf(o.key)
-		isNamed := resource.GroupKind == health.NewGroupKind(named[1], named[2]) && resource.Name == named[3]
-		isPruned := slices.ContainsFunc(app.results(), func(r result) bool {
-			return r.Status == "Pruned" && r.resource() == resource
+		resource := o.key.Resource()
+		isNamed := resource.GroupKind() == health.NewGroupKind(named[1], named[2]) && resource.Name == named[3]
+		isPruned := slices.ContainsFunc(app.Results(), func(r argocd.Result) bool {
+			return r.Status == "Pruned" && r.Resource == resource
 		})
-		if isPruned || (o.app == app.key() && (isNamed || o.isHook)) {
+		if isPruned || (o.app == app.Key() && (isNamed || o.isHook)) {
 			held := e.whyTerminating(o.key, o.since, o.finalizers)
 			held.why = fmt.Sprintf("waits for the deletion of %s: %s", o.key, held.why)
 			waits = append(waits, held)
@@ -139,10 +143,10 @@ func (e *exam) deletionWaits(app *application) []cause {
 	return waits
 }
 
-func (e *exam) checkGoneHooks(ctx context.Context, app *application) {
+func (e *exam) checkGoneHooks(ctx context.Context, app *argocd.Application) {
 	fix := e.terminate(app) + " and sync again; " +
 		"if a TTL deleted the hook, remove that or install hookhealth's admission layer"
-	for _, r := range app.awaited() {
+	for _, r := range app.Awaited() {
 		if e.isGoneHook(app, r) && e.stillAwaits(ctx, app, r) {
 			e.report("hook-gone", finding.Error, app.String(),
 				fmt.Sprintf("the sync is waiting for the hook %s, which no longer exists", r), fix)
@@ -150,35 +154,35 @@ func (e *exam) checkGoneHooks(ctx context.Context, app *application) {
 	}
 }
 
-func (e *exam) isGoneHook(app *application, r result) bool {
-	isAttempting := app.isSyncing() && !app.isBetweenRetries()
-	return isAttempting && r.isHook() && e.placeOf(app) == here && e.inventory.lacks(r.resource())
+func (e *exam) isGoneHook(app *argocd.Application, r argocd.Result) bool {
+	isAttempting := app.IsSyncing() && !app.IsBetweenRetries()
+	return isAttempting && r.IsHook() && e.placeOf(app) == here && e.inventory.lacks(r.Resource)
 }
 
 // stillAwaits keeps a hook that ended during the inventory from being taken for lost.
-func (e *exam) stillAwaits(ctx context.Context, app *application, hook result) bool {
+func (e *exam) stillAwaits(ctx context.Context, app *argocd.Application, hook argocd.Result) bool {
 	now := e.readAgain(ctx, app)
-	isTheHook := func(r result) bool { return r.resource() == hook.resource() }
-	return now != nil && now.isSyncing() && slices.ContainsFunc(now.awaited(), isTheHook)
+	isTheHook := func(r argocd.Result) bool { return r.Resource == hook.Resource }
+	return now != nil && now.IsSyncing() && slices.ContainsFunc(now.Awaited(), isTheHook)
 }
 
 // isUnchanged keeps a sync that has moved on since it was read from being taken for stuck.
-func (e *exam) isUnchanged(ctx context.Context, app *application) bool {
+func (e *exam) isUnchanged(ctx context.Context, app *argocd.Application) bool {
 	now := e.readAgain(ctx, app)
-	if now == nil || !now.isInFlight() {
+	if now == nil || !now.IsInFlight() {
 		return false
 	}
-	before, after := app.state(), now.state()
+	before, after := app.State(), now.State()
 	isSameStage := before.Phase == after.Phase && before.StartedAt.Equal(&after.StartedAt)
-	return isSameStage && len(app.awaited()) == len(now.awaited())
+	return isSameStage && len(app.Awaited()) == len(now.Awaited())
 }
 
 // readAgain returns nil if the Application has gone, or cannot be read.
-func (e *exam) readAgain(ctx context.Context, app *application) *application {
-	var now *application
+func (e *exam) readAgain(ctx context.Context, app *argocd.Application) *argocd.Application {
+	var now *argocd.Application
 	u, err := e.live.Hub.Resource(live.Applications).Namespace(app.Namespace).Get(ctx, app.Name, metav1.GetOptions{})
 	if err == nil {
-		now, err = readApplication(u)
+		now, err = argocd.ReadApplication(u.Object)
 	}
 	if err == nil {
 		return now
@@ -192,13 +196,34 @@ func (e *exam) readAgain(ctx context.Context, app *application) *application {
 }
 
 // lastError returns why an attempt failed. Argo CD's own message often says only that a task did.
-func lastError(app *application) string {
-	parts := []string{quote(app.state().Message)}
-	for _, r := range app.results() {
+func lastError(app *argocd.Application) string {
+	parts := []string{quote(app.State().Message)}
+	for _, r := range app.Results() {
 		hasFailed := r.Status == "SyncFailed" || r.HookPhase == "Failed" || r.HookPhase == "Error"
-		if hasFailed && !strings.Contains(app.state().Message, r.Message) {
+		if hasFailed && !strings.Contains(app.State().Message, r.Message) {
 			parts = append(parts, fmt.Sprintf("%s: %s", r, quote(r.Message)))
 		}
 	}
 	return strings.Join(parts, "; ")
+}
+
+// writtenBy returns a time by which a field had its present value, or zero. Argo
+// CD does not record when a sync was requested or terminated, but the API server
+// records each manager's last write.
+func writtenBy(a *argocd.Application, path ...string) time.Time {
+	managed := make([]string, len(path))
+	for i, name := range path {
+		managed[i] = "f:" + name
+	}
+	var last time.Time
+	for _, entry := range a.ManagedFields {
+		var fields map[string]any
+		encoded, _ := json.Marshal(entry.FieldsV1)
+		_ = json.Unmarshal(encoded, &fields) // An entry that cannot be read owns nothing.
+		_, owns, _ := unstructured.NestedFieldNoCopy(fields, managed...)
+		if owns && entry.Time != nil && entry.Time.After(last) {
+			last = entry.Time.Time
+		}
+	}
+	return last
 }

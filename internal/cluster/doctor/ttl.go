@@ -11,6 +11,7 @@ import (
 
 	"github.com/hookhealth/hookhealth/controller/lifecycle"
 	"github.com/hookhealth/hookhealth/controller/workload"
+	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/lint/finding"
 )
 
@@ -125,19 +126,19 @@ func ttlAfterSuccess(u *unstructured.Unstructured, path ...string) lifecycle.TTL
 }
 
 // checkVanished finds the Jobs and Workflows that a TTL has deleted already.
-func (e *exam) checkVanished(ctx context.Context, app *application) {
+func (e *exam) checkVanished(ctx context.Context, app *argocd.Application) {
 	place := e.placeOf(app)
-	if app.isDeleting() || app.state().Operation.Sync.DryRun {
+	if app.DeletionTimestamp != nil || app.State().Operation.Sync.DryRun {
 		return
 	}
 	var unseen []string
 	for _, r := range app.Status.Resources {
-		resource := r.resource()
+		resource := r.Resource
 		kind := workloadKind(resource)
 		if kind == nil || r.RequiresPruning || !wasApplied(app, resource) {
 			continue
 		}
-		isGone := place == here && e.inventory.listed[resource.GroupKind] && !e.workloads[resource]
+		isGone := place == here && e.inventory.listed[resource.GroupKind()] && !e.workloads[resource]
 		switch {
 		case place != here && r.Status == "OutOfSync":
 			unseen = append(unseen, r.String())
@@ -156,9 +157,9 @@ func (e *exam) checkVanished(ctx context.Context, app *application) {
 	}
 }
 
-func workloadKind(resource workload.Resource) *workload.Kind {
+func workloadKind(resource argocd.Resource) *workload.Kind {
 	for _, kind := range workload.Kinds {
-		if kind.GroupKind() == resource.GroupKind {
+		if kind.GroupKind() == resource.GroupKind() {
 			return kind
 		}
 	}
@@ -166,14 +167,14 @@ func workloadKind(resource workload.Resource) *workload.Kind {
 }
 
 // wasApplied reports whether the last sync applied an ordinary object, and no longer waits for it.
-func wasApplied(app *application, resource workload.Resource) bool {
-	return slices.ContainsFunc(app.results(), func(r result) bool {
-		isAwaited := app.isSyncing() && r.HookPhase == "Running"
-		return r.resource() == resource && r.Status == "Synced" && !r.isHook() && !isAwaited
+func wasApplied(app *argocd.Application, resource argocd.Resource) bool {
+	return slices.ContainsFunc(app.Results(), func(r argocd.Result) bool {
+		isAwaited := app.IsSyncing() && r.HookPhase == "Running"
+		return r.Resource == resource && r.Status == "Synced" && !r.IsHook() && !isAwaited
 	})
 }
 
-func (e *exam) reportVanishedJob(ctx context.Context, app *application, r result) {
+func (e *exam) reportVanishedJob(ctx context.Context, app *argocd.Application, r argocd.Result) {
 	// The Job's annotations went with it, so a plain Job of its Application stands in for it.
 	tracked := app.Namespace + "_" + app.Name
 	job := &workload.Workload{
@@ -185,7 +186,7 @@ func (e *exam) reportVanishedJob(ctx context.Context, app *application, r result
 	}
 	facts := e.factsFor(job)
 
-	if failure := e.failureOfVanished(ctx, r, app.state().StartedAt.Time); failure != nil {
+	if failure := e.failureOfVanished(ctx, r, app.State().StartedAt.Time); failure != nil {
 		const failed = "the last sync of %s applied this Job, which failed (%s) and is gone; " +
 			"a Job that failed is never kept, so %s"
 		e.report("job-ttl", finding.Warning, r.String(), fmt.Sprintf(failed, app.Name, failure.Message, nextRun(facts)),

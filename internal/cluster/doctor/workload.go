@@ -19,7 +19,7 @@ func (e *exam) checkWorkloads(ctx context.Context) error {
 
 	return e.live.EachWorkload(ctx, func(kind *workload.Kind, u *unstructured.Unstructured) {
 		w := workload.Read(kind, u)
-		e.workloads[resourceOf(w.Key)] = true
+		e.workloads[w.Key.Resource()] = true
 		if w.Terminating {
 			return
 		}
@@ -33,9 +33,9 @@ func (e *exam) checkWorkloads(ctx context.Context) error {
 			return
 		}
 		if facts.Refused {
-			e.refused[app.key()] = append(e.refused[app.key()], refusedJob{w, facts})
+			e.refused[app.Key()] = append(e.refused[app.Key()], refusedJob{w, facts})
 		}
-		listed, isListed := app.listing(resourceOf(w.Key))
+		listed, isListed := app.Listing(w.Key.Resource())
 		isInGit := isListed && !listed.RequiresPruning && !w.Hook.IsHook
 		switch {
 		case isInGit && w.IsJob:

@@ -1,5 +1,5 @@
-// Package kinds knows Kubernetes' own kinds and those that hookhealth has checks for,
-// and guesses which kind a misspelt name stands for. It needs no cluster, so of a
+// Package kinds knows Kubernetes' own kinds, and guesses which kind a misspelt name
+// stands for. It needs no cluster, so of a
 // custom kind it can only tell whether the name has a possible form.
 //
 // Start with [Misspelt].

@@ -128,7 +128,7 @@ func (o *Object) phasesWith(old, phase argocd.Phase) string {
 	words := []string{string(phase)}
 	for _, kept := range o.Phases {
 		// Argo CD's annotation overrides Helm's for the phases of a sync, but not for those of a deletion.
-		isLeftToHelm := (kept == argocd.PreDelete || kept == argocd.PostDelete) && !o.has(argocd.HookAnnotation, string(kept))
+		isLeftToHelm := kept.IsDelete() && !o.has(argocd.HookAnnotation, string(kept))
 		if kept != old && kept != phase && !isLeftToHelm {
 			words = append(words, string(kept))
 		}
@@ -137,7 +137,7 @@ func (o *Object) phasesWith(old, phase argocd.Phase) string {
 }
 
 func (o *Object) has(annotation, word string) bool {
-	return slices.Contains(argocd.Words(o.annotations[annotation]), word)
+	return argocd.HasWord(o.annotations[annotation], word)
 }
 
 func annotate(o *Object, annotations ...string) string {

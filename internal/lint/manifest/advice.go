@@ -13,7 +13,7 @@ func hookAdvice(o *Object, phase argocd.Phase) string {
 	advice := fmt.Sprintf("add %s: %s", argocd.HookAnnotation, phase)
 	asHook := maps.Clone(o.annotations)
 	asHook[argocd.HookAnnotation] = string(phase)
-	if !isAlwaysDeleted(argocd.HookOf(asHook)) {
+	if !isAlwaysDeleted(argocd.Version{}.Hook(asHook)) {
 		advice += " and " + policyAdvice(o)
 	}
 	return advice

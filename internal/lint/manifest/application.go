@@ -48,7 +48,7 @@ type deleteHook struct {
 func (o *Object) Summary() Summary {
 	planned := o.describe()
 	summary := Summary{Object: planned, file: o.File, needs: deadlock.Read(o.Context, planned, o.root)}
-	if o.isApplied && (o.hook.Sync || o.hook.Delete()) {
+	if o.isApplied && (o.hook.Sync() || o.hook.Delete()) {
 		summary.hookAt = new(o.At(o.hookAnnotation()))
 	}
 	if o.isApplied && o.hook.Delete() {

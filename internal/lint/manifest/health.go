@@ -5,13 +5,12 @@ import (
 
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/argocd"
-	"github.com/hookhealth/hookhealth/internal/kube/kinds"
 )
 
 // hasCheck reports whether anything that lint can see gives a kind its health.
 func (app Application) hasCheck(kind health.GroupKind) bool {
 	_, isBuiltIn := app.Builtin().Lookup(kind)
-	return isBuiltIn || (app.Admission && kinds.IsBundled(kind)) || app.hasOwnCheck(kind)
+	return isBuiltIn || (app.Admission && health.IsBuiltin(kind)) || app.hasOwnCheck(kind)
 }
 
 // hasOwnCheck reports whether the input has a check for a kind.

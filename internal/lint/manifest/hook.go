@@ -27,32 +27,21 @@ type unsupportedPhase struct {
 	isInList bool
 }
 
-func (o *Object) readHook() {
-	phases := o.Version.Phases(o.annotations)
-	isInSync := func(phase argocd.Phase) bool { return phase != argocd.PreDelete && phase != argocd.PostDelete }
-
-	o.declared = argocd.HookOf(o.annotations)
-	o.hook = o.declared
-	o.hook.Sync = o.declared.Sync && slices.ContainsFunc(phases, isInSync)
-	o.hook.PreDelete = slices.Contains(phases, argocd.PreDelete)
-	o.hook.PostDelete = slices.Contains(phases, argocd.PostDelete)
-	if o.declared.PreDelete && !o.hook.PreDelete {
-		o.addUnsupported(preDelete)
+// unsupported returns the delete phases that the object names, and that this Argo CD does not run.
+func (o *Object) unsupported() []unsupportedPhase {
+	var all []unsupportedPhase
+	for _, phase := range []deletePhase{preDelete, postDelete} {
+		if o.declared.RunsIn(phase.name) && !o.hook.RunsIn(phase.name) {
+			annotation := o.phaseAnnotation(phase)
+			all = append(all, unsupportedPhase{deletePhase: phase, annotation: annotation, isInList: len(argocd.Words(annotation.Text())) > 1})
+		}
 	}
-	if o.declared.PostDelete && !o.hook.PostDelete {
-		o.addUnsupported(postDelete)
-	}
-}
-
-func (o *Object) addUnsupported(phase deletePhase) {
-	annotation := o.phaseAnnotation(phase)
-	isInList := len(argocd.Words(annotation.Text())) > 1
-	o.unsupported = append(o.unsupported, unsupportedPhase{deletePhase: phase, annotation: annotation, isInList: isInList})
+	return all
 }
 
 // lastDeletePhase returns the last phase in which a delete hook runs.
 func (o *Object) lastDeletePhase() deletePhase {
-	if o.hook.PostDelete {
+	if o.hook.RunsIn(argocd.PostDelete) {
 		return postDelete
 	}
 	return preDelete

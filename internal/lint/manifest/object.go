@@ -34,10 +34,9 @@ type Object struct {
 	isApplied bool
 
 	// declared is what the annotations say. hook is the same without the phases
-	// that this version of Argo CD never runs, which are in unsupported.
-	declared    argocd.Hook
-	hook        argocd.Hook
-	unsupported []unsupportedPhase
+	// that this version of Argo CD never runs.
+	declared argocd.Hook
+	hook     argocd.Hook
 
 	// ttl is nil if no TTL would ever delete the object.
 	ttl *ttl
@@ -63,7 +62,7 @@ func Read(ctx rule.Context, root *yamlfile.Node) *Object {
 		}
 	}
 
-	o.readHook()
+	o.declared, o.hook = argocd.Version{}.Hook(o.annotations), o.Version.Hook(o.annotations)
 	isSkipped := o.saysSkip() && !o.hook.Delete()
 	o.isApplied = !o.isOwned() && !isSkipped && o.Use != kustomize.Patch
 	o.ttl = shortestTTL(o.kind, root)

@@ -24,7 +24,7 @@ func init() {
 
 func checkBadWave(o *Object) []rule.Problem {
 	// Only a sync has a use for waves.
-	isOutOfSyncs := o.saysSkip() || (o.declared.IsHook && !o.declared.Sync)
+	isOutOfSyncs := o.saysSkip() || (o.declared.IsHook && !o.declared.Sync())
 	if isOutOfSyncs {
 		return nil
 	}

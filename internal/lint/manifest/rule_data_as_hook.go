@@ -81,7 +81,7 @@ func checkDataAsHook(app Application) []rule.Problem {
 
 	var problems []rule.Problem
 	for _, object := range app.Objects {
-		isRecreated := object.hookAt != nil && object.Hook.Sync && object.Hook.BeforeHookCreation && !object.IsGenerated
+		isRecreated := object.hookAt != nil && object.Hook.Sync() && object.Hook.BeforeHookCreation && !object.IsGenerated
 		if !isRecreated || object.Hook.HookSucceeded || lossOf(object.Kind) == "" {
 			continue
 		}
@@ -134,7 +134,7 @@ func mountsIn(namespace string, mounts []mount) []mount {
 }
 
 func (o *Object) mounts() []mount {
-	neverRuns := o.hook.IsHook && !o.hook.Sync && !o.hook.Delete()
+	neverRuns := o.hook.IsHook && !o.hook.Sync() && !o.hook.Delete()
 	if !o.isApplied || neverRuns {
 		return nil
 	}

@@ -3,6 +3,7 @@ package manifest
 import (
 	"fmt"
 
+	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/kube/kinds"
 	"github.com/hookhealth/hookhealth/internal/lint/finding"
@@ -39,10 +40,10 @@ func checkDeleteHookHealth(app Application) []rule.Problem {
 		}
 		key := argocd.Key{Field: argocd.Health, GroupKind: object.Kind}
 		fix := fmt.Sprintf(`add %s with: return {status = "Healthy"}`, key)
-		if kinds.IsBundled(object.Kind) {
+		if health.IsBuiltin(object.Kind) {
 			fix = "install the bundle from hookhealth generate"
 		}
-		if kinds.HasOptionalCheck(object.Kind) {
+		if health.IsOptional(object.Kind) {
 			fix = includeAdvice(object.Kind)
 		}
 		problems = append(problems, rule.Problem{

@@ -31,7 +31,7 @@ type idleWave struct {
 
 func (o *Object) idleWaves() []idleWave {
 	// A hook that also runs in a sync has a use for its wave there.
-	if !o.isApplied || !o.hook.Delete() || o.declared.Sync {
+	if !o.isApplied || !o.hook.Delete() || o.declared.Sync() {
 		return nil
 	}
 	var waves []idleWave

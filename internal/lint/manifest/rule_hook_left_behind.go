@@ -40,4 +40,4 @@ func checkHookLeftBehind(o *Object) []rule.Problem {
 }
 
 // isNamedRun reports whether each sync runs the object under the same name.
-func (o *Object) isNamedRun() bool { return o.hook.Sync && o.runs() && o.name != "" }
+func (o *Object) isNamedRun() bool { return o.hook.Sync() && o.runs() && o.name != "" }

@@ -34,7 +34,7 @@ func checkHookTTL(o *Object) []rule.Problem {
 	}
 	var consequence string
 	switch {
-	case o.hook.Sync && !o.Version.Has(argocd.HookFinalizers):
+	case o.hook.Sync() && !o.Version.Has(argocd.HookFinalizers):
 		consequence = "the sync then waits for it forever"
 	case o.hook.Delete():
 		consequence = "Argo CD then runs it again"

@@ -3,7 +3,7 @@ package manifest
 import (
 	"fmt"
 
-	"github.com/hookhealth/hookhealth/internal/kube/kinds"
+	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/lint/finding"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 )
@@ -23,7 +23,7 @@ func init() {
 func checkHookWithoutCheck(app Application) []rule.Problem {
 	var problems []rule.Problem
 	for _, object := range app.Objects {
-		if object.hookAt == nil || !kinds.HasOptionalCheck(object.Kind) || app.hasCheck(object.Kind) {
+		if object.hookAt == nil || !health.IsOptional(object.Kind) || app.hasCheck(object.Kind) {
 			continue
 		}
 		consequence := "does not wait for the hook " + object.Subject() + " or see it fail"

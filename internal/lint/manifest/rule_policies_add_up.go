@@ -24,7 +24,7 @@ func init() {
 func checkPoliciesAddUp(o *Object) []rule.Problem {
 	own := o.words(argocd.DeletePolicyAnnotation)
 	isKnown := func(word string) bool { return slices.Contains(deletePolicies, word) }
-	isRun := o.hook.Sync || o.hook.Delete()
+	isRun := o.hook.Sync() || o.hook.Delete()
 	if !isRun || !slices.ContainsFunc(own, isKnown) || rule.HasPlaceholder(o.annotations[argocd.DeletePolicyAnnotation]) {
 		return nil
 	}
@@ -46,7 +46,7 @@ func checkPoliciesAddUp(o *Object) []rule.Problem {
 
 	keep := fmt.Sprintf("take %s out of %s", strings.Join(helmWords, " and "), argocd.HelmDeletePolicyAnnotation)
 	// A hook that is kept must make way for its next run.
-	if o.hook.Sync && !o.hook.BeforeHookCreation {
+	if o.hook.Sync() && !o.hook.BeforeHookCreation {
 		keep += " and put before-hook-creation in"
 	}
 	problem := rule.Problem{

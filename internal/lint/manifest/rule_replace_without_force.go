@@ -22,7 +22,7 @@ func checkReplaceWithoutForce(o *Object) []rule.Problem {
 		return nil
 	}
 	// A sync that never finds the last run of a hook creates it, and replaces nothing.
-	isAlwaysNew := o.hook.IsHook && (isAlwaysDeleted(o.hook) || !o.hook.Sync || o.name == "")
+	isAlwaysNew := o.hook.IsHook && (isAlwaysDeleted(o.hook) || !o.hook.Sync() || o.name == "")
 	hasOwnSelector := o.root.Get("spec", "manualSelector").Decode() == true
 	if isAlwaysNew || hasOwnSelector {
 		return nil

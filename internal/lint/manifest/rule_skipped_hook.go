@@ -21,7 +21,7 @@ func init() {
 }
 
 func checkSkippedHook(o *Object) []rule.Problem {
-	neverRuns := o.declared.IsHook && !o.declared.Sync && !o.declared.Delete()
+	neverRuns := o.declared.IsHook && !o.declared.Sync() && !o.declared.Delete()
 	isSkipped := func(phase string) bool { return slices.Contains(helmPhasesSkipped, phase) }
 	if !neverRuns || !slices.ContainsFunc(o.words(argocd.HelmHookAnnotation), isSkipped) {
 		return nil

@@ -25,8 +25,8 @@ func checkUnknownHook(o *Object) []rule.Problem {
 	problems = append(problems, emptyPhase(o, argocd.HookAnnotation)...)
 
 	// A sync phase in Argo CD's annotation overrides Helm's, which then does no harm.
-	withoutHelm := argocd.HookOf(map[string]string{argocd.HookAnnotation: o.annotations[argocd.HookAnnotation]})
-	if withoutHelm.Sync {
+	withoutHelm := argocd.Version{}.Hook(map[string]string{argocd.HookAnnotation: o.annotations[argocd.HookAnnotation]})
+	if withoutHelm.Sync() {
 		problems = append(problems, unknownPhases(o, argocd.HelmHookAnnotation, helmPhases, finding.Note)...)
 	} else {
 		problems = append(problems, unknownPhases(o, argocd.HelmHookAnnotation, helmPhases, finding.Error)...)

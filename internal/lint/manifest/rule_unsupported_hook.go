@@ -38,7 +38,7 @@ func checkUnsupportedHook(o *Object) []rule.Problem {
 	}
 	const makeACopy = "move that phase to a copy of the object with another name, or upgrade to "
 
-	for _, phase := range o.unsupported {
+	for _, phase := range o.unsupported() {
 		if o.Version.Has(phase.needs) {
 			const message = "Argo CD %s never runs a %s hook that names other phases too, as %s does"
 			report(phase.annotation, fmt.Sprintf(message, o.Version.Full(), phase.name, o.subject()), makeACopy+o.runsFrom(phase))
@@ -47,7 +47,7 @@ func checkUnsupportedHook(o *Object) []rule.Problem {
 				"upgrade to "+o.runsFrom(phase)+", or do this work another way")
 		}
 	}
-	if o.declared.Sync && !o.hook.Sync {
+	if o.declared.Sync() && !o.hook.Sync() {
 		const message = "Argo CD %s never runs %s in a sync, because it names %s too"
 		phase := o.lastDeletePhase()
 		report(o.phaseAnnotation(phase), fmt.Sprintf(message, o.Version.Full(), o.subject(), phase.name), makeACopy+syncsSince)
@@ -60,7 +60,7 @@ func checkUnsupportedHook(o *Object) []rule.Problem {
 func (o *Object) runsFrom(phase unsupportedPhase) string {
 	needs33 := phase.isInList || phase.deletePhase == preDelete
 	switch {
-	case needs33 && o.declared.Sync:
+	case needs33 && o.declared.Sync():
 		return syncsSince
 	case phase.isInList:
 		return listsSince

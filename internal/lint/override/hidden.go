@@ -6,8 +6,6 @@ import (
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/argocd/argocdcm"
-	"github.com/hookhealth/hookhealth/internal/argocd/builtin"
-	"github.com/hookhealth/hookhealth/internal/kube/kinds"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 )
 
@@ -15,17 +13,17 @@ import (
 type subject struct {
 	rule.Cluster
 	Custom
-	hidden []builtin.Check
+	hidden []argocd.Builtin
 }
 
 // A catalog is Argo CD's checks, with an index for finding those that a wildcard may cover.
 type catalog struct {
-	*builtin.Catalog
-	checks []builtin.Check
+	*argocd.Catalog
+	checks []argocd.Builtin
 	index  argocdcm.Index
 }
 
-func indexed(shipped *builtin.Catalog) *catalog {
+func indexed(shipped *argocd.Catalog) *catalog {
 	c := &catalog{Catalog: shipped, checks: shipped.All()}
 	for _, check := range c.checks {
 		c.index.Add(check.GroupKind)
@@ -35,23 +33,23 @@ func indexed(shipped *builtin.Catalog) *catalog {
 
 // hidden returns the built-in checks that would answer for some object if c were
 // gone. A wildcard does not answer for a kind that is customized by name.
-func (c Custom) hidden(shipped *catalog, customized map[health.GroupKind]bool) []builtin.Check {
+func (c Custom) hidden(shipped *catalog, customized map[health.GroupKind]bool) []argocd.Builtin {
 	if !c.Kind.IsGlob() {
 		if check, ok := shipped.Lookup(c.Kind); ok {
-			return []builtin.Check{check}
+			return []argocd.Builtin{check}
 		}
 		return nil
 	}
-	var near []builtin.Check
+	var near []argocd.Builtin
 	for i := range shipped.index.Near(c.Kind) {
 		near = append(near, shipped.checks[i])
 	}
-	return slices.DeleteFunc(near, func(check builtin.Check) bool {
+	return slices.DeleteFunc(near, func(check argocd.Builtin) bool {
 		if check.GroupKind.IsGlob() {
 			// Where two globs merely overlap, no real kind need match both.
 			return !argocd.Match(c.Kind, check.GroupKind) && !check.Covers(c.Kind)
 		}
-		isCustomized := customized[check.GroupKind] || (c.InRuleFile && kinds.IsBundled(check.GroupKind))
+		isCustomized := customized[check.GroupKind] || (c.InRuleFile && health.IsBuiltin(check.GroupKind))
 		return isCustomized || !argocd.Match(c.Kind, check.GroupKind)
 	})
 }

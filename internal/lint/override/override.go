@@ -6,7 +6,6 @@ package override
 
 import (
 	"slices"
-	"sync"
 
 	"github.com/hookhealth/hookhealth/generator"
 	"github.com/hookhealth/hookhealth/health"
@@ -55,11 +54,10 @@ func Check(cluster rule.Cluster, customs []Custom) []finding.Finding {
 	return findings
 }
 
-var shippedChecks = sync.OnceValue(func() []health.Check { return slices.Concat(health.Builtin(), health.Optional()) })
-
 // isOurs reports whether hookhealth ships the check. Those replace Argo CD's on purpose.
 func (c Custom) isOurs() bool {
-	i := slices.IndexFunc(shippedChecks(), func(check health.Check) bool { return check.GroupKind == c.Kind })
+	shipped := slices.Concat(health.Builtin(), health.Optional())
+	i := slices.IndexFunc(shipped, func(check health.Check) bool { return check.GroupKind == c.Kind })
 	if i < 0 {
 		return false
 	}
@@ -67,6 +65,6 @@ func (c Custom) isOurs() bool {
 		// An earlier release may have written it, so its text can differ from today's.
 		return generator.IsGenerated(c.Script)
 	}
-	ours, err := generator.Compile(shippedChecks()[i])
+	ours, err := generator.Compile(shipped[i])
 	return err == nil && ours == c.Script
 }

@@ -3,7 +3,7 @@ package override
 import (
 	"fmt"
 
-	"github.com/hookhealth/hookhealth/internal/argocd/builtin"
+	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/lint/finding"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 )
@@ -41,11 +41,11 @@ func checkHidesBuiltin(s subject) []rule.Problem {
 	}}
 }
 
-func age(check builtin.Check) string {
+func age(check argocd.Builtin) string {
 	switch check.Since {
 	case "":
 		return ", which is in the source that you gave"
-	case builtin.Oldest:
+	case argocd.Oldest().String():
 		return ", built in since " + check.Since + " or earlier"
 	default:
 		return ", built in since " + check.Since

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/hookhealth/hookhealth/internal/argocd/builtin"
+	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/lint/finding"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 )
@@ -34,7 +34,7 @@ func checkWildcardHidesBuiltins(s subject) []rule.Problem {
 }
 
 // someKinds lists the kinds of the first few checks.
-func someKinds(checks []builtin.Check) string {
+func someKinds(checks []argocd.Builtin) string {
 	const most = 5
 	var names []string
 	for _, check := range checks[:min(len(checks), most)] {

@@ -28,11 +28,11 @@ type Cluster struct {
 }
 
 // Builtin returns the checks that this Argo CD ships.
-func (c Cluster) Builtin() *builtin.Catalog {
+func (c Cluster) Builtin() *argocd.Catalog {
 	if c.ArgoCDSource != nil {
 		return c.ArgoCDSource.Catalog
 	}
-	return builtin.Known(c.Version)
+	return c.Version.Catalog()
 }
 
 // A Context is what surrounds a subject: the cluster, and the document that the

@@ -5,7 +5,6 @@ import (
 
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/argocd"
-	"github.com/hookhealth/hookhealth/internal/kube/kinds"
 	"github.com/hookhealth/hookhealth/internal/lint/finding"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 )
@@ -39,7 +38,8 @@ func checkShadowedCheck(w wildcard) []rule.Problem {
 	for other := range w.exactChecks.near(w.kind) {
 		report(other.kind, "its own check in "+other.at.File, "remove that check")
 	}
-	for _, gk := range kinds.Bundled() {
+	for _, check := range health.Builtin() {
+		gk := check.GroupKind
 		report(gk, "hookhealth's own check", "pass --exclude "+string(gk))
 	}
 	for other := range w.exactScripts.near(w.kind) {

@@ -4,7 +4,6 @@ import (
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/argocd/argocdcm"
-	"github.com/hookhealth/hookhealth/internal/argocd/builtin"
 	"github.com/hookhealth/hookhealth/internal/lint/finding"
 	"github.com/hookhealth/hookhealth/internal/lint/flow"
 	"github.com/hookhealth/hookhealth/internal/suggest"
@@ -108,7 +107,7 @@ func (p *program) isHarmless(f flaw) bool {
 }
 
 func nilGoesToGoCheck(s *argocdcm.Script) bool {
-	return s.Options.Version.Has(argocd.NilFallsThrough) && builtin.HasGoCheck(s.GroupKind)
+	return s.Options.Version.Has(argocd.NilFallsThrough) && argocd.HasGoCheck(s.GroupKind)
 }
 
 // severityOfValue says how sure it is that a wrong value reaches Argo CD.

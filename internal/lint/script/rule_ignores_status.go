@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/hookhealth/hookhealth/health"
-	"github.com/hookhealth/hookhealth/internal/argocd/builtin"
+	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/lint/finding"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 )
@@ -22,7 +22,7 @@ func init() {
 
 func checkIgnoresStatus(p *program) []rule.Problem {
 	mayMoveOn := func(t trial) bool { return t.onEmpty.result.Status != health.Progressing }
-	if !builtin.HasGoCheck(p.GroupKind) || slices.ContainsFunc(p.trials, mayMoveOn) {
+	if !argocd.HasGoCheck(p.GroupKind) || slices.ContainsFunc(p.trials, mayMoveOn) {
 		return nil
 	}
 	// The object may have been passed on under any name.

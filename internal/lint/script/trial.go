@@ -65,7 +65,7 @@ func runOn(script *argocdcm.Script, object map[string]any) run {
 	}
 	r.gaps = gapsIn(object, trace)
 	if r.result.Status == "" {
-		answer, _ := script.Answer(object)
+		answer, _ := script.Eval(object)
 		r.isNil = answer.Nil
 	}
 	return r

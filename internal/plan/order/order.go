@@ -77,13 +77,13 @@ type Object struct {
 // Describe reads an object's annotations as one version of Argo CD does.
 func Describe(version argocd.Version, id ID, annotations map[string]string) *Object {
 	has := func(annotation, word string) bool {
-		return slices.Contains(argocd.Words(annotations[annotation]), word)
+		return argocd.HasWord(annotations[annotation], word)
 	}
 	return &Object{
 		ID:     id,
-		Phases: version.Phases(annotations),
+		Phases: version.Hook(annotations).Phases,
 		Wave:   Wave(annotations),
-		Hook:   argocd.HookOf(annotations),
+		Hook:   argocd.Version{}.Hook(annotations),
 		OutlivesApp: has(argocd.SyncOptionsAnnotation, argocd.SyncOptionNoDelete) ||
 			has(argocd.HelmResourcePolicyAnnotation, "keep"),
 		version: version,
@@ -123,7 +123,7 @@ type Step struct {
 
 // hasWaves reports whether waves order the step's phase.
 func (s Step) hasWaves() bool {
-	return s.Phase != argocd.SyncFail && s.Phase != argocd.PreDelete && s.Phase != argocd.PostDelete
+	return s.Phase != argocd.SyncFail && !s.Phase.IsDelete()
 }
 
 // String returns the step's name, such as "PreSync wave -1".

@@ -149,7 +149,7 @@ func TestTheLastOfOneNameIsUsed(t *testing.T) {
 
 func TestSkipLeavesTheDeletePolicyOfAHelmDeleteHook(t *testing.T) {
 	o := object("batch/Job", "purge", hook, "Skip", helm, "pre-install,post-delete", argocd.HelmDeletePolicyAnnotation, "hook-succeeded")
-	assert.Equal(t, argocd.Hook{IsHook: true, PostDelete: true, HookSucceeded: true}, o.Hook)
+	assert.Equal(t, argocd.Hook{IsHook: true, Phases: []argocd.Phase{argocd.PostDelete}, HookSucceeded: true}, o.Hook)
 }
 
 func TestTheDestinationComesFirstFromOneVersionOn(t *testing.T) {

@@ -26,14 +26,14 @@ type Adoption struct {
 func Adopt(gk health.GroupKind, script *argocdcm.Script, objects []map[string]any) (Adoption, error) {
 	s := suite{gk: gk}
 	names := fileNames{}
-	answers, crashes := map[lua.Answer]bool{}, map[string]bool{}
+	answers, crashes := map[health.Result]bool{}, map[string]bool{}
 	var notes, failures []string
 	for _, obj := range objects {
 		f, err := newFixture(obj, script)
 		if err != nil {
 			return Adoption{}, err
 		}
-		answer, err := script.Answer(f.obj)
+		answer, err := script.Eval(f.obj)
 		if err != nil {
 			crash := describeCrash(script, f.obj, err)
 			if !crashes[crash] {
@@ -45,7 +45,7 @@ func Adopt(gk health.GroupKind, script *argocdcm.Script, objects []map[string]an
 			}
 			continue
 		}
-		if live, _ := script.Answer(obj); live.Status != answer.Status {
+		if live, _ := script.Eval(obj); live.Status != answer.Status {
 			const format = "the script reads a credential of %s, which no fixture keeps; without it, %s becomes %s"
 			notes = append(notes, fmt.Sprintf(format, nameOf(obj), live.Status, answer.Status))
 		}
@@ -74,7 +74,7 @@ func describeCrash(script *argocdcm.Script, obj map[string]any, err error) strin
 	return text
 }
 
-func doubtAbout(answer lua.Answer) string {
+func doubtAbout(answer health.Result) string {
 	switch {
 	case answer.Nil:
 		return "returns nil"

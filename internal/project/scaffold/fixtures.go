@@ -12,7 +12,6 @@ import (
 	"github.com/hookhealth/hookhealth/generator"
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
-	"github.com/hookhealth/hookhealth/lua"
 )
 
 // A fixture is an object as it is saved, and as a test will read it back.
@@ -50,7 +49,7 @@ func (s *suite) save(name string, f fixture) string {
 }
 
 // expect lists a fixture in the test file.
-func (s *suite) expect(input string, want lua.Answer) {
+func (s *suite) expect(input string, want health.Result) {
 	entry := yamlfile.Map{{Key: "inputPath", Value: yamlfile.String(input)}}
 	status := yamlfile.Map{
 		{Key: "status", Value: yamlfile.String(want.Status)},

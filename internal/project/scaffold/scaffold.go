@@ -51,7 +51,7 @@ func (s signs) files(gk health.GroupKind, objects []map[string]any) ([]generator
 		if err != nil {
 			return nil, err
 		}
-		answer, err := script.Answer(f.obj)
+		answer, err := script.Eval(f.obj)
 		if err != nil {
 			return nil, err
 		}

@@ -12,7 +12,6 @@ import (
 
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/argocd"
-	"github.com/hookhealth/hookhealth/internal/argocd/builtin"
 )
 
 var noon = time.Date(2026, 1, 1, 12, 0, 0, 0, time.UTC)
@@ -63,7 +62,7 @@ func TestEveryKindIsKnownAndHasACase(t *testing.T) {
 	}
 	for kind := range checks {
 		gk := health.NewGroupKind(kind.Group, kind.Kind)
-		assert.True(t, builtin.HasGoCheck(gk), gk)
+		assert.True(t, argocd.HasGoCheck(gk), gk)
 		assert.True(t, tested[gk], gk)
 	}
 }

@@ -99,11 +99,11 @@ func ignoresRestartPolicy(in input) bool {
 	return isAsked && in.argo.Has(argocd.RestartPolicyIgnorable) && !isHook(annotations)
 }
 
-// isHook differs from [argocd.HookOf] in that Skip outweighs all but a sync phase.
+// isHook differs from [argocd.Hook] in that Skip outweighs all but a sync phase.
 func isHook(annotations map[string]string) bool {
-	hook := argocd.HookOf(annotations)
-	if slices.Contains(argocd.Words(annotations[argocd.HookAnnotation]), "Skip") {
-		return hook.Sync
+	hook := argocd.Version{}.Hook(annotations)
+	if argocd.HasWord(annotations[argocd.HookAnnotation], "Skip") {
+		return hook.Sync()
 	}
 	return hook.IsHook
 }

@@ -16,10 +16,7 @@
 //   - 3.5.1
 //   - 3.6.7
 
-package builtin
-
-// Oldest is the first minor in the table.
-const Oldest = "2.8"
+package argocd
 
 var table = []row{
 	{"*.cnrm.cloud.google.com/*", "3.3", ""},
