@@ -16,6 +16,7 @@ import (
 
 	"github.com/hookhealth/hookhealth/internal/lint"
 	"github.com/hookhealth/hookhealth/internal/lint/finding"
+	"github.com/hookhealth/hookhealth/internal/lint/linttest"
 	"github.com/hookhealth/hookhealth/testcases"
 )
 
@@ -32,9 +33,8 @@ func lintShipped(t *testing.T, root, path string) (source string, findings []fin
 	for line := range strings.Lines(strings.TrimRight(string(content), "\n") + "\n") {
 		config += "        " + line
 	}
-	linter := lint.New(lint.Options{})
-	require.NoError(t, linter.Add("cm.yaml", strings.NewReader(config+"      health.lua.useOpenLibs: true\n")))
-	return string(content), linter.Report().Findings
+	findings := linttest.Findings(t, lint.Options{}, "cm.yaml", config+"      health.lua.useOpenLibs: true\n")
+	return string(content), findings
 }
 
 var exampleObject = regexp.MustCompile(`if it is like (\{.*\})$`)

@@ -15,8 +15,11 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/yaml"
 
+	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/lint"
 	"github.com/hookhealth/hookhealth/internal/lint/finding"
+	"github.com/hookhealth/hookhealth/internal/lint/linttest"
+	"github.com/hookhealth/hookhealth/internal/lint/rule"
 )
 
 // In both objects, each field that an entry below is meant for says "drift".
@@ -86,10 +89,8 @@ func driftsIgnored(t *testing.T, entry v1alpha1.ResourceIgnoreDifferences) int {
 func lintEntry(t *testing.T, entry v1alpha1.ResourceIgnoreDifferences) []finding.Finding {
 	text, err := json.Marshal(entry)
 	require.NoError(t, err)
-	linter := lint.New(lint.Options{Version: linked})
 	const application = "apiVersion: argoproj.io/v1alpha1\nkind: Application\nspec: {ignoreDifferences: [%s]}"
-	require.NoError(t, linter.Add("app.yaml", strings.NewReader(fmt.Sprintf(application, text))))
-	return linter.Report().Findings
+	return linttest.Findings(t, lint.Options{Cluster: rule.Cluster{Instance: argocd.Instance{Version: linked}}}, "app.yaml", fmt.Sprintf(application, text))
 }
 
 var groupAndKindAdvice = regexp.MustCompile(`^write group: "(.*)" and kind: "?([^"]+)"?$`)

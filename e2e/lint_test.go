@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 	"testing"
@@ -10,16 +9,19 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/argocd/argocdcm"
 	"github.com/hookhealth/hookhealth/internal/lint"
+	"github.com/hookhealth/hookhealth/internal/lint/finding"
 	"github.com/hookhealth/hookhealth/internal/lint/linttest"
+	"github.com/hookhealth/hookhealth/internal/lint/rule"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
 func TestArgoCDRejectsWhatLintSaysItWill(t *testing.T) {
 	var fatal []string
 	for _, family := range lint.Families() {
-		for _, rule := range family.Rules {
+		for _, rule := range family.Table() {
 			if rule.BreaksLoad {
 				fatal = append(fatal, rule.ID)
 			}
@@ -53,9 +55,8 @@ func TestLintAcceptsArgoCDsOwnDeletionMessages(t *testing.T) {
 		linted[f.script] = true
 		config := configWith(t, "example.com/Queue", f.script)
 		// Some do crash, which another test confirms in Argo CD's VM.
-		linter := lint.New(lint.Options{Version: linked, Disabled: []string{"crashes-without-field"}})
-		require.NoError(t, linter.Add("cm.yaml", bytes.NewReader(config)))
-		assert.False(t, linter.Report().Fails(), "%s: %v", f.path, linter.Report().Findings)
+		findings := linttest.Findings(t, lint.Options{Cluster: rule.Cluster{Instance: argocd.Instance{Version: linked}}, Disabled: []string{"crashes-without-field"}}, "cm.yaml", string(config))
+		assert.False(t, finding.Report{Findings: findings}.Fails(), "%s: %v", f.path, findings)
 	}
 	t.Logf("%d scripts", len(linted))
 }

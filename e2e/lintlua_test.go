@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"bytes"
 	"testing"
 
 	argolua "github.com/argoproj/argo-cd/v3/util/lua"
@@ -10,7 +9,11 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/yaml"
 
+	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/lint"
+	"github.com/hookhealth/hookhealth/internal/lint/finding"
+	"github.com/hookhealth/hookhealth/internal/lint/linttest"
+	"github.com/hookhealth/hookhealth/internal/lint/rule"
 )
 
 func TestLintFailsJustTheActionsThatArgoCDCannotRun(t *testing.T) {
@@ -47,9 +50,8 @@ func TestLintFailsJustTheActionsThatArgoCDCannotRun(t *testing.T) {
 
 		config, err := yaml.Marshal(map[string]any{"kind": "ConfigMap", "data": data})
 		require.NoError(t, err)
-		linter := lint.New(lint.Options{Version: linked})
-		require.NoError(t, linter.Add("cm.yaml", bytes.NewReader(config)))
-		assert.Equal(t, c.runs, !linter.Report().Fails(), "%s: %v", c.source, linter.Report().Findings)
+		findings := linttest.Findings(t, lint.Options{Cluster: rule.Cluster{Instance: argocd.Instance{Version: linked}}}, "cm.yaml", string(config))
+		assert.Equal(t, c.runs, !finding.Report{Findings: findings}.Fails(), "%s: %v", c.source, findings)
 	}
 }
 

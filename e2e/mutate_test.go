@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/hookhealth/hookhealth/internal/parallel"
+	"github.com/hookhealth/hookhealth/internal/machine/parallel"
 	"github.com/hookhealth/hookhealth/lua"
 	"github.com/hookhealth/hookhealth/testcases"
 )

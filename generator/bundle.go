@@ -58,8 +58,13 @@ func (b *Bundle) add(check health.Check, script string) {
 	}
 }
 
-// Customizations returns the bundle as Argo CD would load it.
-func (b *Bundle) Customizations() argocd.Customizations { return maps.Clone(b.entries) }
+// Customizations returns the bundle as Argo CD would load it. A nil bundle has none.
+func (b *Bundle) Customizations() argocd.Customizations {
+	if b == nil {
+		return nil
+	}
+	return maps.Clone(b.entries)
+}
 
 // Check returns the check that the script for a kind or glob was compiled from.
 func (b *Bundle) Check(gk health.GroupKind) (health.Check, bool) {

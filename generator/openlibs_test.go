@@ -10,6 +10,7 @@ import (
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/argocd/argocdcm"
+	"github.com/hookhealth/hookhealth/internal/yamlfile"
 	"github.com/hookhealth/hookhealth/lua"
 )
 
@@ -26,7 +27,9 @@ func bundleWithLibs(t *testing.T, open bool) *generator.Bundle {
 
 func assertLibs(t *testing.T, content []byte, open bool) {
 	t.Helper()
-	scripts, err := argocdcm.ParseScripts("f.yaml", content, lua.Options{})
+	file, err := yamlfile.Parse("f.yaml", content)
+	require.NoError(t, err)
+	scripts, err := argocdcm.LoadScripts([]*yamlfile.File{file}, nil, lua.Options{})
 	require.NoError(t, err)
 	require.Len(t, scripts.All(), 2)
 	for _, script := range scripts.All() {

@@ -50,7 +50,7 @@ func (c claim) equal(other claim) bool {
 func readRecord(source *argocdcm.Source) (record, error) {
 	var r record
 	entry, _ := source.Entry(recordKey)
-	if err := yaml.Unmarshal([]byte(entry.Value), &r); err != nil {
+	if err := yamlfile.Unmarshal(entry.Value, &r); err != nil {
 		return r, entry.Node.Pos().Fault(recordKey+" is not as hookhealth wrote it: "+yamlfile.WithoutValues(err.Error()),
 			"restore it, or remove the key, after which what it listed counts as yours")
 	}

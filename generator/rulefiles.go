@@ -2,7 +2,6 @@ package generator
 
 import (
 	"errors"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -65,9 +64,7 @@ func whyNotRules(file input.File) string {
 	if !input.IsYAMLOrJSON(file.Name) {
 		return "a rule file ends in .yaml, .yml or .json"
 	}
-	// Opening a named pipe could wait for ever.
-	info, err := os.Stat(file.Name)
-	if err != nil || !info.Mode().IsRegular() {
+	if !input.IsRegular(file.Name) {
 		return "it is a broken link, or no ordinary file"
 	}
 	content, err := yamlfile.ReadBytes(file.Name)

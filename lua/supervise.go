@@ -10,13 +10,12 @@ import (
 	"time"
 
 	"github.com/hookhealth/hookhealth/health"
+	"github.com/hookhealth/hookhealth/internal/machine/memory"
 )
 
 const (
 	// deadline is Argo CD's.
 	deadline = time.Second
-	// watchInterval is how often the heap is looked at.
-	watchInterval = 10 * time.Millisecond
 	// stopGrace is how long a script has to end, once it is told that time is up.
 	stopGrace = 200 * time.Millisecond
 )
@@ -36,7 +35,7 @@ func supervise(run func(*evaluation) (health.Result, error)) (health.Result, err
 	alone.RLock()
 	result, err := watch(run)
 	alone.RUnlock()
-	if errors.Is(err, errSharedHeap) {
+	if errors.Is(err, memory.ErrShared) {
 		alone.Lock()
 		defer alone.Unlock()
 		return watch(run)
@@ -67,10 +66,10 @@ func watch(run func(*evaluation) (health.Result, error)) (health.Result, error) 
 	timeUp := time.NewTimer(deadline)
 	defer timeUp.Stop()
 	var graceUp <-chan time.Time
-	ticker := time.NewTicker(watchInterval)
+	ticker := time.NewTicker(memory.Interval)
 	defer ticker.Stop()
-	var heap heapWatch
-	defer heap.end()
+	var heap memory.Watch
+	defer heap.End()
 	for {
 		select {
 		case err := <-done:
@@ -90,8 +89,8 @@ func watch(run func(*evaluation) (health.Result, error)) (health.Result, error) 
 			if e.Err() != nil {
 				continue
 			}
-			if err := heap.check(); err != nil {
-				e.stop(err)
+			if err := heap.Check(); err != nil {
+				e.stop(sandboxError{fmt.Errorf("%w: %w", ErrMemory, err), ErrMemory})
 			}
 		}
 	}

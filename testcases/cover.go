@@ -129,3 +129,27 @@ func coverLines(script *argocdcm.Script, outcomes []outcome) Coverage {
 	c.Missed = slices.Compact(c.Missed)
 	return c
 }
+
+// findRule records which rule answered, if the script has rules and anything is going
+// to read that. A failed case then points at the rule, and not at generated Lua.
+func (r *runner) findRule(o *outcome, obj map[string]any) {
+	rules, hasRules := r.rules[o.script]
+	isWanted := r.Cover || !o.OK
+	if !hasRules || !isWanted || o.Error != "" {
+		return
+	}
+	answer, err := rules.Answered(obj, o.Got)
+	if err != nil {
+		// The case stands, and counts towards no rule.
+		return
+	}
+	// If Healthy was held back, neither rule has given its own status.
+	if !answer.IsHeldBack() {
+		o.rule = answer.Rule + 1
+	}
+
+	rule := rules.Rules[answer.Rule]
+	if !o.OK && o.Script.File == "" && rule.File != "" {
+		o.Script = Position{File: rule.File, Line: rule.Line}
+	}
+}

@@ -169,7 +169,7 @@ func (f Field) state() string {
 // hasShippedList reports whether the configured lists hold all that hookhealth's own
 // check for a kind ignores. They do not if the user excluded that check.
 func (r *runner) hasShippedList(gk health.GroupKind) bool {
-	configured := r.configured.Customizations()[gk].IgnoreDifferences.JSONPointers
+	configured := r.configured.Config[gk].IgnoreDifferences.JSONPointers
 	isLacking := func(c health.Check) bool {
 		return c.GroupKind == gk && len(except(c.IgnoreDifferences, configured)) > 0
 	}

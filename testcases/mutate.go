@@ -33,7 +33,7 @@ type Crash struct {
 // mutate runs a case's script once for each field that it read, with that field gone. A
 // field that it did not read cannot matter. Argo CD drops nulls on the way to Lua,
 // so each run also stands for a null in that field.
-func (o *outcome) mutate(obj map[string]any, reads [][]string, long []*collection, small miniatures) []Crash {
+func (o *outcome) mutate(obj map[string]any, reads [][]string, long []*collection, small shrunkFixtures) []Crash {
 	var crashes []Crash
 	smallest := map[symptom]int{}
 	for _, path := range reads {

@@ -52,7 +52,7 @@ func (r *runner) outrankedScripts() []Note {
 	var notes []Note
 	for _, script := range r.tree.scripts {
 		configured := r.configured.Lookup(script.GroupKind)
-		if len(configured) > 0 && !isSameScript(script.Source, configured[0].Source) {
+		if len(configured) > 0 && !script.Is(configured[0].Source) {
 			const format = "%s is not run, since %s answers for that kind and differs from it; bring them into line, or delete the file"
 			notes = append(notes, Note{script.Origin, fmt.Sprintf(format, script.Origin, configured[0].Origin)})
 		}

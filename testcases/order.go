@@ -64,7 +64,7 @@ func arranged[T any](items []T, o order) []T {
 
 // reorder runs a case's script on other orders of each map and each list of conditions
 // that it read, and returns the first order of each that changes the result.
-func (o *outcome) reorder(obj map[string]any, reads [][]string, small miniatures) []Reordering {
+func (o *outcome) reorder(obj map[string]any, reads [][]string, small shrunkFixtures) []Reordering {
 	wasRead := map[string]bool{}
 	for _, path := range reads {
 		wasRead[fieldpath.Describe(obj, path)] = true
@@ -100,7 +100,7 @@ func (o *outcome) reorder(obj map[string]any, reads [][]string, small miniatures
 }
 
 // tryFirst searches a fixture for a reordering, unless the field's miniature has none.
-func (small miniatures) tryFirst(obj map[string]any, path []string, search func(map[string]any, []string) Reordering) Reordering {
+func (small shrunkFixtures) tryFirst(obj map[string]any, path []string, search func(map[string]any, []string) Reordering) Reordering {
 	m, ok := small[pathKey(path)]
 	if ok && search(m.obj, m.path).Change == "" {
 		return Reordering{}

@@ -125,10 +125,7 @@ func TestWhichScriptAnswers(t *testing.T) {
 			beside, testcases.Options{Bundle: bundle, Prefer: []health.GroupKind{"a.com/Queue"}}, health.Missing,
 		},
 		"a config over a file": {beside, testcases.Options{Config: "cm.yaml"}, health.Degraded},
-		"a config's content": {
-			beside, testcases.Options{Config: "cm.yaml", ConfigContent: []byte(config("Suspended"))}, health.Suspended,
-		},
-		"a wildcard folder": {files{"a.com/_/health.lua": answering("Degraded")}, testcases.Options{}, health.Degraded},
+		"a wildcard folder":    {files{"a.com/_/health.lua": answering("Degraded")}, testcases.Options{}, health.Degraded},
 		"the exact folder over a wildcard": {
 			files{"_.com/_/health.lua": answering("Degraded"), script: answering("Healthy")}, testcases.Options{}, health.Healthy,
 		},

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/hookhealth/hookhealth/generator"
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/argocd/argocdcm"
@@ -33,7 +34,7 @@ type runner struct {
 	hasBuiltinFixtures bool
 }
 
-func newRunner(options Options, paths []string) (*runner, error) {
+func newRunner(configs []*yamlfile.File, options Options, paths []string) (*runner, error) {
 	if options.Update && len(paths) == 0 {
 		return nil, errors.New("the built-in fixtures cannot be updated; name a folder")
 	}
@@ -51,22 +52,37 @@ func newRunner(options Options, paths []string) (*runner, error) {
 	if err != nil {
 		return nil, err
 	}
-	if options.Config != "" && !options.MergeBundle {
+	switch {
+	case len(configs) > 0:
+		// Messages name the file in which a new script belongs.
+		options.Config = configs[len(configs)-1].Name
+	case options.Bundle == nil:
+		if options.Bundle, err = generator.NewBundle(health.Builtin()); err != nil {
+			return nil, err
+		}
+	}
+	configured, err := argocdcm.LoadScripts(configs, options.Bundle.Customizations(), sandbox)
+	if err != nil {
+		return nil, err
+	}
+	if source != nil {
+		configured.Shipped = source.Catalog
+	}
+	bundle := options.Bundle
+	if bundle == nil {
 		// A config's scripts are the only ones, so each health.lua is passed over.
 		tree.scripts = nil
 	}
-	bundle, err := bundleOf(options)
-	if err != nil {
-		return nil, err
+	if bundle == nil && options.Cover {
+		// A config has no rules, but it may hold hookhealth's own scripts, whose rules are known.
+		if bundle, err = generator.NewBundle(slices.Concat(health.Builtin(), health.Optional())); err != nil {
+			return nil, err
+		}
 	}
-	configured, err := configuredScripts(options, bundle, sandbox)
-	if err != nil {
-		return nil, err
-	}
-	ignoreRules := func() (*ignore.Rules, error) { return ignore.New(configured.Customizations(), options.Version) }
+	ignoreRules := func() (*ignore.Rules, error) { return ignore.New(configured.Config, options.Version) }
 	return &runner{
 		Options: options, tree: tree, configured: configured, source: source, ignoreRules: sync.OnceValues(ignoreRules),
-		rules: rulesBehind(configured, bundle), hasBuiltinFixtures: len(paths) == 0,
+		rules: ruleset.Behind(configured, bundle), hasBuiltinFixtures: len(paths) == 0,
 	}, nil
 }
 
@@ -153,7 +169,7 @@ func (r *runner) runScript(o *outcome, obj map[string]any) {
 	r.findRule(o, obj)
 	if r.Mutate && trace.Err == nil {
 		long := longCollections(obj, trace.Reads)
-		small := o.miniaturesOf(obj, long)
+		small := o.shrink(obj, long)
 		o.crashes = o.mutate(obj, trace.Reads, long, small)
 		o.reorderings = o.reorder(obj, trace.Reads, small)
 	}
@@ -216,28 +232,6 @@ func failureOf(err error) lua.Error {
 	return *argocdcm.FailureOf(err)
 }
 
-// lookup returns the scripts that could answer for a fixture of a test file.
-func (r *runner) lookup(gk health.GroupKind, testFile string) []*argocdcm.Script {
-	configured := r.configured.Lookup(gk)
-	if r.isPreferred(configured) {
-		return configured
-	}
-	if script := r.tree.lookup(gk, testFile); script != nil {
-		return []*argocdcm.Script{script}
-	}
-	if r.tree.hasScriptBeside(testFile) {
-		// The user means to test that script, but its folder names another kind. The
-		// test must fail, and not pass with one of hookhealth's checks.
-		return nil
-	}
-	return configured
-}
-
-// isPreferred reports whether the configured scripts for a kind outrank a health.lua.
-func (r *runner) isPreferred(configured []*argocdcm.Script) bool {
-	return len(configured) > 0 && (r.Config != "" || slices.Contains(r.Prefer, configured[0].GroupKind))
-}
-
 // isLeftOut reports whether a built-in fixture has no script or list because the user
 // chose to do without that check. A bundle may leave out any check, and a config
 // only the optional ones and the lists, which it needs only if TTLs are parked.
@@ -248,6 +242,5 @@ func (r *runner) isLeftOut(o outcome) bool {
 	if !o.unscripted {
 		return false
 	}
-	isItsCheck := func(c health.Check) bool { return c.GroupKind == o.Check }
-	return r.Config == "" || r.MergeBundle || slices.ContainsFunc(health.Optional(), isItsCheck)
+	return r.Bundle != nil || health.IsOptional(o.Check)
 }

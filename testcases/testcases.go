@@ -19,7 +19,8 @@ import (
 	"github.com/hookhealth/hookhealth/generator"
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/argocd"
-	"github.com/hookhealth/hookhealth/internal/parallel"
+	"github.com/hookhealth/hookhealth/internal/machine/parallel"
+	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
 //go:embed batch argoproj.io rbac.authorization.k8s.io ServiceAccount
@@ -29,17 +30,8 @@ var builtinFixtures embed.FS
 // Options says where scripts come from, and what to do besides comparing.
 type Options struct {
 	// Config names a file that holds argocd-cm, as a ConfigMap, Helm values or an
-	// ArgoCD resource. If it is set, its scripts are the only ones, unless
-	// MoreConfigs or MergeBundle add to them.
+	// ArgoCD resource. If it is set, its scripts are the only ones.
 	Config string
-	// ConfigContent, if it is not nil, stands in for the content of that file.
-	ConfigContent []byte
-	// MoreConfigs are laid over Config, which must be set, in order. A later file wins
-	// key by key, as with Helm's values.
-	MoreConfigs []ConfigFile
-	// MergeBundle lays Bundle over the configs, so that the tests see what a merge
-	// would leave there. A health.lua then answers for a kind that has no script there.
-	MergeBundle bool
 	// Bundle answers for kinds that have no health.lua. Nil means the built-in
 	// checks.
 	Bundle *generator.Bundle
@@ -73,7 +65,21 @@ type Options struct {
 // A test file or fixture that cannot be read is a failed case. An error means
 // that nothing could be tested, or that an update could not be saved.
 func Run(options Options, paths ...string) (*Report, error) {
-	r, err := newRunner(options, paths)
+	if options.Config == "" {
+		return RunLayered(nil, options, paths...)
+	}
+	config, err := yamlfile.Read(options.Config)
+	if err != nil {
+		return nil, err
+	}
+	options.Bundle = nil
+	return RunLayered([]*yamlfile.File{config}, options, paths...)
+}
+
+// RunLayered is [Run] for the command line, with several files in place of options.Config. A
+// bundle is laid over them, so that the tests see what a merge would leave there.
+func RunLayered(configs []*yamlfile.File, options Options, paths ...string) (*Report, error) {
+	r, err := newRunner(configs, options, paths)
 	if err != nil {
 		return nil, err
 	}

@@ -21,7 +21,7 @@ func TestUpdateKeepsAnEditThatWasMadeDuringTheRun(t *testing.T) {
 		const role = "{apiVersion: rbac.authorization.k8s.io/v1, kind: Role}"
 		require.NoError(t, os.WriteFile(filepath.Join(folder, "role.yaml"), []byte(role), 0o644))
 	}
-	r, err := newRunner(Options{Update: true}, []string{"."})
+	r, err := newRunner(nil, Options{Update: true}, []string{"."})
 	require.NoError(t, err)
 	var outcomes []outcome
 	for _, name := range r.tree.testFiles {

@@ -1,6 +1,12 @@
 package lifecycle
 
-import "github.com/hookhealth/hookhealth/internal/argocd"
+import (
+	"errors"
+	"slices"
+
+	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/suggest"
+)
 
 // KeepJobs says which ordinary Jobs are kept once their TTL has passed. A Job's
 // template is immutable, so a kept Job is in the way of a sync that changes it.
@@ -15,6 +21,20 @@ const (
 	// Job that it changes.
 	KeepAlways
 )
+
+var keepJobsWords = []string{KeepSafe: "safe", KeepAlways: "always"}
+
+// Set reads a choice as users write it.
+func (k *KeepJobs) Set(text string) error {
+	i := slices.Index(keepJobsWords, text)
+	if i < 0 {
+		return errors.New(suggest.From(text, keepJobsWords))
+	}
+	*k = KeepJobs(i)
+	return nil
+}
+
+func (k *KeepJobs) String() string { return keepJobsWords[*k] }
 
 // A Keeping says whether an ordinary Job is worth keeping.
 type Keeping struct {

@@ -45,7 +45,7 @@ func TestLoadReportsEveryFaultAndKeepsTheRest(t *testing.T) {
 	})
 	require.Len(t, faults, 2)
 	assert.Equal(t, health.GroupKind("Pod"), faults[0].GroupKind)
-	assert.Equal(t, "did you mean health?", faults[1].Fix)
+	assert.Contains(t, faults[1].Fix, "did you mean health?")
 	assert.Equal(t, []health.GroupKind{"b.com/Db"}, loaded.Lookup("b.com/Db"))
 	assert.Equal(t, []health.GroupKind{"*.com/*", "b.com/*"}, loaded.Lookup("b.com/Queue"))
 	assert.Empty(t, loaded.Lookup("Pod"))

@@ -22,6 +22,22 @@ type Customization struct {
 	IgnoreResourceUpdates Ignore
 }
 
+// Join returns several argocd-cm as one, in which the first with a script for a kind gives it.
+// It returns nil if all are nil.
+func Join(configs ...Customizations) (joined Customizations) {
+	for _, config := range configs {
+		if joined == nil && config != nil {
+			joined = Customizations{}
+		}
+		for gk, c := range config {
+			if joined[gk].Health == "" {
+				joined[gk] = c
+			}
+		}
+	}
+	return joined
+}
+
 // Origin names the place in argocd-cm that has the script for a kind or glob.
 func (c Customizations) Origin(gk health.GroupKind) string {
 	if c[gk].HealthKey == BlobKey {

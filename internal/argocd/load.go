@@ -9,8 +9,6 @@ import (
 	"slices"
 	"strconv"
 
-	"sigs.k8s.io/yaml"
-
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/suggest"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
@@ -52,7 +50,7 @@ type knownTypeField struct {
 
 func (c Customizations) loadBlob(blob string) []*LoadError {
 	var entries map[health.GroupKind]json.RawMessage
-	if err := yaml.Unmarshal([]byte(blob), &entries); err != nil {
+	if err := yamlfile.Unmarshal(blob, &entries); err != nil {
 		fault := shapeError(err, blobShape)
 		fault.Key = BlobKey
 		return []*LoadError{fault}
@@ -117,7 +115,7 @@ func (c Customizations) loadKey(name, value string) *LoadError {
 	case IgnoreResourceUpdates:
 		fault = entry.IgnoreResourceUpdates.load(value)
 	case KnownTypeFields:
-		fault = shapeError(yaml.Unmarshal([]byte(value), new([]knownTypeField)), knownTypesShape)
+		fault = shapeError(yamlfile.Unmarshal(value, new([]knownTypeField)), knownTypesShape)
 	default:
 		return &LoadError{Problem: fmt.Sprintf("unknown customization %q", key.Field), Fix: suggest.From(key.Field, Fields())}
 	}
@@ -131,13 +129,13 @@ func checkCompareOptions(value string) *LoadError {
 		IgnoreResourceStatusField          string `json:"ignoreResourceStatusField"`
 		IgnoreDifferencesOnResourceUpdates bool   `json:"ignoreDifferencesOnResourceUpdates"`
 	}
-	return shapeError(yaml.Unmarshal([]byte(value), &options), compareOptionsShape)
+	return shapeError(yamlfile.Unmarshal(value, &options), compareOptionsShape)
 }
 
 // load replaces the lists, since a key hides what the blob says and does not add to it.
 func (i *Ignore) load(text string) *LoadError {
 	*i = Ignore{}
-	return shapeError(yaml.Unmarshal([]byte(text), i), ignoreShape)
+	return shapeError(yamlfile.Unmarshal(text, i), ignoreShape)
 }
 
 // A LoadError is a fault for which Argo CD rejects every customization.

@@ -9,6 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/selection"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/hookhealth/hookhealth/controller/admission"
@@ -26,7 +29,6 @@ type behaviorFlags struct {
 	set *pflag.FlagSet
 
 	namespace, argoCDNamespace string
-	version                    versionFlag
 	policy                     lifecycle.Policy
 	scope                      admission.Scope
 	selectorText               string
@@ -45,8 +47,8 @@ const defaultGrace = 30 * time.Second
 func addBehaviorFlags(cmd *cobra.Command) *behaviorFlags {
 	set := pflag.NewFlagSet("", pflag.ContinueOnError)
 	f := &behaviorFlags{set: set}
-	f.version.add(set)
-	addKeepFlags(set, &f.policy)
+	set.Var(versionFlag{&f.policy.Version}, "argocd-version", versionHelp)
+	addKeepFlags(set, &f.policy.KeepJobs, &f.policy.ServerSideDiff)
 	set.StringVar(&f.namespace, "namespace", suffix.DefaultNamespace, "hookhealth's own namespace")
 	set.StringVar(&f.argoCDNamespace, "argocd-namespace", "argocd", "the namespace of argocd-cm")
 	set.StringArrayVar(&f.scope.Users, "argocd-user", nil,
@@ -100,14 +102,13 @@ func (f *behaviorFlags) check() error {
 func (f *behaviorFlags) followArgoCD() error {
 	knowsVersion := f.set.Changed("argocd-version")
 	// One patch of 2.14 has the finalizer too, but the next takes it away again.
-	canHold := knowsVersion && f.version.Has(argocd.HookFinalizers) && !strings.HasPrefix(f.version.String(), "2.")
+	canHold := knowsVersion && f.policy.Version.Has(argocd.HookFinalizers) && !strings.HasPrefix(f.policy.Version.String(), "2.")
 	if f.policy.HoldDeleteHooks && !canHold {
 		return errors.New("--hold-delete-hooks needs an explicit --argocd-version of 3.0 or later: " +
 			"an earlier Argo CD would wait on a held hook forever")
 	}
 
-	f.policy.Version = f.version.Version
-	f.scope.CreateOnce = !knowsVersion || f.version.Has(argocd.DeleteHookDoubles)
+	f.scope.CreateOnce = !knowsVersion || f.policy.Version.Has(argocd.DeleteHookDoubles)
 	if len(f.scope.Users) == 0 {
 		f.scope.Users = []string{detect.DefaultUser(f.argoCDNamespace)}
 	}
@@ -166,4 +167,79 @@ func valuesOf(flag *pflag.Flag) []string {
 		return list.GetSlice()
 	}
 	return []string{flag.Value.String()}
+}
+
+// userNotes points out each --argocd-user that is plainly a ServiceAccount's
+// name. It is no error, since a user of a certificate may have any name.
+func (f *behaviorFlags) userNotes() []string {
+	const note = "--argocd-user=%s looks like a ServiceAccount, and would not match one; " +
+		"if it is, write system:serviceaccount:%s:%s"
+	var notes []string
+	for _, user := range f.scope.Users {
+		if namespace, account, ok := accountMeant(user, f.argoCDNamespace); ok {
+			notes = append(notes, fmt.Sprintf(note, user, namespace, account))
+		}
+	}
+	return notes
+}
+
+// accountMeant recognises Argo CD's usual accounts, written as NAME,
+// NAMESPACE:NAME or NAMESPACE/NAME.
+func accountMeant(user, argoCDNamespace string) (namespace, account string, ok bool) {
+	given, account, hasNamespace := strings.Cut(strings.Replace(user, "/", ":", 1), ":")
+	if !hasNamespace {
+		account = user
+	}
+	switch {
+	case strings.Contains(account, ":"):
+		return "", "", false
+	case account == "argocd-manager":
+		namespace = "kube-system"
+	case strings.HasSuffix(account, "-application-controller"):
+		namespace = argoCDNamespace
+	default:
+		return "", "", false
+	}
+	// Any other prefix may be an identity provider's, as in oidc:NAME.
+	return namespace, account, !hasNamespace || given == namespace
+}
+
+// A namespaceSelector is --namespace-selector in the form that the controller
+// takes, and in the one that admission takes. Both are nil for all namespaces.
+type namespaceSelector struct {
+	parsed     labels.Selector
+	structured *metav1.LabelSelector
+}
+
+// selectorOperators is needed because apimachinery's own conversion refuses "!=".
+var selectorOperators = map[selection.Operator]metav1.LabelSelectorOperator{
+	selection.Equals:       metav1.LabelSelectorOpIn,
+	selection.DoubleEquals: metav1.LabelSelectorOpIn,
+	selection.In:           metav1.LabelSelectorOpIn,
+	selection.NotEquals:    metav1.LabelSelectorOpNotIn,
+	selection.NotIn:        metav1.LabelSelectorOpNotIn,
+	selection.Exists:       metav1.LabelSelectorOpExists,
+	selection.DoesNotExist: metav1.LabelSelectorOpDoesNotExist,
+}
+
+func parseNamespaceSelector(text string) (namespaceSelector, error) {
+	if strings.TrimSpace(text) == "" {
+		return namespaceSelector{}, nil
+	}
+	parsed, err := labels.Parse(text)
+	if err != nil {
+		return namespaceSelector{}, fmt.Errorf("%w; write it as for kubectl, such as team=payments", err)
+	}
+	structured := &metav1.LabelSelector{}
+	requirements, _ := parsed.Requirements()
+	for _, r := range requirements {
+		operator, ok := selectorOperators[r.Operator()]
+		if !ok {
+			const unknown = "admission cannot select by %q; use =, !=, in, notin or a bare key"
+			return namespaceSelector{}, fmt.Errorf(unknown, r.String())
+		}
+		expression := metav1.LabelSelectorRequirement{Key: r.Key(), Operator: operator, Values: r.Values().List()}
+		structured.MatchExpressions = append(structured.MatchExpressions, expression)
+	}
+	return namespaceSelector{parsed, structured}, nil
 }

@@ -3,137 +3,90 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/hookhealth/hookhealth/generator"
 	"github.com/hookhealth/hookhealth/health"
-	"github.com/hookhealth/hookhealth/health/celrules"
-	"github.com/hookhealth/hookhealth/internal/argocd"
-	"github.com/hookhealth/hookhealth/internal/argocd/argocdcm"
-	"github.com/hookhealth/hookhealth/internal/kube/kinds"
+	"github.com/hookhealth/hookhealth/internal/project/command"
 )
 
-// bundleFlags choose the checks, and the Argo CD that they are for.
-type bundleFlags struct {
-	cmd       *cobra.Command
-	version   versionFlag
-	selection generator.Selection
-}
-
-func addBundleFlags(cmd *cobra.Command) *bundleFlags {
-	f := &bundleFlags{cmd: cmd}
-	flags := cmd.Flags()
-	f.version.add(flags)
-	flags.StringArrayVar(&f.selection.Rules, "rules", nil,
-		"add your own checks from a file or folder at `PATH`; repeatable")
-	flags.StringSliceVar(&f.selection.Include, "include", nil,
-		"add the optional check for `KIND`; generate --list names them")
-	flags.StringSliceVar(&f.selection.Exclude, "exclude", nil,
-		"leave out the built-in check for `KIND`, and its ignoreDifferences; all leaves out every one")
-	return f
-}
-
-// bundle returns the checks that the flags choose.
-func (f *bundleFlags) bundle() (*generator.Bundle, error) {
-	bundle, _, err := f.load()
-	return bundle, err
-}
-
-// load also returns the kinds that --rules gave.
-func (f *bundleFlags) load() (*generator.Bundle, []health.GroupKind, error) {
-	f.selection.Stdin = f.cmd.InOrStdin()
-	f.selection.Note = func(message string) { notef(f.cmd, "%s", message) }
-	bundle, own, err := generator.Load(f.selection)
-	if errors.Is(err, generator.ErrNoChecks) && f.mayBeEmpty() {
-		bundle, err = generator.NewBundle(nil)
-	}
-	if err != nil {
-		for _, fault := range celrules.Faults(err) {
-			notef(f.cmd, "%v", f.blameFlag(fault))
+func generateCommand() *subcommand {
+	c := newSubcommand(&cobra.Command{
+		Use:   "generate",
+		Short: "Print the health checks as a patch to argocd-cm",
+		Example: `  hookhealth generate > argocd-cm.patch.yaml
+  hookhealth generate --format kustomize --out components/hookhealth`,
+		Args: usage(0, 0),
+	}).inProject().withBundle()
+	format, out := addChoice(c, new(generator.Format), "format", "", "what to generate", generator.Formats()...), c.outFlags()
+	list := c.Flags().Bool("list", false, "list the built-in and optional checks, and generate nothing")
+	return c.does(func(r command.Run, _ []string) error {
+		switch {
+		case *list && out.Dir != "":
+			return errors.New("--list writes no files; leave out --out")
+		case *list:
+			return r.ListChecks()
 		}
-		return nil, nil, errReported
-	}
-	for _, gk := range own {
-		noteOddKind(f.cmd, gk)
-	}
-	noteWildcards(f.cmd, bundle.Customizations())
-	return bundle, own, nil
+		return r.Generate(*format, *out)
+	})
 }
 
-// mayBeEmpty is true in a project that can have all its scripts in its config. Generate
-// would have nothing to print.
-func (f *bundleFlags) mayBeEmpty() bool {
-	p := projectOf(f.cmd)
-	return p != nil && len(p.Config.List()) > 0 && f.cmd.Name() != "generate"
+func mergeCommand() *subcommand {
+	c := newSubcommand(&cobra.Command{
+		Use:   "merge [FILE]",
+		Short: "Put the health checks into your own argocd-cm, Helm values or ArgoCD resource",
+		Long: `Put the health checks into your own argocd-cm, Helm values or ArgoCD resource, and print
+the result. Every byte outside hookhealth's keys is kept. Nothing is taken out without --prune
+or --remove, and then only what hookhealth wrote. In a project, FILE defaults to its last config.`,
+		Example: `  hookhealth merge argocd-cm.yaml --write
+  hookhealth merge values.yaml --prune --check
+  hookhealth merge values.yaml --remove --write`,
+		Args: usage(0, 1),
+	}).inProject().withBundle()
+	var o command.MergeOptions
+	flags := c.Flags()
+	flags.BoolVar(&o.Write, "write", false, "change the file instead of printing it")
+	flags.BoolVar(&o.Check, "check", false, "change nothing; show a diff and exit 1 if the file is out of date")
+	flags.BoolVar(&o.Force, "force", false, "replace scripts of yours: written, edited, or compiled from rules that are not given")
+	flags.BoolVar(&o.Prune, "prune", false, "also take out what hookhealth wrote before and no longer would")
+	flags.BoolVar(&o.Remove, "remove", false, "take out all that hookhealth wrote, and add nothing")
+	return c.does(func(r command.Run, args []string) error { return r.Merge(args, o) })
 }
 
-// blameFlag names the flag or field behind an error of [generator.Load], if there is one.
-func (f *bundleFlags) blameFlag(err error) error {
-	unknown, isUnknown := errors.AsType[*generator.UnknownKindError](err)
-	switch {
-	case isUnknown && unknown.Excluded:
-		return fmt.Errorf("%s: %w", originOf(f.cmd, "exclude"), err)
-	case isUnknown:
-		return fmt.Errorf("%s: %w", originOf(f.cmd, "include"), err)
-	case errors.Is(err, generator.ErrNoChecks):
-		return fmt.Errorf("%s leaves no check; keep at least one, or add rules of your own", originOf(f.cmd, "exclude"))
-	}
-	return err
-}
+func initCommand() *subcommand {
+	c := newSubcommand(&cobra.Command{
+		Use:   "init GROUP/KIND",
+		Short: "Start a check of your own, or tests for a Lua check that you have",
+		Long: `Start a check of your own: a rule file under rules/, and fixtures under checks/.
 
-// notWithConfig refuses these flags beside --config, where they would have no effect.
-func (f *bundleFlags) notWithConfig(config configFlag) error {
-	given := f.cmd.Flags().Changed
-	s := f.selection
-	anyGiven := given("rules") && len(s.Rules) > 0 || given("include") && len(s.Include) > 0 || given("exclude") && len(s.Exclude) > 0
-	if given("config") && config.isSet() && anyGiven {
-		return errors.New("with --config, its scripts are the only ones; " +
-			"leave out --rules, --include and --exclude, or merge them into it")
-	}
-	return nil
-}
+If the kind's CRD is piped in, the rules start from the phases, conditions and
+observedGeneration that its schema has. Objects of the kind that are piped in become the
+fixtures. These keep their shape, their numbers, their state and what the check reads. Other
+strings, and all credentials, are replaced. Objects of other kinds are counted and left out.
 
-// laysOver reports whether the bundle is laid over a config, as it is in a project. It
-// says so if --config was given, which anywhere else names the only scripts.
-func (f *bundleFlags) laysOver(config configFlag) bool {
-	p := projectOf(f.cmd)
-	if p == nil || !config.isSet() {
-		return false
-	}
-	if f.cmd.Flags().Changed("config") {
-		notef(f.cmd, "the bundle of %s is laid over --config; for the config's scripts alone, add --no-project", p.File)
-	}
-	return true
-}
+With --config, write only tests, for the Lua check that the config has for the kind: one
+for each distinct answer that it gives for the objects.`,
+		Example: `  kubectl get databases -A -o yaml | hookhealth init example.com/Database
+  hookhealth test checks --rules rules
 
-// noteOddKind points out a kind that the user is unlikely to mean. It is only a
-// note, because an aggregated API may go by any name.
-func noteOddKind(cmd *cobra.Command, gk health.GroupKind) {
-	if meant, ok := kinds.Misspelt(gk); ok {
-		notef(cmd, "no object is a %s, so this never applies; write %s", gk, meant)
-	} else if gk == "*/*" {
-		notef(cmd, "a check for */* also replaces Argo CD's own, such as that for Deployments; name a group")
-	}
-}
+  kubectl get crd databases.example.com -o yaml | hookhealth init example.com/Database
 
-const overlapNote = "%s and %s cover some of the same kinds, and Argo CD picks between their scripts at random; " +
-	"narrow one of them"
-
-// noteWildcards points out the kinds that a wildcard covers and may not answer for.
-func noteWildcards(cmd *cobra.Command, checks argocd.Customizations) {
-	scripted := argocdcm.ScriptedIn(checks)
-	for _, gk := range slices.Sorted(maps.Keys(checks)) {
-		for _, exact := range scripted.Shadowing(gk) {
-			notef(cmd, "the check for %s does not answer for %s, which has a check of its own", gk, exact)
+  kubectl get queues -A -o yaml | hookhealth init example.com/Queue --config argocd-cm.yaml
+  hookhealth test checks --config argocd-cm.yaml`,
+		Args: usage(1, 1),
+	}).inProject().withVersion()
+	var out command.Out
+	c.Flags().StringVar(&out.Dir, "out", ".", "write under `DIR`")
+	c.Flags().BoolVar(&out.Force, "force", false, "replace files that exist")
+	c.configFlag(&c.run.Config, "config", "make tests for the Lua check in `FILE`: argocd-cm, Helm values or an ArgoCD resource")
+	return c.does(func(r command.Run, args []string) error {
+		if !kindPattern.MatchString(args[0]) {
+			return fmt.Errorf("%q is no kind; write it as example.com/Database, without a version", args[0])
 		}
-		for _, rival := range scripted.Rivals(gk, checks[gk].Health) {
-			// Each pair comes up twice, and is noted once.
-			if gk < rival {
-				notef(cmd, overlapNote, gk, rival)
-			}
+		if r.Project != nil && !c.Flags().Changed("out") {
+			out.Dir = r.Project.Dir()
 		}
-	}
+		return r.Init(health.GroupKind(args[0]), out)
+	})
 }

@@ -1,13 +1,20 @@
-// Package cli is hookhealth's command line. It reads flags, calls the other
-// packages, and alone chooses the exit code.
+// Package cli is hookhealth's command line. It turns flags into settings for package
+// command, and alone chooses the exit code.
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"runtime"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
+
+	"github.com/hookhealth/hookhealth/internal/machine/memory"
+	"github.com/hookhealth/hookhealth/internal/project/command"
 )
 
 const (
@@ -16,38 +23,37 @@ const (
 	exitBadInput = 2 // bad usage or unreadable input
 )
 
-// A command returns these once it has said what is wrong.
-var (
-	errFindings = errors.New("findings were reported")
-	errReported = errors.New("bad input was reported")
-)
+// Main runs the process's own command line, within the limit on memory, and exits.
+func Main() {
+	// What reads a cluster needs memory in step with that cluster's size, and is left to its Pod's limit.
+	cmd, _, _ := rootCommand().Find(os.Args[1:])
+	if cmd.Flags().Lookup("kubeconfig") == nil {
+		memory.Limit(func(err error) {
+			command.Run{Stderr: os.Stderr}.Explain(err)
+			os.Exit(exitBadInput)
+		})
+	}
+	os.Exit(Run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}
 
 // Run runs a command line and returns its exit code.
 func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	return exitCode(execute(args, stdin, stdout, stderr))
-}
-
-// execute runs a command line. Any error that it returns has been reported.
-func execute(args []string, stdin io.Reader, stdout, stderr io.Writer) error {
 	root := rootCommand()
 	// The copy is never nil, which would make cobra read os.Args.
 	root.SetArgs(append([]string{}, args...))
 	root.SetIn(stdin)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
-
 	err := root.Execute()
-	if exitCode(err) == exitBadInput && !errors.Is(err, errReported) {
-		notef(root, "%v", err)
-	}
-	return err
+	command.Run{Stderr: root.ErrOrStderr()}.Explain(err)
+	return exitCode(err)
 }
 
 func exitCode(err error) int {
 	switch {
 	case err == nil:
 		return exitClean
-	case errors.Is(err, errFindings):
+	case errors.Is(err, command.ErrFindings):
 		return exitFindings
 	default:
 		return exitBadInput
@@ -69,31 +75,17 @@ or unreadable input.`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(
-		inProject(generateCommand(), fillGenerate),
-		inProject(mergeCommand(), fillMerge),
-		inProject(initCommand(), fillInit),
-		versionCommand(),
-		inProject(evalCommand(), fillEval),
-		inProject(compareCommand(), fillCompare),
-		inProject(testCommand(), fillTest),
-		inProject(lintCommand(), fillLint),
-		checkCommand(),
-		inProject(planCommand(), fillPlan),
-		inProject(manifestsCommand(), fillManifests),
-		controllerCommand(),
-		inProject(doctorCommand(), fillDoctor),
-		uninstallCommand(),
-	)
+	for _, c := range []*subcommand{
+		generateCommand(), mergeCommand(), initCommand(), evalCommand(), compareCommand(), testCommand(), lintCommand(),
+		checkCommand(), planCommand(), manifestsCommand(), controllerCommand(), doctorCommand(), uninstallCommand(),
+	} {
+		root.AddCommand(c.Command)
+	}
+	root.AddCommand(versionCommand())
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w\nRun '%s --help' for usage", err, cmd.CommandPath())
 	})
 	return root
-}
-
-// notef writes a line that is not a result, and so goes to standard error.
-func notef(cmd *cobra.Command, format string, args ...any) {
-	cmd.PrintErrf("hookhealth: "+format+"\n", args...)
 }
 
 // usage accepts from least to most arguments, and otherwise shows how the
@@ -105,5 +97,33 @@ func usage(least, most int) cobra.PositionalArgs {
 			return fmt.Errorf("wrong number of arguments; usage: %s", cmd.UseLine())
 		}
 		return nil
+	}
+}
+
+// release is set by the linker in a release build.
+var release string
+
+func version() string {
+	return fmt.Sprintf("%s %s/%s", cmp.Or(release, moduleVersion(), "dev"), runtime.GOOS, runtime.GOARCH)
+}
+
+// moduleVersion returns the version that Go recorded in the binary, or "".
+func moduleVersion() string {
+	info, ok := debug.ReadBuildInfo()
+	if !ok || info.Main.Version == "(devel)" {
+		return ""
+	}
+	return info.Main.Version
+}
+
+func versionCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "version",
+		Short: "Print hookhealth's version",
+		Args:  usage(0, 0),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			_, err := fmt.Fprintln(cmd.OutOrStdout(), "hookhealth", version())
+			return err
+		},
 	}
 }

@@ -8,7 +8,10 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 
+	"github.com/hookhealth/hookhealth/internal/cluster/doctor"
 	"github.com/hookhealth/hookhealth/internal/cluster/install"
+	"github.com/hookhealth/hookhealth/internal/project/command"
+	"github.com/hookhealth/hookhealth/internal/report"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
@@ -77,4 +80,59 @@ func readKubeconfig(path, context string) (*rest.Config, error) {
 	rules.ExplicitPath = path
 	overrides := &clientcmd.ConfigOverrides{CurrentContext: context}
 	return clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, overrides).ClientConfig()
+}
+
+func doctorCommand() *subcommand {
+	c := newSubcommand(&cobra.Command{
+		Use:   "doctor",
+		Short: "Look once at a live cluster for stuck hooks and syncs",
+		Long: `Look once at a live cluster for leaked hook finalizers, syncs and deletions that are stuck,
+Jobs whose Pods cannot start, Jobs and Workflows that a TTL will run again, and faults in
+argocd-cm. For each sync that is older than --grace, it says what that waits for and why.
+It needs nothing else installed, and changes nothing without --fix.`,
+		Args: usage(0, 0),
+	}).inProject().withBundle().withOutput(report.JSON, report.GitHub)
+	var o doctor.Options
+	clusters, flags := addClusterAndHubFlags(c.Command), c.Flags()
+	addKeepFlags(flags, &o.Policy.KeepJobs, &o.Policy.ServerSideDiff)
+	flags.StringVar(&o.ArgoCDNamespace, "argocd-namespace", "argocd", "the namespace of argocd-cm")
+	flags.DurationVar(&o.Policy.Grace, "grace", defaultGrace, "how long Argo CD gets to finish something by itself")
+	flags.BoolVar(&o.Fix, "fix", false, "release the finalizers that the controller would")
+	return c.does(func(r command.Run, _ []string) error {
+		if o.Policy.Grace < 0 {
+			return errNegativeGrace
+		}
+		return r.Doctor(c.Context(), o, clusters.loadForOneRun)
+	})
+}
+
+func uninstallCommand() *subcommand {
+	c := newSubcommand(&cobra.Command{
+		Use:   "uninstall",
+		Short: "Take hookhealth's holds and marks off every object, and unpark TTLs",
+		Long: `Take hookhealth's holds and marks off every object, and unpark TTLs, so that the cluster
+behaves as it did before. Remove the admission layer and the Deployment first.
+
+It says first which objects Kubernetes will then delete. It is safe to run again.
+
+To remove one install of several, name it with --namespace and --installation-id.`,
+		Args: usage(0, 0),
+	})
+	var o command.UninstallOptions
+	clusters, flags := addClusterFlags(c.Command), c.Flags()
+	flags.BoolVar(&o.DryRun, "dry-run", false, "only say what would happen")
+	flags.StringVar(&o.Namespace, "namespace", "",
+		"with --installation-id, the namespace of the one install to remove (default all installs)")
+	flags.StringVar(&o.InstallationID, "installation-id", "",
+		"with --namespace, restore only the objects of the Argo CD with this `ID`")
+	return c.does(func(r command.Run, _ []string) error {
+		if (o.Namespace == "") != (o.InstallationID == "") {
+			return errors.New("to remove one install of several, pass both --namespace and --installation-id")
+		}
+		config, _, err := clusters.loadForOneRun()
+		if err != nil {
+			return err
+		}
+		return r.Uninstall(c.Context(), config, o)
+	})
 }

@@ -24,7 +24,7 @@ type controllerFlags struct {
 	webhook       controller.Webhook
 }
 
-func controllerCommand() *cobra.Command {
+func controllerCommand() *subcommand {
 	f := &controllerFlags{}
 	cmd := &cobra.Command{
 		Use:   "controller",
@@ -49,7 +49,7 @@ against stale hooks, and on request hold delete hooks. "hookhealth manifests" in
 		"where to serve /metrics, or 0 for nowhere")
 	flags.StringVar(&f.options.ProbeAddress, "health-probe-bind-address", ":8081",
 		"where to serve /healthz and /readyz, or 0 for nowhere")
-	return cmd
+	return newSubcommand(cmd)
 }
 
 func (f *controllerFlags) run(cmd *cobra.Command, _ []string) error {

@@ -10,85 +10,211 @@ import (
 
 	"github.com/hookhealth/hookhealth/controller/lifecycle"
 	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/project"
+	"github.com/hookhealth/hookhealth/internal/project/command"
+	"github.com/hookhealth/hookhealth/internal/report"
 	"github.com/hookhealth/hookhealth/internal/suggest"
 )
 
-// The help of the flags that eval and test share.
-const (
-	configHelp   = "take the scripts from `FILE`: argocd-cm, Helm values or an ArgoCD resource"
-	openLibsHelp = "run every script with useOpenLibs, as Argo CD runs those that it ships"
-)
-
-// versionFlag is --argocd-version.
-type versionFlag struct{ argocd.Version }
-
-func (f *versionFlag) add(flags *pflag.FlagSet) {
-	flags.Var(f, "argocd-version", "the Argo CD that you run")
+// A subcommand binds its flags to the fields of a [command.Run].
+type subcommand struct {
+	*cobra.Command
+	run command.Run
+	// origins has the place where each setting notes that its flag was given.
+	origins map[string]*project.Origin
+	// projectFile is nil for a command that reads none.
+	projectFile *string
+	noProject   bool
 }
 
-func (f *versionFlag) Set(text string) (err error) {
-	f.Version, err = argocd.ParseVersion(text)
-	return err
+func newSubcommand(cmd *cobra.Command) *subcommand {
+	return &subcommand{Command: cmd, origins: map[string]*project.Origin{}}
 }
 
-// String keeps the patch, since manifests passes the flag on to the controller.
-func (f *versionFlag) String() string { return f.Full() }
+// does gives the subcommand its work, which gets the flags laid over the project's settings.
+func (c *subcommand) does(work func(r command.Run, args []string) error) *subcommand {
+	c.RunE = func(_ *cobra.Command, args []string) (err error) {
+		for name, origin := range c.origins {
+			if c.Flags().Changed(name) {
+				origin.Name = "--" + name
+			}
+		}
+		r := c.run
+		r.Stdin, r.Stdout, r.Stderr = c.InOrStdin(), c.OutOrStdout(), c.ErrOrStderr()
+		if r.Project, err = c.openProject(r); err != nil {
+			return err
+		}
+		if r.Project != nil {
+			r.Settings = r.Or(r.Project.Settings)
+		}
+		return work(r, args)
+	}
+	return c
+}
 
-func (*versionFlag) Type() string { return "X.Y[.Z]" }
+// openProject returns nil if there is none.
+func (c *subcommand) openProject(r command.Run) (*project.Project, error) {
+	isNamed := c.Flags().Changed("project-file")
+	switch {
+	case isNamed && c.noProject:
+		return nil, errors.New("use --project-file or --no-project, not both")
+	case isNamed && *c.projectFile == "":
+		return nil, errors.New("--project-file needs the name of a file")
+	case isNamed:
+		return project.Read(*c.projectFile)
+	case c.noProject || c.projectFile == nil:
+		return nil, nil
+	}
+	file, err := project.Find()
+	if file == "" {
+		return nil, err
+	}
+	// A file in a folder above is easy to forget.
+	if file != project.FileName {
+		r.Notef("using %s", file)
+	}
+	return project.Read(file)
+}
 
-// keepJobsFlag is --keep-jobs.
-type keepJobsFlag lifecycle.KeepJobs
+// gives returns the name of a flag, having noted which setting it gives.
+func (c *subcommand) gives(origin *project.Origin, name string) string {
+	c.origins[name] = origin
+	return name
+}
 
-var keepJobsWords = []string{lifecycle.KeepSafe: "safe", lifecycle.KeepAlways: "always"}
+func (c *subcommand) withProjectFile() *subcommand {
+	c.projectFile = c.Flags().String("project-file", "", "take the defaults from `FILE`, and not from the nearest "+project.FileName)
+	return c
+}
+
+func (c *subcommand) inProject() *subcommand {
+	c.Flags().BoolVar(&c.noProject, "no-project", false, "take no defaults from "+project.FileName)
+	return c.withProjectFile()
+}
+
+// withOutput offers some formats besides text.
+func (c *subcommand) withOutput(formats ...report.Format) *subcommand {
+	addChoice(c, &c.run.Format, "output", "o", "format", append([]report.Format{report.Text}, formats...)...)
+	return c
+}
+
+const versionHelp = "the Argo CD that you run"
+
+func (c *subcommand) withVersion() *subcommand {
+	if c.origins["argocd-version"] == nil {
+		c.Flags().Var(versionFlag{&c.run.Version.Value}, c.gives(&c.run.Version.Origin, "argocd-version"), versionHelp)
+	}
+	return c
+}
+
+func (c *subcommand) withSource() *subcommand {
+	c.sourceFlag(&c.run.Source, "argocd-source", "read Argo CD's own Lua checks from `DIR`, a checkout of its source")
+	return c.withVersion()
+}
+
+// withBundle adds the flags that choose the checks.
+func (c *subcommand) withBundle() *subcommand {
+	s, flags := &c.run.Settings, c.Flags()
+	flags.StringArrayVar(&s.Rules.Value, c.gives(&s.Rules.Origin, "rules"), nil,
+		"add your own checks from a file or folder at `PATH`; repeatable")
+	flags.StringSliceVar(&s.Include.Value, c.gives(&s.Include.Origin, "include"), nil,
+		"add the optional check for `KIND`; generate --list names them")
+	flags.StringSliceVar(&s.Exclude.Value, c.gives(&s.Exclude.Origin, "exclude"), nil,
+		"leave out the built-in check for `KIND`, and its ignoreDifferences; all leaves out every one")
+	return c.withVersion()
+}
+
+const configHelp = "take the scripts from `FILE`: argocd-cm, Helm values or an ArgoCD resource"
+
+// withScripts adds the flags that describe an Argo CD in which checks run.
+func (c *subcommand) withScripts() *subcommand {
+	c.configFlag(&c.run.Config, "config", configHelp)
+	c.Flags().BoolVar(&c.run.OpenLibs, "open-libs", false, "run every script with useOpenLibs, as Argo CD runs those that it ships")
+	return c.withBundle().withSource()
+}
+
+// withLint adds the flags that describe the cluster and choose the rules.
+func (c *subcommand) withLint() *subcommand {
+	s, flags := &c.run.Settings, c.Flags()
+	flags.StringSliceVar(&s.Disable.Value, c.gives(&s.Disable.Origin, "disable"), nil, "switch a `RULE` off")
+	flags.BoolVar(&s.Admission.Value, c.gives(&s.Admission.Origin, "admission-installed"), false,
+		"leave out what hookhealth's admission layer and bundle cure")
+	addKeepFlags(flags, &s.KeepJobs.Value, &s.ServerSideDiff.Value)
+	c.gives(&s.KeepJobs.Origin, "keep-jobs")
+	c.gives(&s.ServerSideDiff.Origin, "argocd-server-side-diff")
+	return c.withSource()
+}
+
+func (c *subcommand) configFlag(config *project.Paths, name, help string) {
+	c.Flags().StringArrayVar(&config.Value, c.gives(&config.Origin, name), nil, help+"; repeatable, and a later file wins key by key")
+}
+
+func (c *subcommand) sourceFlag(source *project.Setting[string], name, help string) {
+	c.Flags().StringVar(&source.Value, c.gives(&source.Origin, name), "", help)
+	cobra.CheckErr(c.MarkFlagDirname(name))
+}
+
+// rigorFlags adds the flags that make a test harder to pass.
+func (c *subcommand) rigorFlags() *command.TestOptions {
+	o := &command.TestOptions{}
+	c.Flags().BoolVar(&o.Mutate, "mutate", false, "take each field of each fixture away to find crashes, and try other orders")
+	c.Flags().Float64Var(&o.MinCover, "min-cover", 0, "fail if fixtures reach under `PERCENT` of any check under test")
+	return o
+}
+
+func (c *subcommand) outFlags() *command.Out {
+	out := &command.Out{}
+	c.Flags().StringVar(&out.Dir, "out", "", "write files into `DIR` instead of printing them")
+	c.Flags().BoolVar(&out.Force, "force", false, "with --out, replace files that are not hookhealth's, or that may have been edited")
+	return out
+}
 
 // addKeepFlags adds the flags that decide which ordinary Jobs are kept.
-func addKeepFlags(flags *pflag.FlagSet, policy *lifecycle.Policy) {
-	flags.Var((*keepJobsFlag)(&policy.KeepJobs), "keep-jobs",
+func addKeepFlags(flags *pflag.FlagSet, keep *lifecycle.KeepJobs, serverSideDiff *bool) {
+	flags.Var(keepJobsFlag{keep}, "keep-jobs",
 		"which ordinary Jobs the controller keeps after their TTL: safe, for those that Argo CD can "+
 			"replace (Force=true), whose Application self-heals, or that ask to be kept; or always")
-	flags.BoolVar(&policy.ServerSideDiff, "argocd-server-side-diff", false,
+	flags.BoolVar(serverSideDiff, "argocd-server-side-diff", false,
 		"Argo CD has server-side diff on for every Application (controller.diff.server.side)")
 }
 
-func (f *keepJobsFlag) Set(text string) error {
-	i := slices.Index(keepJobsWords, text)
-	if i < 0 {
-		return errors.New(suggest.From(text, keepJobsWords))
-	}
-	*f = keepJobsFlag(i)
-	return nil
-}
+type keepJobsFlag struct{ *lifecycle.KeepJobs }
 
-func (f *keepJobsFlag) String() string { return keepJobsWords[*f] }
+func (keepJobsFlag) Type() string { return "string" }
 
-func (*keepJobsFlag) Type() string { return "string" }
+type versionFlag struct{ *argocd.Version }
 
-// A choice is a flag that takes one of a few words. The first is the default.
+// String keeps the patch, since manifests passes the flag on to the controller.
+func (f versionFlag) String() string { return f.Full() }
+
+func (versionFlag) Type() string { return "X.Y[.Z]" }
+
+// A choice is a flag that takes one of a few words.
 type choice[S ~string] struct {
-	value   S
+	value   *S
 	choices []S
 }
 
-func addChoice[S ~string](cmd *cobra.Command, name, shorthand, help string, choices ...S) *choice[S] {
-	c := &choice[S]{value: choices[0], choices: choices}
+// addChoice returns the place of the value. The first choice is the default.
+func addChoice[S ~string](c *subcommand, value *S, name, shorthand, help string, choices ...S) *S {
+	*value = choices[0]
 	words := make([]string, len(choices))
 	for i, word := range choices {
 		words[i] = string(word)
 	}
-	cmd.Flags().VarP(c, name, shorthand, help+": "+strings.Join(words, ", "))
-	complete := cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp)
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(name, complete))
-	return c
+	c.Flags().VarP(choice[S]{value, choices}, name, shorthand, help+": "+strings.Join(words, ", "))
+	cobra.CheckErr(c.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp)))
+	return value
 }
 
-func (c *choice[S]) Set(text string) error {
+func (c choice[S]) Set(text string) error {
 	if !slices.Contains(c.choices, S(text)) {
 		return errors.New(suggest.From(S(text), c.choices))
 	}
-	c.value = S(text)
+	*c.value = S(text)
 	return nil
 }
 
-func (c *choice[S]) String() string { return string(c.value) }
+func (c choice[S]) String() string { return string(*c.value) }
 
-func (*choice[S]) Type() string { return "string" }
+func (choice[S]) Type() string { return "string" }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"strings"
@@ -9,24 +10,25 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/hookhealth/hookhealth/generator"
+	"github.com/hookhealth/hookhealth/internal/cluster/detect"
 	"github.com/hookhealth/hookhealth/internal/cluster/install"
+	"github.com/hookhealth/hookhealth/internal/project/command"
 	"github.com/hookhealth/hookhealth/internal/yamlfile/checksum"
 )
 
 type manifestsFlags struct {
-	options      install.Options
-	behavior     *behaviorFlags
-	admission    *choice[install.Admission]
-	side, runsOn *choice[install.Side]
-	kubernetes   string
-	fromCluster  bool
-	clusters     *clusterFlags
-	out          *outFlags
+	options     install.Options
+	behavior    *behaviorFlags
+	admission   install.Admission
+	kubernetes  string
+	fromCluster bool
+	clusters    *clusterFlags
+	out         *command.Out
 }
 
-func manifestsCommand() *cobra.Command {
+func manifestsCommand() *subcommand {
 	f := &manifestsFlags{}
-	cmd := &cobra.Command{
+	c := newSubcommand(&cobra.Command{
 		Use:   "manifests",
 		Short: "Print the objects that install the controller and the admission layer",
 		Long: `Print the objects that install the controller and the admission layer. Install the bundle
@@ -37,19 +39,18 @@ what it chose. A flag that you give wins. Without it, no cluster is contacted.`,
 		Example: `  hookhealth manifests --from-cluster --image registry.example.com/hookhealth:1 > controller.yaml
   hookhealth manifests --kube-version 1.36 --admission policy --namespace-selector team=payments`,
 		Args: usage(0, 0),
-		RunE: f.run,
-	}
-	f.behavior = addBehaviorFlags(cmd)
-	f.admission = addChoice(cmd, "admission", "", "how to park TTLs",
+	}).inProject()
+	f.behavior = addBehaviorFlags(c.Command)
+	addChoice(c, &f.admission, "admission", "", "how to park TTLs",
 		install.Webhook, install.Policy, install.None)
-	f.side = addChoice(cmd, "side", "", "which cluster to print for, if Argo CD has its own",
+	addChoice(c, &f.options.Side, "side", "", "which cluster to print for, if Argo CD has its own",
 		install.Both, install.Hub, install.Spoke)
-	f.runsOn = addChoice(cmd, "runs-on", "", "with --side, which cluster runs the controller",
+	addChoice(c, &f.options.RunsOn, "runs-on", "", "with --side, which cluster runs the controller",
 		install.Spoke, install.Hub)
-	f.clusters = addClusterAndHubFlags(cmd)
-	f.out = addOutFlags(cmd)
+	f.clusters = addClusterAndHubFlags(c.Command)
+	f.out = c.outFlags()
 
-	flags := cmd.Flags()
+	flags := c.Flags()
 	flags.BoolVar(&f.fromCluster, "from-cluster", false, "ask the cluster for what the other flags leave open")
 	flags.StringVar(&f.kubernetes, "kube-version", install.OldestSupported.String(),
 		"the Kubernetes that you run, as `X.Y`")
@@ -57,32 +58,37 @@ what it chose. A flag that you give wins. Without it, no cluster is contacted.`,
 		"the controller's image, as a `REF` that your cluster can pull")
 	flags.BoolVar(&f.options.ProtectWorkflows, "protect-workflows", false,
 		"refuse writes that turn a Succeeded Workflow into Error or Failed")
-	return cmd
+	return c.does(func(r command.Run, _ []string) error { return f.run(c.Context(), r, flags) })
 }
 
-func (f *manifestsFlags) run(cmd *cobra.Command, _ []string) error {
-	if err := f.check(cmd.Flags()); err != nil {
-		return err
-	}
-	if f.fromCluster {
-		if err := f.askCluster(cmd); err != nil {
+func (f *manifestsFlags) run(ctx context.Context, r command.Run, flags *pflag.FlagSet) error {
+	// The project's version is passed on to the controller, unless the cluster is asked for it.
+	if r.Version.InProject() && !flags.Changed("argocd-version") && !f.fromCluster {
+		r.Notef("%s: these manifests are for Argo CD %s", r.Version, r.Version.Value.Full())
+		if err := flags.Set("argocd-version", r.Version.Value.Full()); err != nil {
 			return err
 		}
 	}
-	o, err := f.read(cmd.Flags())
+	if err := f.check(flags); err != nil {
+		return err
+	}
+	if f.fromCluster {
+		if err := f.askCluster(ctx, r, flags); err != nil {
+			return err
+		}
+	}
+	o, err := f.read(flags)
 	if err != nil {
 		return err
 	}
-	if !cmd.Flags().Changed("image") && o.HasController() {
-		notef(cmd, "no image is published; build one, and name it with --image")
+	if !flags.Changed("image") && o.HasController() {
+		r.Notef("no image is published; build one, and name it with --image")
 	}
 	notes, err := o.Fit()
-	if !cmd.Flags().Changed("kube-version") && !o.DryRun && o.HasWorkloads() {
-		notef(cmd, "assumed Kubernetes %s; give yours with --kube-version if it is earlier, or to use a policy", o.Kubernetes)
+	if !flags.Changed("kube-version") && !o.DryRun && o.HasWorkloads() {
+		r.Notef("assumed Kubernetes %s; give yours with --kube-version if it is earlier, or to use a policy", o.Kubernetes)
 	}
-	for _, note := range append(notes, f.behavior.userNotes()...) {
-		notef(cmd, "%s", note)
-	}
+	r.Note(append(notes, f.behavior.userNotes()...)...)
 	if err != nil {
 		return err
 	}
@@ -91,10 +97,10 @@ func (f *manifestsFlags) run(cmd *cobra.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
-	if f.out.dir != "" {
-		return f.out.write(cmd, []generator.File{{Path: "hookhealth.yaml", Content: []byte(checksum.Add(string(content)))}})
+	if f.out.Dir != "" {
+		return r.Save(*f.out, generator.File{Path: "hookhealth.yaml", Content: []byte(checksum.Add(string(content)))})
 	}
-	_, err = cmd.OutOrStdout().Write(content)
+	_, err = r.Stdout.Write(content)
 	return err
 }
 
@@ -103,7 +109,7 @@ func (f *manifestsFlags) check(flags *pflag.FlagSet) error {
 	if f.options.Image == "" || strings.ContainsAny(f.options.Image, " \t\r\n") {
 		return errors.New("--image must name an image, such as registry.example.com/hookhealth:1")
 	}
-	if f.side.value == install.Both && flags.Changed("runs-on") {
+	if f.options.Side == install.Both && flags.Changed("runs-on") {
 		return errors.New("--runs-on needs --side hub or --side spoke")
 	}
 	if _, err := install.ParseKubernetes(f.kubernetes); err != nil {
@@ -134,10 +140,64 @@ func (f *manifestsFlags) read(flags *pflag.FlagSet) (install.Options, error) {
 	o.DryRun = f.behavior.dryRun
 	o.ReleaseKinds = f.behavior.releaseKinds
 	o.Args = f.behavior.args()
-	o.Side = f.side.value
-	o.RunsOn = f.runsOn.value
 	if flags.Changed("admission") {
-		o.Admission = f.admission.value
+		o.Admission = f.admission
 	}
 	return o, nil
+}
+
+// checkClusterFlags refuses a kubeconfig that would not be used, or is missing.
+func (f *manifestsFlags) checkClusterFlags(flags *pflag.FlagSet) error {
+	if !f.fromCluster {
+		for _, name := range []string{"kubeconfig", "context", "argocd-kubeconfig"} {
+			if flags.Changed(name) {
+				return fmt.Errorf("--%s needs --from-cluster", name)
+			}
+		}
+		return nil
+	}
+	hasHub, hasSides := f.clusters.hub != "", f.options.Side != install.Both
+	if hasHub && !hasSides {
+		return errors.New("--argocd-kubeconfig needs --side hub or --side spoke")
+	}
+	if hasSides && !hasHub {
+		return errors.New("--from-cluster with --side reads both clusters; " +
+			"pass --argocd-kubeconfig for the hub, and --kubeconfig or --context for the spoke")
+	}
+	return nil
+}
+
+// askCluster sets the flags that the user left out as if they had been given, so
+// that they are checked and passed on like any other.
+func (f *manifestsFlags) askCluster(ctx context.Context, r command.Run, flags *pflag.FlagSet) error {
+	cluster, hub, err := f.clusters.loadForOneRun()
+	if err != nil {
+		return err
+	}
+	found, err := detect.Take(ctx, detect.Options{
+		Cluster:         cluster,
+		Hub:             hub,
+		ArgoCDNamespace: f.behavior.argoCDNamespace,
+		ReleaseKinds:    f.behavior.releaseKinds,
+		Given:           givenFlags(flags),
+	})
+	if err != nil {
+		return err
+	}
+
+	r.Note(found.Notes...)
+	for name, value := range found.Flags {
+		if err := flags.Set(name, value); err != nil {
+			return err
+		}
+	}
+	f.options.Served = found.Served
+	f.options.Plurals = found.Plurals
+	return nil
+}
+
+func givenFlags(flags *pflag.FlagSet) map[string]string {
+	given := map[string]string{}
+	flags.Visit(func(flag *pflag.Flag) { given[flag.Name] = strings.Join(valuesOf(flag), ",") })
+	return given
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/argocd/argocdcm"
+	"github.com/hookhealth/hookhealth/internal/argocd/builtin/gocheck"
 	"github.com/hookhealth/hookhealth/internal/kube/redact"
 	"github.com/hookhealth/hookhealth/lua"
 )
@@ -59,7 +60,7 @@ func (e Evaluator) Answer(obj map[string]any) Answer {
 }
 
 func (e Evaluator) answer(obj map[string]any) Answer {
-	found := e.Scripts.Lookup(health.GroupKindOf(obj))
+	found := e.scripts.Lookup(health.GroupKindOf(obj))
 	if len(found) == 0 {
 		return e.stockAnswer(obj)
 	}
@@ -127,4 +128,67 @@ func (e Evaluator) withEffects(answer Answer) Answer {
 		answer.Effects = e.Version.Effects(answer.Status, answer.Error != "")
 	}
 	return answer
+}
+
+// GoSource is the source of an answer from one of Argo CD's checks in Go.
+const GoSource = "built-in Go check"
+
+// A Builtin is what Argo CD answers with no customization, for a kind that it has
+// a check for.
+type Builtin struct {
+	Language argocd.Language `json:"language"`
+	Answer
+	// Hidden is set if a script in argocd-cm answers in its place.
+	Hidden bool `json:"hidden,omitempty"`
+}
+
+// NeedsSource reports whether the answer is unknown for want of Argo CD's source.
+func (b *Builtin) NeedsSource() bool { return b != nil && b.Gap.Reason == noSource }
+
+const noSource = "Argo CD has a built-in Lua check for this kind, and its source was not given"
+
+// stockAnswer returns an object's health in an Argo CD with no customization.
+func (e Evaluator) stockAnswer(obj map[string]any) Answer {
+	gk := health.GroupKindOf(obj)
+	check, hasCheck := e.Catalog().Lookup(gk)
+	switch {
+	case !hasCheck || e.Version.SkipsHealthCheck(obj):
+		return e.settle(Answer{NoHealth: true}, obj)
+	case check.Language == argocd.Go:
+		return e.goAnswer(obj)
+	case e.source == nil:
+		return Answer{Gap: Gap{Reason: noSource, Fix: e.SourceFix}}
+	}
+	script, err := e.source.Script(gk)
+	if err != nil {
+		return Answer{Gap: Gap{Reason: err.Error(), Fix: "make the file readable, or get the source again"}}
+	}
+	return e.scriptAnswer(script, obj)
+}
+
+func (e Evaluator) goAnswer(obj map[string]any) Answer {
+	result, err := gocheck.Health(e.Version, obj, e.Now)
+	switch {
+	case errors.Is(err, gocheck.ErrCheckFails):
+		return e.withEffects(Answer{Result: result, Source: GoSource, Error: err.Error()})
+	case err != nil:
+		return Answer{Source: GoSource, Gap: Gap{Reason: err.Error(), Fix: "correct the object, or take it from kubectl get -o yaml"}}
+	}
+	return e.settle(Answer{Result: result, Source: GoSource}, obj)
+}
+
+// dependsOnVersion reports whether the version is only assumed, and the oldest Argo CD would
+// give an object another status than that of its answer.
+func (e Evaluator) dependsOnVersion(obj map[string]any, answer Answer) bool {
+	if !e.Version.IsAssumed() {
+		return false
+	}
+	e.Version = argocd.Oldest()
+	hasScript := len(e.scripts.Lookup(health.GroupKindOf(obj))) > 0
+	if hasScript && !e.Version.SkipsHealthCheck(obj) {
+		// Every version reads a script's status alike, but not the lack of one.
+		return answer.Known() && (answer.Status == "" || answer.Source == GoSource)
+	}
+	oldest := e.answer(obj)
+	return oldest.Known() != answer.Known() || oldest.Label() != answer.Label()
 }

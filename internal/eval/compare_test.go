@@ -2,24 +2,32 @@ package eval_test
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"sigs.k8s.io/yaml"
 
 	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/eval"
-	"github.com/hookhealth/hookhealth/internal/yamlfile"
+	"github.com/hookhealth/hookhealth/internal/kube"
 	"github.com/hookhealth/hookhealth/lua"
 )
 
-func object(t *testing.T, text string) map[string]any {
+func object(t *testing.T, text string) kube.Object {
 	t.Helper()
-	var obj map[string]any
-	require.NoError(t, yaml.Unmarshal([]byte(text), &obj))
-	return obj
+	outcomes := slices.Collect(kube.Map(kube.Stream("f.yaml", strings.NewReader(text)).Files, func(o kube.Object) kube.Object { return o }))
+	require.NoError(t, outcomes[0].Err)
+	return outcomes[0].Results[0]
+}
+
+func stock(t *testing.T) eval.Evaluator {
+	t.Helper()
+	e, err := eval.New(lua.Options{}, nil, nil, nil)
+	require.NoError(t, err)
+	return e
 }
 
 // withData returns an Argo CD whose argocd-cm has one key.
@@ -27,11 +35,7 @@ func withData(t *testing.T, version, name, value string) eval.Evaluator {
 	t.Helper()
 	v, err := argocd.ParseVersion(version)
 	require.NoError(t, err)
-	file, err := yamlfile.Parse("cm.yaml", fmt.Appendf(nil, "{kind: ConfigMap, data: {%q: %q}}", name, value))
-	require.NoError(t, err)
-	e, err := eval.ForConfig([]*yamlfile.File{file}, nil, lua.Options{Version: v})
-	require.NoError(t, err)
-	return e
+	return withConfig(t, v, fmt.Sprintf("{kind: ConfigMap, data: {%q: %q}}", name, value))
 }
 
 func TestWhatCountsAsAChange(t *testing.T) {
@@ -67,7 +71,7 @@ func TestWhatCountsAsAChange(t *testing.T) {
 	} {
 		obj := object(t, "{apiVersion: v1, kind: Queue}")
 		if c.hook != "" {
-			obj["metadata"] = map[string]any{"annotations": map[string]any{argocd.HookAnnotation: c.hook}}
+			obj = object(t, fmt.Sprintf("{apiVersion: v1, kind: Queue, metadata: {annotations: {%s: %q}}}", argocd.HookAnnotation, c.hook))
 		}
 		comparer := eval.Comparer{
 			Before: withData(t, c.version, key+"Queue", c.before),
@@ -90,7 +94,7 @@ func TestAHookThatOnlyOneVersionRunsIsSaidNeverToHaveRun(t *testing.T) {
 }
 
 func TestWhatIsNotKnownIsNeverUnchanged(t *testing.T) {
-	stock := eval.Stock(argocd.Version{})
+	stock := stock(t)
 	rivals := withData(t, "3.6", argocd.BlobKey, `{"a.com/*": {health.lua: "return {}"}, "*.com/*": {health.lua: "return nil"}}`)
 	prying := withData(t, "3.6", key+"Queue", `dofile("absent.lua")`)
 	greedy := withData(t, "3.6", key+"Queue", `local t = {} t[2e6] = 1 return {status = "Healthy"}`)
@@ -115,21 +119,21 @@ func TestWhatIsNotKnownIsNeverUnchanged(t *testing.T) {
 }
 
 func TestWildcardsThatAgreeAreAnAnswer(t *testing.T) {
-	assert.Equal(t, "Healthy", evaluator(t).Answer(object(t, "{apiVersion: a.com/v1, kind: Any}")).Label())
+	assert.Equal(t, "Healthy", evaluator(t).Answer(object(t, "{apiVersion: a.com/v1, kind: Any}").Unstructured()).Label())
 }
 
 func TestTheGoChecksSeeTheGivenTime(t *testing.T) {
 	obj := object(t, `{apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler, status: {conditions: [
   {type: ScalingActive, status: "False", reason: FailedGetResourceMetric, lastTransitionTime: "2026-01-01T00:00:00Z"}]}}`)
-	e := eval.Stock(argocd.Version{})
+	e := stock(t)
 	e.Now = time.Date(2026, 1, 1, 0, 0, 30, 0, time.UTC)
-	assert.Equal(t, "Progressing", e.Answer(obj).Label())
+	assert.Equal(t, "Progressing", e.Answer(obj.Unstructured()).Label())
 	e.Now = e.Now.Add(time.Hour)
-	assert.Equal(t, "Degraded", e.Answer(obj).Label())
+	assert.Equal(t, "Degraded", e.Answer(obj.Unstructured()).Label())
 }
 
 func TestASummaryKeepsAFewExamplesAndPutsSyncsFirst(t *testing.T) {
-	comparer := eval.Comparer{Before: eval.Stock(argocd.Version{}), After: evaluator(t)}
+	comparer := eval.Comparer{Before: stock(t), After: evaluator(t)}
 	var summary eval.Summary
 	for range 100 {
 		summary.Add(comparer.Object(object(t, "{apiVersion: v1, kind: Queue, status: {phase: Healthy}}")))

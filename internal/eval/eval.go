@@ -1,25 +1,25 @@
 // Package eval works out the health that Argo CD would give an object: which check
 // runs, what it answers, and what that does to a sync.
 //
-// Start with [Evaluator.Files], or with [Comparer.Object] for the same object under
+// Start with [New] and [Evaluator.Object], or with [Comparer.Object] for the same object under
 // two Argo CDs. Package report prints the results.
 package eval
 
 import (
-	"cmp"
 	"fmt"
-	"io"
-	"iter"
 	"time"
 
+	"github.com/hookhealth/hookhealth/generator"
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/argocd/argocdcm"
 	"github.com/hookhealth/hookhealth/internal/argocd/builtin"
 	"github.com/hookhealth/hookhealth/internal/argocd/ignore"
 	"github.com/hookhealth/hookhealth/internal/eval/ruleset"
+	"github.com/hookhealth/hookhealth/internal/kube"
 	"github.com/hookhealth/hookhealth/internal/kube/redact"
-	"github.com/hookhealth/hookhealth/internal/yamlfile/input"
+	"github.com/hookhealth/hookhealth/internal/yamlfile"
+	"github.com/hookhealth/hookhealth/lua"
 )
 
 // Terminating is the source of the answer for an object that is being deleted,
@@ -28,11 +28,8 @@ const Terminating = "deletionTimestamp"
 
 // An Evaluator stands for one Argo CD. It is safe for concurrent use.
 type Evaluator struct {
-	Scripts *argocdcm.Scripts
-	Version argocd.Version
-	// Source holds Argo CD's own Lua checks, and may be nil. SourceFix is then the
-	// fix of each answer that needs it.
-	Source    *builtin.Source
+	argocd.Instance
+	// SourceFix is the fix of each answer that needs Argo CD's source, if that was not given.
 	SourceFix string
 	// Now is the time that Argo CD's Go checks see.
 	Now time.Time
@@ -42,24 +39,36 @@ type Evaluator struct {
 	// bundle's scripts have rules.
 	Explain bool
 
-	rules  map[*argocdcm.Script]*ruleset.Set
-	ignore *ignore.Rules
+	scripts *argocdcm.Scripts
+	source  *builtin.Source
+	rules   map[*argocdcm.Script]*ruleset.Set
+	ignore  *ignore.Rules
 }
 
-// Files evaluates the objects in some files and folders, as [input.MapObjects]
-// reads them.
-func (e Evaluator) Files(paths []string, stdin io.Reader) iter.Seq[input.Outcome[Evaluation]] {
-	return input.MapObjects(paths, stdin, e.object)
+// New returns an Argo CD with some configs, and with a bundle laid over them unless that is nil.
+// The source may be nil too.
+func New(sandbox lua.Options, source *builtin.Source, configs []*yamlfile.File, bundle *generator.Bundle) (Evaluator, error) {
+	scripts, err := argocdcm.LoadScripts(configs, bundle.Customizations(), sandbox)
+	if err != nil {
+		return Evaluator{}, err
+	}
+	e := Evaluator{Instance: scripts.Instance, scripts: scripts, source: source, rules: ruleset.Behind(scripts, bundle)}
+	if source != nil {
+		// It is more to be trusted than the table, since it is of one patch.
+		e.Shipped = source.Catalog
+	}
+	e.ignore, e.IgnoreErr = ignore.New(e.Config, e.Version)
+	return e, nil
 }
 
-func (e Evaluator) object(obj map[string]any) Evaluation {
-	gk := health.GroupKindOf(obj)
-	var v Evaluation
+// Object evaluates one object.
+func (e Evaluator) Object(object kube.Object) Evaluation {
+	gk, obj := object.Kind, object.Unstructured()
+	v := Evaluation{Namespace: object.Namespace, Name: object.Name}
 	_, v.Kind = gk.Split()
-	v.Namespace, v.Name = nameOf(obj)
 
 	stock := e.stockAnswer(obj)
-	found := e.Scripts.Lookup(gk)
+	found := e.scripts.Lookup(gk)
 	switch {
 	case e.Version.SkipsHealthCheck(obj):
 		v.set(stock)
@@ -72,7 +81,7 @@ func (e Evaluator) object(obj map[string]any) Evaluation {
 		e.addRule(&v, found[0], obj)
 	}
 
-	if check, hasCheck := e.builtinCheck(gk); hasCheck {
+	if check, hasCheck := e.Catalog().Lookup(gk); hasCheck {
 		v.Builtin = &Builtin{Language: check.Language, Answer: stock, Hidden: len(found) > 0 && v.FallsThrough != GoCheck}
 	}
 	v.DependsOnVersion = e.dependsOnVersion(obj, v.Answer())
@@ -85,20 +94,11 @@ func (e Evaluator) object(obj map[string]any) Evaluation {
 	return v
 }
 
-func nameOf(obj map[string]any) (namespace, name string) {
-	metadata, _ := obj["metadata"].(map[string]any)
-	text := func(key string) string {
-		value, _ := metadata[key].(string)
-		return value
-	}
-	return text("namespace"), cmp.Or(text("name"), text("generateName"))
-}
-
 // leaveToStock records that no script of argocd-cm applies. The status stays empty,
 // unless it is the one that any terminating object gets.
 func (e Evaluator) leaveToStock(v *Evaluation, stock Answer, obj map[string]any) {
 	gk := health.GroupKindOf(obj)
-	_, hasCheck := e.builtinCheck(gk)
+	_, hasCheck := e.Catalog().Lookup(gk)
 	_, isTerminating := e.Version.TerminatingHealth(obj)
 	v.Effects = stock.Effects
 	switch {

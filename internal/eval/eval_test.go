@@ -1,10 +1,6 @@
 package eval_test
 
 import (
-	"io/fs"
-	"os"
-	"slices"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -12,8 +8,8 @@ import (
 
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/argocd"
-	"github.com/hookhealth/hookhealth/internal/argocd/argocdcm"
 	"github.com/hookhealth/hookhealth/internal/eval"
+	"github.com/hookhealth/hookhealth/internal/yamlfile"
 	"github.com/hookhealth/hookhealth/lua"
 )
 
@@ -34,18 +30,21 @@ const key = "resource.customizations.health."
 
 func evaluator(t *testing.T) eval.Evaluator {
 	t.Helper()
-	scripts, err := argocdcm.ParseScripts("cm.yaml", []byte(config), lua.Options{})
-	require.NoError(t, err)
-	return eval.Evaluator{Scripts: scripts}
+	return withConfig(t, argocd.Version{}, config)
 }
 
-func evaluate(t *testing.T, object string) eval.Evaluation {
+func withConfig(t *testing.T, version argocd.Version, config string) eval.Evaluator {
 	t.Helper()
-	outcomes := slices.Collect(evaluator(t).Files([]string{"-"}, strings.NewReader(object)))
-	require.Len(t, outcomes, 1)
-	require.NoError(t, outcomes[0].Err)
-	require.Len(t, outcomes[0].Results, 1)
-	return outcomes[0].Results[0]
+	file, err := yamlfile.Parse("cm.yaml", []byte(config))
+	require.NoError(t, err)
+	e, err := eval.New(lua.Options{Version: version}, nil, []*yamlfile.File{file}, nil)
+	require.NoError(t, err)
+	return e
+}
+
+func evaluate(t *testing.T, text string) eval.Evaluation {
+	t.Helper()
+	return evaluator(t).Object(object(t, text))
 }
 
 func TestEvaluations(t *testing.T) {
@@ -91,30 +90,4 @@ func TestAFailureIsPlacedInTheUsersFile(t *testing.T) {
 func TestAClosedLibraryIsPointedOut(t *testing.T) {
 	got := evaluate(t, "{apiVersion: v1, kind: Loud}")
 	assert.Equal(t, "the script uses a library that is closed; set useOpenLibs for it", got.Note)
-}
-
-func TestFilesKeepsOrderAndGoesOnPastFaults(t *testing.T) {
-	t.Chdir(t.TempDir())
-	const file = "{apiVersion: v1, kind: A}\n---\n[{apiVersion: v1, kind: B}, not an object]\n"
-	require.NoError(t, os.WriteFile("a.yaml", []byte(file), 0o644))
-
-	var kinds []string
-	var errs []error
-	stdin := strings.NewReader("{apiVersion: v1, kind: C}")
-	for outcome := range evaluator(t).Files([]string{"a.yaml", "absent.yaml", "-"}, stdin) {
-		for _, v := range outcome.Results {
-			kinds = append(kinds, v.Kind)
-		}
-		errs = append(errs, outcome.Err)
-	}
-	assert.Equal(t, []string{"A", "B", "C"}, kinds)
-	require.Len(t, errs, 4)
-	require.NoError(t, errs[0])
-	require.ErrorContains(t, errs[1], "a.yaml:3:1: not a Kubernetes object")
-	require.ErrorIs(t, errs[2], fs.ErrNotExist)
-	require.NoError(t, errs[3])
-}
-
-func TestAnEmptyInputYieldsNothing(t *testing.T) {
-	assert.Empty(t, slices.Collect(evaluator(t).Files([]string{"-"}, strings.NewReader(""))))
 }

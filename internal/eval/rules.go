@@ -3,11 +3,9 @@ package eval
 import (
 	"fmt"
 
-	"github.com/hookhealth/hookhealth/generator"
 	"github.com/hookhealth/hookhealth/health/celrules"
 	"github.com/hookhealth/hookhealth/internal/argocd/argocdcm"
 	"github.com/hookhealth/hookhealth/internal/eval/ruleset"
-	"github.com/hookhealth/hookhealth/lua"
 )
 
 // A Rule is one rule of the check that answered.
@@ -45,22 +43,6 @@ const (
 	False   Truth = "false"
 	Errored Truth = "error"
 )
-
-// ForBundle returns an evaluator that runs a bundle's scripts, and knows their rules.
-func ForBundle(bundle *generator.Bundle, sandbox lua.Options) Evaluator {
-	return newEvaluator(argocdcm.NewScripts(bundle.Customizations(), nil, sandbox), sandbox.Version).withRules(bundle)
-}
-
-// withRules returns the evaluator with the rules of the scripts that it has from a bundle.
-func (e Evaluator) withRules(bundle *generator.Bundle) Evaluator {
-	e.rules = map[*argocdcm.Script]*ruleset.Set{}
-	for _, script := range e.Scripts.All() {
-		if check, ok := bundle.Check(script.GroupKind); ok {
-			e.rules[script] = ruleset.New(check, script.Options)
-		}
-	}
-	return e
-}
 
 // addRule records which rule gave the evaluation its result, if one did.
 func (e Evaluator) addRule(v *Evaluation, script *argocdcm.Script, obj map[string]any) {

@@ -14,6 +14,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/hookhealth/hookhealth/internal/lint"
+	"github.com/hookhealth/hookhealth/internal/lint/linttest"
 )
 
 // rendered returns manifests of about 4 KiB each. One in ten has a finding.
@@ -54,19 +55,17 @@ func timed(f func()) float64 {
 // BenchmarkLint compares lint with parsing alone, and with itself on ten times
 // the input. Parsing uses one core, so run it with -cpu 1 too.
 func BenchmarkLint(b *testing.B) {
-	small, large := rendered(5000), rendered(50_000)
-	linting := func(input []byte, count int) float64 {
+	small, large := string(rendered(5000)), string(rendered(50_000))
+	linting := func(input string, count int) float64 {
 		return timed(func() {
-			linter := lint.New(lint.Options{})
-			require.NoError(b, linter.Add("f.yaml", bytes.NewReader(input)))
-			require.Len(b, linter.Report().Findings, count/10)
+			require.Len(b, linttest.Findings(b, lint.Options{}, "f.yaml", input), count/10)
 		})
 	}
 	var parsed, linted, tenfold float64
 	for b.Loop() {
 		for range 3 {
 			parsed += timed(func() {
-				for decoder := yaml.NewDecoder(bytes.NewReader(small)); ; {
+				for decoder := yaml.NewDecoder(strings.NewReader(small)); ; {
 					if err := decoder.Decode(new(yaml.Node)); errors.Is(err, io.EOF) {
 						return
 					} else if err != nil {

@@ -1,13 +1,12 @@
 package lint_test
 
 import (
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"github.com/hookhealth/hookhealth/internal/lint"
+	"github.com/hookhealth/hookhealth/internal/lint/linttest"
 )
 
 func TestAnExcerptHasOnlyTheFieldAtFault(t *testing.T) {
@@ -25,10 +24,9 @@ func TestAnExcerptHasOnlyTheFieldAtFault(t *testing.T) {
 		{"invalid-check", "kind: A\nrules:\n  - when: a.b # a\n    status: Healthy\n  - status: Healthy\n", "  - when: a.b"},
 		{"invalid-check", "kind: A\nrules:\n  - when: >-\n      true &&\n      a.b\n    status: Healthy\n  - status: Healthy\n", "      a.b"},
 	} {
-		linter := lint.New(lint.Options{})
-		require.NoError(t, linter.Add("a.yaml", strings.NewReader(c.text)))
+		findings := linttest.Findings(t, lint.Options{}, "a.yaml", c.text)
 		var excerpts []string
-		for _, f := range linter.Report().Findings {
+		for _, f := range findings {
 			if f.Rule == c.rule {
 				excerpts = append(excerpts, f.Source)
 			}

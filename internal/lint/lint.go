@@ -1,8 +1,8 @@
 // Package lint finds broken customizations in argocd-cm, faults in rule files, and
-// doomed hooks in rendered manifests.
+// doomed hooks in rendered manifests. It reads no file: values go in, and findings come out.
 //
-// Start with [New]. This package is only the runner: it walks folders, hands each
-// document to the packages of rules, and puts their findings in order.
+// Give each document to [Options.Read], and the sum of their [Facts] to [Options.Findings].
+// The rules are in the packages below this one:
 //
 //   - keys checks the keys and values of argocd-cm.
 //   - installer checks the file that they are kept in, such as Helm values.
@@ -13,221 +13,181 @@
 //   - manifest checks objects, one at a time and as a whole Application.
 //   - deadlock checks what they need from each other against the order of a sync.
 //
-// To add a rule, copy a file named rule_*.go in one of those packages, put an
-// example in testdata, and run "make generate" to bring docs/lint.md up to date.
-// For a new kind of input, add a package like them, list it in [Families], and
-// call it from document.go.
+// To add a rule, copy a file named rule_*.go in one of those packages, list it in that
+// package's Family, put an example in testdata, and run "make generate" for docs/lint.md.
 package lint
 
 import (
 	"cmp"
-	"io"
+	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 
-	"github.com/hookhealth/hookhealth/controller/lifecycle"
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/argocd"
-	"github.com/hookhealth/hookhealth/internal/argocd/builtin"
 	"github.com/hookhealth/hookhealth/internal/kube/crd"
 	"github.com/hookhealth/hookhealth/internal/kube/kinds"
-	"github.com/hookhealth/hookhealth/internal/kube/kustomize"
+	"github.com/hookhealth/hookhealth/internal/lint/deadlock"
 	"github.com/hookhealth/hookhealth/internal/lint/finding"
+	"github.com/hookhealth/hookhealth/internal/lint/installer"
+	"github.com/hookhealth/hookhealth/internal/lint/keys"
 	"github.com/hookhealth/hookhealth/internal/lint/manifest"
 	"github.com/hookhealth/hookhealth/internal/lint/override"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 	"github.com/hookhealth/hookhealth/internal/lint/rulefile"
 	"github.com/hookhealth/hookhealth/internal/lint/schema"
-	"github.com/hookhealth/hookhealth/internal/parallel"
-	"github.com/hookhealth/hookhealth/internal/plan"
+	"github.com/hookhealth/hookhealth/internal/lint/script"
+	"github.com/hookhealth/hookhealth/internal/machine/parallel"
+	"github.com/hookhealth/hookhealth/internal/plan/order"
+	"github.com/hookhealth/hookhealth/internal/suggest"
+	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
-// Options says what is true of the cluster.
+// Options says what is true of the cluster, and which rules run.
 type Options struct {
-	Version argocd.Version
-	// AssumesVersion is set if the user gave no version, for [Linter.DependsOnVersion].
-	AssumesVersion bool
-	// Source, if it is set, says which Lua checks Argo CD ships, in place of the table.
-	Source *builtin.Source
-	// Admission is set if hookhealth's admission layer, and so its bundle, is
-	// installed.
-	Admission bool
-	// KeepJobs and ServerSideDiff are the controller's, as in [lifecycle.Policy].
-	KeepJobs       lifecycle.KeepJobs
-	ServerSideDiff bool
+	// Cluster may have a Config to go by, which is not itself linted.
+	rule.Cluster
 	// Disabled lists rules by ID.
 	Disabled []string
-	// PassOver, if it is set, picks the files in a folder that are not to be read.
-	PassOver func(name string) bool
-
-	// OneApplication takes all the input for one Application, and not each folder.
-	OneApplication bool
-	// Destination is the namespace of the objects that name none, if it is known.
-	Destination string
-	// Config, if it is set, is an argocd-cm to go by. It is not itself linted.
-	Config argocd.Customizations
-	// Layered, if it is set, is the argocd-cm that several files of the input make together.
-	Layered argocd.Customizations
+	// Application, if it is set, is the one that all the objects belong to. Otherwise
+	// each folder is taken for one.
+	Application *argocd.Application
 }
 
-// A Linter gathers input. Rules that need several objects run at the end.
-type Linter struct {
-	cluster rule.Cluster
-	options Options
-
-	// report has the findings of the rules that need only one document.
-	report finding.Report
-	// folders has the objects in each folder, which are taken for one Application.
-	folders map[string][]manifest.Summary
-	// manifests has the same objects in the order in which they were read, for a plan.
-	manifests []plan.Manifest
-	// customizations has every argocd-cm, in whichever folder.
-	customizations []argocd.Customizations
-	// checks has the check in every rule file, in whichever folder.
-	checks []rulefile.Summary
-	// scripts has the scripts of every argocd-cm.
-	scripts []override.Custom
-	// fluxKinds has the kinds that Flux's healthCheckExprs cover, since --rules takes those too.
-	fluxKinds []health.GroupKind
-	// crds has every CRD, in whichever folder, and pending the checks that wait for them.
-	crds    crd.Set
-	pending [][]pendingCheck
-	// added has the paths of the files that have been read.
-	added          map[string]bool
-	kustomizations kustomize.Index
-	// unlisted has the manifests that a kustomization left out when their folder was walked.
-	unlisted []string
-	// checked has those of the added files that held something to check.
-	checked   map[string]bool
-	unchecked []Unchecked
-	// oldest is given the same input as the oldest Argo CD, if the version is only assumed.
-	oldest *Linter
-}
-
-// New returns a linter with no input.
-func New(options Options) *Linter {
-	l := &Linter{
-		cluster: rule.Cluster{
-			Version:        options.Version,
-			ArgoCDSource:   options.Source,
-			Admission:      options.Admission,
-			KeepJobs:       options.KeepJobs,
-			ServerSideDiff: options.ServerSideDiff,
-			Layered:        options.Layered,
-		},
-		options: options,
-		folders: map[string][]manifest.Summary{},
-		crds:    crd.Set{},
-		added:   map[string]bool{},
-		checked: map[string]bool{},
+// Findings runs the rules that need several documents, and returns the findings of all in
+// order of file and line. The list is never nil, so that JSON shows an empty one as [].
+func (o Options) Findings(f Facts) []finding.Finding {
+	configs := f.configs
+	if o.Config != nil {
+		configs = append([]argocd.Customizations{o.Config}, configs...)
 	}
-	if options.AssumesVersion {
-		options.Version, options.AssumesVersion = argocd.Oldest(), false
-		l.oldest = New(options)
-	}
-	if options.Config != nil {
-		l.customizations = append(l.customizations, options.Config)
-	}
-	return l
-}
-
-// Add lints one stream, on every core. With an error it adds nothing.
-func (l *Linter) Add(name string, r io.Reader) error {
-	all, err := l.checkStream(name, kustomize.Plain, r)
-	if err != nil {
-		return err
-	}
-	l.keep(name, all)
-	return nil
-}
-
-// keep adds what came of one stream.
-func (l *Linter) keep(name string, all outcome) {
-	if l.oldest != nil {
-		l.oldest.keep(name, *all.onOldest)
-	}
-	l.fluxKinds = append(l.fluxKinds, all.fluxKinds...)
-	if all.isEmpty() {
-		l.report.Skipped++
-		return
-	}
-	l.report.Checked++
-	// A kustomization is an object, but only names the files that hold the manifests.
-	if !kustomize.IsKustomization(name) || len(all.customizations)+len(all.findings) > 0 {
-		l.checked[identity(name)] = true
-	}
-	l.report.Findings = append(l.report.Findings, l.enabled(all.findings)...)
-	l.customizations = append(l.customizations, all.customizations...)
-	l.checks = append(l.checks, all.checks...)
-	l.scripts = append(l.scripts, all.scripts...)
-	l.pending = append(l.pending, all.pending)
-	for _, definition := range all.crds {
-		l.crds.Add(definition)
-	}
-	folder := filepath.Dir(name)
-	if l.options.OneApplication {
-		folder = ""
-		l.manifests = append(l.manifests, all.manifests...)
-	}
-	l.folders[folder] = append(l.folders[folder], all.objects...)
-}
-
-// Report returns the findings, in order of file and line.
-func (l *Linter) Report() finding.Report {
-	// The list is never nil, so that JSON shows no findings as [].
-	findings := append([]finding.Finding{}, l.report.Findings...)
-	customs := slices.Clone(l.scripts)
-	ruleKinds := slices.Clone(l.fluxKinds)
-	for _, check := range l.checks {
+	o.Config = argocd.Join(configs...)
+	customs, ruleKinds := slices.Clone(f.scripts), slices.Clone(f.fluxKinds)
+	for _, check := range f.checks {
 		if custom, ok := check.Custom(); ok {
-			customs = append(customs, custom)
-			ruleKinds = append(ruleKinds, custom.Kind)
+			customs, ruleKinds = append(customs, custom), append(ruleKinds, custom.Kind)
 		}
 	}
-	findings = append(findings, l.enabled(l.checkPending())...)
-	findings = append(findings, l.enabled(override.Check(l.cluster, customs))...)
-	findings = append(findings, l.enabled(l.checkApplications(ruleKinds))...)
-	findings = append(findings, l.enabled(rulefile.CheckTogether(l.checks, l.customizations))...)
+	findings := o.enabled(slices.Concat(f.findings, o.checkPending(f), override.Check(o.Cluster, customs),
+		o.checkApplications(f.objects, ruleKinds), rulefile.CheckTogether(f.checks, configs)))
 	slices.SortStableFunc(findings, func(a, b finding.Finding) int {
-		return cmp.Or(
-			cmp.Compare(a.File, b.File),
-			cmp.Compare(a.Line, b.Line),
-			cmp.Compare(a.Column, b.Column),
-			cmp.Compare(a.Rule, b.Rule),
-		)
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column), cmp.Compare(a.Rule, b.Rule))
 	})
-
-	report := l.report
-	report.Findings = slices.Compact(findings)
-	report.Unlisted = l.leftOut()
-	return report
+	return append([]finding.Finding{}, slices.Compact(findings)...)
 }
 
-// checkPending runs each file's checks in turn, since they share its documents, and the
-// files in parallel.
-func (l *Linter) checkPending() []finding.Finding {
+// checkPending runs the checks of each document in turn, and the documents in parallel.
+func (o Options) checkPending(f Facts) []finding.Finding {
 	isInInput := map[health.GroupKind]bool{}
-	for _, objects := range l.folders {
-		for _, object := range objects {
-			isInInput[object.Kind] = true
-		}
+	for _, object := range f.objects {
+		isInInput[object.Kind] = true
 	}
-	known := schema.Known{CRDs: l.crds, Exists: func(gk health.GroupKind) bool {
-		shipped, isShipped := l.cluster.Builtin().Lookup(gk)
+	known := schema.Known{CRDs: crd.Set{}, Exists: func(gk health.GroupKind) bool {
+		shipped, isShipped := o.Catalog().Lookup(gk)
 		return isInInput[gk] || kinds.IsBuiltin(gk) || (isShipped && shipped.GroupKind == gk)
 	}}
-	checkFile := func(checks []pendingCheck) (findings []finding.Finding) {
+	for _, definition := range f.crds {
+		known.CRDs.Add(definition)
+	}
+	checkDocument := func(checks []pendingCheck) (findings []finding.Finding) {
 		for _, check := range checks {
 			findings = append(findings, check(known)...)
 		}
 		return findings
 	}
-	return slices.Concat(slices.Collect(parallel.Map(slices.Values(l.pending), checkFile))...)
+	return slices.Concat(slices.Collect(parallel.Map(slices.Values(f.pending), checkDocument))...)
 }
 
 // enabled drops the findings of the rules that the options switch off.
-func (l *Linter) enabled(findings []finding.Finding) []finding.Finding {
-	return slices.DeleteFunc(findings, func(f finding.Finding) bool {
-		return slices.Contains(l.options.Disabled, f.Rule)
-	})
+func (o Options) enabled(findings []finding.Finding) []finding.Finding {
+	return slices.DeleteFunc(findings, func(f finding.Finding) bool { return slices.Contains(o.Disabled, f.Rule) })
+}
+
+// checkApplications runs the rules about several objects.
+func (o Options) checkApplications(objects []manifest.Summary, ruleKinds []health.GroupKind) []finding.Finding {
+	app := manifest.Application{Cluster: o.Cluster, RuleKinds: ruleKinds}
+	if o.Application != nil {
+		app.IsWhole, app.Destination = true, o.Application.Spec.Destination.Namespace
+		app.Objects = withoutReplaced(objects, app.Destination)
+		return manifest.CheckApplication(app)
+	}
+	folders, below := map[string][]manifest.Summary{}, map[string][]manifest.Summary{}
+	for _, object := range objects {
+		folder := filepath.Dir(object.Pos.File)
+		folders[folder] = append(folders[folder], object)
+	}
+	var findings []finding.Finding
+	for _, folder := range slices.Sorted(maps.Keys(folders)) {
+		app.Objects = folders[folder]
+		findings = append(findings, manifest.CheckApplication(app)...)
+		if parent := filepath.Dir(folder); parent != folder && folders[parent] != nil {
+			below[parent] = append(below[parent], app.Objects...)
+		}
+	}
+	// A subfolder is as often an Application of its own, so these are only notes.
+	isKnown := spotsOf(findings)
+	for _, parent := range slices.Sorted(maps.Keys(below)) {
+		app.Objects = slices.Concat(folders[parent], below[parent])
+		for _, f := range manifest.CheckDeadlocks(app) {
+			if at := (spot{f.Rule, f.Pos()}); !isKnown[at] {
+				isKnown[at], f.Severity = true, finding.Note
+				findings = append(findings, f)
+			}
+		}
+	}
+	return findings
+}
+
+// withoutReplaced leaves out the manifests that Argo CD drops for a later one of the same name.
+func withoutReplaced(summaries []manifest.Summary, destination string) []manifest.Summary {
+	objects := make([]*order.Object, len(summaries))
+	for i, summary := range summaries {
+		objects[i] = summary.Object
+	}
+	_, replacedBy := order.Distinct(objects, destination)
+	return slices.DeleteFunc(slices.Clone(summaries), func(s manifest.Summary) bool { return replacedBy[s.Object] != nil })
+}
+
+// A spot is a rule at a place, whatever the words of its finding.
+type spot struct {
+	rule string
+	pos  yamlfile.Pos
+}
+
+func spotsOf(findings []finding.Finding) map[spot]bool {
+	spots := map[spot]bool{}
+	for _, f := range findings {
+		spots[spot{f.Rule, f.Pos()}] = true
+	}
+	return spots
+}
+
+// FailAlike reports whether two lists have their errors and warnings in the same places.
+func FailAlike(a, b []finding.Finding) bool {
+	failures := func(findings []finding.Finding) map[spot]bool {
+		return spotsOf(slices.DeleteFunc(slices.Clone(findings), func(f finding.Finding) bool { return f.Severity == finding.Note }))
+	}
+	return maps.Equal(failures(a), failures(b))
+}
+
+// Families returns every rule, in the order of the manual.
+func Families() []rule.Family {
+	return []rule.Family{
+		keys.Family, installer.Family, script.Family, rulefile.Family, schema.Family, override.Family, manifest.Family, deadlock.Family,
+	}
+}
+
+// CheckID refuses an ID that no rule has, or has had: project files still switch off fails-open.
+func CheckID(id string) error {
+	var ids []string
+	for _, family := range Families() {
+		for _, r := range family.Table() {
+			ids = append(ids, r.ID)
+		}
+	}
+	if slices.Contains(ids, id) || id == "fails-open" {
+		return nil
+	}
+	return fmt.Errorf("unknown rule %q; %s", id, suggest.From(id, ids))
 }

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"flag"
 	"fmt"
+	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -13,25 +15,25 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/kube"
 	"github.com/hookhealth/hookhealth/internal/lint"
 	"github.com/hookhealth/hookhealth/internal/lint/finding"
 	"github.com/hookhealth/hookhealth/internal/lint/linttest"
 )
 
 func run(t require.TestingT, options lint.Options, text string) []finding.Finding {
-	linter := lint.New(options)
-	require.NoError(t, linter.Add("f.yaml", strings.NewReader(text)))
-	return linter.Report().Findings
+	return linttest.Findings(t, options, "f.yaml", text)
 }
 
 func TestExamples(t *testing.T) {
 	severities := map[string]finding.Severity{}
 	for _, family := range lint.Families() {
-		for _, rule := range family.Rules {
+		for _, rule := range family.Table() {
 			severities[rule.ID] = rule.Severity
 		}
 	}
-	untested := slices.DeleteFunc(lint.IDs(), func(id string) bool { return id == "invalid-yaml" }) // which needs a folder
+	untested := slices.DeleteFunc(slices.Collect(maps.Keys(severities)), func(id string) bool { return id == "invalid-yaml" }) // which needs a folder
 	for _, e := range linttest.Examples(t, "testdata") {
 		untested = slices.DeleteFunc(untested, func(id string) bool { return id == e.Rule })
 		t.Run(e.Name, func(t *testing.T) {
@@ -57,11 +59,8 @@ func TestExamples(t *testing.T) {
 func TestWeightsOfDeleteHooksInTwoFilesMayBeOfTwoCharts(t *testing.T) {
 	const job = `{apiVersion: batch/v1, kind: Job,
   metadata: {name: j%[1]d, annotations: {helm.sh/hook: pre-delete, helm.sh/hook-weight: "%[1]d"}}}`
-	for isOneApplication, want := range map[bool]finding.Severity{false: finding.Note, true: finding.Warning} {
-		linter := lint.New(lint.Options{OneApplication: isOneApplication})
-		require.NoError(t, linter.Add("a.yaml", strings.NewReader(fmt.Sprintf(job, 1))))
-		require.NoError(t, linter.Add("b.yaml", strings.NewReader(fmt.Sprintf(job, 2))))
-		findings := linter.Report().Findings
+	for want, app := range map[finding.Severity]*argocd.Application{finding.Note: nil, finding.Warning: {}} {
+		findings := linttest.Findings(t, lint.Options{Application: app}, "a.yaml", fmt.Sprintf(job, 1), "b.yaml", fmt.Sprintf(job, 2))
 		require.Len(t, findings, 2)
 		for _, f := range findings {
 			assert.Equal(t, want, f.Severity)
@@ -72,7 +71,7 @@ func TestWeightsOfDeleteHooksInTwoFilesMayBeOfTwoCharts(t *testing.T) {
 func TestEveryRuleHasAnIDOfItsOwnAndAPlaceInTheManual(t *testing.T) {
 	seen := map[string]bool{}
 	for _, family := range lint.Families() {
-		for _, rule := range family.Rules {
+		for _, rule := range family.Table() {
 			assert.False(t, seen[rule.ID], "%s is used twice", rule.ID)
 			assert.NotEmpty(t, rule.Severity, rule.ID)
 			assert.NotEmpty(t, rule.Doc, rule.ID)
@@ -135,7 +134,7 @@ func TestGeneratedFilesAreFresh(t *testing.T) {
 	want.WriteString(written + mark)
 	for _, family := range lint.Families() {
 		fmt.Fprintf(&want, "\n## %s\n\n| Rule | Severity | Finds |\n|---|---|---|\n", family.Title)
-		for _, rule := range family.Rules {
+		for _, rule := range family.Table() {
 			if rule.BreaksLoad {
 				rule.Doc += " **Argo CD then rejects every customization.**"
 			}
@@ -154,11 +153,25 @@ func FuzzLint(f *testing.F) {
 		f.Add(e.Text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		linter := lint.New(lint.Options{})
-		if linter.Add("f.yaml", strings.NewReader(text)) == nil {
-			for _, f := range linter.Report().Findings {
+		var options lint.Options
+		read := func(doc kube.Document) []finding.Finding {
+			facts, _ := options.Read(doc)
+			return options.Findings(facts)
+		}
+		for piece := range kube.Read(kube.Stream("f.yaml", strings.NewReader(text)).Files, read) {
+			for _, f := range piece.Value {
 				require.Positive(t, f.Line, f)
 			}
 		}
 	})
+}
+
+func TestEveryRuleFileIsListedInItsFamily(t *testing.T) {
+	files, err := filepath.Glob("*/rule_*.go")
+	require.NoError(t, err)
+	require.NotEmpty(t, files)
+	for _, file := range files {
+		id := strings.TrimSuffix(strings.TrimPrefix(filepath.Base(file), "rule_"), ".go")
+		assert.NoError(t, lint.CheckID(strings.ReplaceAll(id, "_", "-")), file)
+	}
 }

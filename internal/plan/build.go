@@ -1,33 +1,29 @@
 package plan
 
 import (
+	"strings"
+
+	"github.com/hookhealth/hookhealth/generator"
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/lint/finding"
 	"github.com/hookhealth/hookhealth/internal/plan/order"
-	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
 type builder struct {
-	Input
-	isDeletion bool
-	used       []*order.Object
-	replacedBy map[*order.Object]*order.Object
-	positions  map[*order.Object]yamlfile.Pos
+	argocd.Instance
+	destination string
+	isDeletion  bool
+	// objects has them all, and used those that no later one of the same name replaces.
+	objects, used []*order.Object
+	replacedBy    map[*order.Object]*order.Object
 	// checks keeps each kind's check, as matching globs is slow.
 	checks map[health.GroupKind]Check
-	// unshown has each object's findings, until its first entry takes them.
-	unshown map[*order.Object][]finding.Finding
 }
 
-func newBuilder(in Input) *builder {
-	b := &builder{Input: in, positions: map[*order.Object]yamlfile.Pos{}, checks: map[health.GroupKind]Check{}}
-	objects := make([]*order.Object, len(in.Manifests))
-	for i, m := range in.Manifests {
-		objects[i] = m.Object
-		b.positions[m.Object] = m.Pos
-	}
-	b.used, b.replacedBy = order.Distinct(objects, in.Destination)
+func newBuilder(instance argocd.Instance, app *argocd.Application, objects []*order.Object) *builder {
+	b := &builder{Instance: instance, destination: app.Spec.Destination.Namespace, objects: objects, checks: map[health.GroupKind]Check{}}
+	b.used, b.replacedBy = order.Distinct(objects, b.destination)
 	return b
 }
 
@@ -35,10 +31,9 @@ func (b *builder) build(ordered order.Plan) Plan {
 	// No list is nil, so that JSON shows an empty one as [].
 	p := Plan{
 		IsDeletion: b.isDeletion, ArgoCDVersion: b.Version.Full(),
-		SeesConfig: len(b.Configs) > 0, AssumesBundle: b.AssumesBundle,
-		Steps: []Step{}, Untouched: []Entry{}, Findings: append([]finding.Finding{}, b.Findings...),
+		SeesConfig: b.Config != nil, AssumesBundle: b.HasBundle,
+		Steps: []Step{}, Untouched: []Entry{}, Findings: []finding.Finding{},
 	}
-	b.unshown, p.Elsewhere = b.placeFindings()
 
 	for _, step := range ordered.Steps {
 		entries := make([]Entry, len(step.Tasks))
@@ -49,44 +44,27 @@ func (b *builder) build(ordered order.Plan) Plan {
 	}
 	namespaces := deletedNamespaces(ordered)
 	for _, o := range ordered.Untouched {
-		p.Untouched = append(p.Untouched, b.untouchedEntry(o, b.whyUntouched(o, namespaces)))
+		p.Untouched = append(p.Untouched, newEntry(o, b.whyUntouched(o, namespaces)))
 	}
-	for _, m := range b.Manifests {
-		if last, isReplaced := b.replacedBy[m.Object]; isReplaced {
-			p.Untouched = append(p.Untouched, b.untouchedEntry(m.Object, whyReplaced(m.Pos, b.positions[last])))
+	for _, o := range b.objects {
+		if last, isReplaced := b.replacedBy[o]; isReplaced {
+			p.Untouched = append(p.Untouched, newEntry(o, whyReplaced(o.Pos, last.Pos)))
 		}
 	}
 	return p
 }
 
-func (b *builder) entry(o *order.Object, notes ...string) Entry {
-	pos := b.positions[o]
-	return Entry{ID: o.ID, Object: o.String(), IsHook: o.Hook.IsHook, File: pos.File, Line: pos.Line, Notes: notes}
-}
-
-func (b *builder) untouchedEntry(o *order.Object, why string) Entry {
-	e := b.entry(o, why)
-	e.Findings = b.takeFindings(o)
-	return e
-}
-
-func (b *builder) takeFindings(o *order.Object) []finding.Finding {
-	findings := b.unshown[o]
-	delete(b.unshown, o)
-	return findings
+func newEntry(o *order.Object, notes ...string) Entry {
+	return Entry{ID: o.ID, Object: o.String(), IsHook: o.IsHook, File: o.Pos.File, Line: o.Pos.Line, Notes: notes, object: o}
 }
 
 func (b *builder) taskEntry(phase argocd.Phase, task order.Task) Entry {
-	e := b.entry(task.Object, b.notesOn(phase, task)...)
-	// A PostDelete hook that a sync left is first deleted, but its findings belong where it runs.
-	if phase != order.Delete || !task.RunsIn(argocd.PostDelete) {
-		e.Findings = b.takeFindings(task.Object)
-	}
+	e := newEntry(task.Object, b.notesOn(phase, task)...)
 	e.Wait = b.wait(phase, task)
 	if e.Wait == ForHealth {
-		e.Check = b.check(task.Kind)
+		e.Check = b.checkFor(task.Kind)
 	}
-	if task.Hook.IsHook && phase != order.Delete {
+	if task.IsHook && phase != order.Delete {
 		e.Deleted = whenDeleted(phase, task.Object)
 	}
 	if task.MovedFor != nil {
@@ -96,7 +74,7 @@ func (b *builder) taskEntry(phase argocd.Phase, task order.Task) Entry {
 }
 
 func (b *builder) wait(phase argocd.Phase, task order.Task) Wait {
-	hasCheck := b.check(task.Kind) != Check{}
+	hasCheck := b.checkFor(task.Kind) != Check{}
 	switch {
 	case phase == order.Delete:
 		return ForDeletion
@@ -108,4 +86,45 @@ func (b *builder) wait(phase argocd.Phase, task order.Task) Wait {
 		return LastStep
 	}
 	return ForHealth
+}
+
+func (b *builder) checkFor(kind health.GroupKind) Check {
+	check, isKnown := b.checks[kind]
+	if !isKnown {
+		check = b.describe(b.Check(kind))
+		b.checks[kind] = check
+	}
+	return check
+}
+
+// describe names every wildcard that matches, since Argo CD picks among them at random.
+func (b *builder) describe(check argocd.Check) Check {
+	if check.Builtin.Language != "" || !check.Exists() {
+		return Check{Source: Source(check.Builtin.Language)}
+	}
+	source := Hookhealth
+	var keys []string
+	for _, gk := range check.Scripts {
+		keys = append(keys, b.Config.Origin(gk))
+		if !generator.IsGenerated(b.Config[gk].Health) {
+			source = User
+		}
+	}
+	return Check{Source: source, Key: strings.Join(keys, " or ")}
+}
+
+// lacksDestination reports whether no destination was given, and one of the Namespaces
+// would be applied in an earlier step if it were the one.
+func (b *builder) lacksDestination(ordered order.Plan) bool {
+	isNeeded := false
+	for _, step := range ordered.Steps {
+		neededEarlier := isNeeded
+		for _, task := range step.Tasks {
+			if task.Kind == order.NamespaceKind && neededEarlier {
+				return b.destination == ""
+			}
+			isNeeded = isNeeded || task.NamespaceIn("") == "" || b.Version.Has(argocd.DestinationFirst)
+		}
+	}
+	return false
 }

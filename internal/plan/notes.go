@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/kube"
 	"github.com/hookhealth/hookhealth/internal/kube/kinds"
 	"github.com/hookhealth/hookhealth/internal/plan/order"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
@@ -21,17 +22,17 @@ func whenDeleted(phase argocd.Phase, o *order.Object) string {
 
 	var times []string
 	switch {
-	case o.Hook.HookSucceeded && o.Hook.HookFailed:
+	case o.HookSucceeded && o.HookFailed:
 		times = append(times, "when the sync ends")
-	case o.Hook.HookSucceeded && phase == argocd.SyncFail && !o.IsGenerated:
+	case o.HookSucceeded && phase == argocd.SyncFail && !o.IsGenerated:
 		times = append(times, "when a later sync succeeds")
-	case o.Hook.HookSucceeded && phase != argocd.SyncFail:
+	case o.HookSucceeded && phase != argocd.SyncFail:
 		times = append(times, "when the sync succeeds")
-	case o.Hook.HookFailed:
+	case o.HookFailed:
 		times = append(times, "when the sync fails")
 	}
 	// A generated name is new each time, so there is nothing to delete before creating it.
-	if o.Hook.BeforeHookCreation && !o.IsGenerated {
+	if o.BeforeHookCreation && !o.IsGenerated {
 		times = append(times, "before it runs again")
 	}
 	switch {
@@ -78,7 +79,7 @@ func (b *builder) notesOn(phase argocd.Phase, task order.Task) []string {
 	if phase == order.Delete && task.Kind == order.NamespaceKind {
 		notes = append(notes, "takes with it all that is still inside")
 	}
-	if phase == order.Delete && task.Hook.IsHook {
+	if phase == order.Delete && task.IsHook {
 		notes = append(notes, "hook, left from its run")
 	}
 	if phase == argocd.PreDelete && task.StaysAfterSync() && !task.IsGenerated {
@@ -86,17 +87,17 @@ func (b *builder) notesOn(phase argocd.Phase, task order.Task) []string {
 	}
 	// Without BeforeHookCreation, no policy acts between two phases of one sync.
 	isRepeat := phase != task.Phases[0] && task.MovedFor == nil && !task.MovedFirst
-	if !b.isDeletion && isRepeat && phase != argocd.SyncFail && !task.Hook.BeforeHookCreation && !task.IsGenerated {
+	if !b.isDeletion && isRepeat && phase != argocd.SyncFail && !task.BeforeHookCreation && !task.IsGenerated {
 		notes = append(notes, fmt.Sprintf("is still there from %s, so it does not run again", task.Phases[0]))
 	}
-	if !b.isDeletion && task.IsGenerated && !task.Hook.IsHook {
+	if !b.isDeletion && task.IsGenerated && !task.IsHook {
 		notes = append(notes, "has no name, which kubectl apply refuses")
 	}
 	return notes
 }
 
 // Name returns Kind/namespace/name, or Kind/name if the manifest has no namespace.
-func Name(id order.ID) string {
+func Name(id kube.ID) string {
 	_, kind := id.Kind.Split()
 	if id.Namespace == "" {
 		return kind + "/" + id.Name
@@ -122,7 +123,7 @@ func (b *builder) whyUntouched(o *order.Object, deletedNamespaces map[string]boo
 		return "gone since the sync succeeded"
 	case o.Kind == order.CRDKind:
 		return "stays, as every CRD does"
-	case deletedNamespaces[o.NamespaceIn(b.Destination)] && !kinds.IsClusterScoped(o.Kind):
+	case deletedNamespaces[o.NamespaceIn(b.destination)] && !kinds.IsClusterScoped(o.Kind):
 		return "asks to stay, but goes with its Namespace"
 	}
 	return "stays, for its Delete=false or Helm's keep policy"
@@ -132,9 +133,9 @@ func (b *builder) whyNeverApplied(o *order.Object) string {
 	switch {
 	case o.IsOwned:
 		return "left out: it has an owner, so it is taken for a controller's"
-	case !o.Hook.IsHook:
+	case !o.IsHook:
 		return "never applied: it is marked Skip"
-	case o.Hook.Delete():
+	case o.Declared.Delete():
 		return fmt.Sprintf("never applied: Argo CD %s does not run this delete hook", b.Version.Full())
 	}
 	return "never applied: its hook names no phase of Argo CD's"

@@ -1,13 +1,15 @@
 // Package plan explains a sync or a deletion. To the order that package order
-// gives, it adds what each object is waited for, when each hook is deleted, and the
-// findings about each.
+// gives, it adds what each object is waited for, and when each hook is deleted.
 //
-// Start with [Sync] or [Deletion]. Package lint reads the [Input], and package report
-// prints the [Plan].
+// The package is pure. Start with [Sync] or [Deletion], and then [Plan.Show] what lint found.
 package plan
 
 import (
+	"slices"
+	"sort"
+
 	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/kube"
 	"github.com/hookhealth/hookhealth/internal/lint/finding"
 	"github.com/hookhealth/hookhealth/internal/plan/order"
 )
@@ -25,10 +27,9 @@ type Plan struct {
 	// Findings has every finding. Elsewhere has those of them that no entry has.
 	Findings  []finding.Finding `json:"findings"`
 	Elsewhere []finding.Finding `json:"-"`
+	// LacksDestination is set if the steps may change once the Application's namespace is known.
+	LacksDestination bool `json:"-"`
 }
-
-// Fails reports whether any finding is more than a note.
-func (p Plan) Fails() bool { return finding.Report{Findings: p.Findings}.Fails() }
 
 // A Step is the objects that Argo CD applies, or deletes, before it next waits.
 type Step struct {
@@ -41,7 +42,7 @@ type Step struct {
 
 // An Entry is one object in one step, or in none.
 type Entry struct {
-	ID order.ID `json:"-"`
+	ID kube.ID `json:"-"`
 	// Object is Kind/namespace/name, as a finding has it.
 	Object string `json:"object"`
 	IsHook bool   `json:"hook"`
@@ -57,6 +58,8 @@ type Entry struct {
 	MovedFor string            `json:"movedFor,omitempty"`
 	Notes    []string          `json:"notes,omitempty"`
 	Findings []finding.Finding `json:"-"`
+
+	object *order.Object
 }
 
 // A Wait is what Argo CD needs of an object before it goes on.
@@ -74,15 +77,70 @@ const (
 	Crash Wait = "crash"
 )
 
-// Sync explains a first sync.
-func Sync(in Input) Plan {
-	b := newBuilder(in)
-	return b.build(order.Sync(b.used, in.Destination))
+// Sync explains the first sync of an Application's objects.
+func Sync(instance argocd.Instance, app *argocd.Application, objects []*order.Object) Plan {
+	b := newBuilder(instance, app, objects)
+	ordered := order.Sync(b.used, b.destination)
+	p := b.build(ordered)
+	p.LacksDestination = b.lacksDestination(ordered)
+	return p
 }
 
 // Deletion explains a cascading deletion, after one sync that succeeded.
-func Deletion(in Input) Plan {
-	b := newBuilder(in)
+func Deletion(instance argocd.Instance, app *argocd.Application, objects []*order.Object) Plan {
+	b := newBuilder(instance, app, objects)
 	b.isDeletion = true
 	return b.build(order.Deletion(b.used))
+}
+
+// A Check is what gives a kind its health. The zero value is none.
+type Check struct {
+	Source Source `json:"source"`
+	// Key is where argocd-cm has the script, if it was read from there.
+	Key string `json:"key,omitempty"`
+}
+
+// A Source is who wrote a check.
+type Source string
+
+// The sources.
+const (
+	User       Source = "user"
+	Hookhealth Source = "hookhealth"
+	BuiltinGo         = Source(argocd.Go)
+	BuiltinLua        = Source(argocd.Lua)
+)
+
+// Show puts each finding at the first entry of the object that it is about. A deletion shows
+// only those about delete hooks in place, since the others are about the sync.
+func (p *Plan) Show(findings []finding.Finding) {
+	type name struct{ file, object string }
+	namesakes := map[name][]*Entry{}
+	add := func(phase argocd.Phase, entries []Entry) {
+		for i, e := range entries {
+			// A PostDelete hook that a sync left is first deleted, but its findings belong where it runs.
+			if key := (name{e.File, e.Object}); phase != order.Delete || !e.object.RunsIn(argocd.PostDelete) {
+				namesakes[key] = append(namesakes[key], &entries[i])
+			}
+		}
+	}
+	for _, step := range p.Steps {
+		add(step.Phase, step.Entries)
+	}
+	add("", p.Untouched)
+	for key, entries := range namesakes {
+		slices.SortStableFunc(entries, func(a, b *Entry) int { return a.Line - b.Line })
+		namesakes[key] = slices.CompactFunc(entries, func(a, b *Entry) bool { return a.object == b.object })
+	}
+	p.Findings = findings
+	for _, f := range findings {
+		entries := namesakes[name{f.File, f.Object}]
+		// A line before them all is in a YAML anchor, and is given to the first.
+		i := max(sort.Search(len(entries), func(i int) bool { return entries[i].Line > f.Line })-1, 0)
+		if entries == nil || p.IsDeletion && !entries[i].object.Declared.Delete() {
+			p.Elsewhere = append(p.Elsewhere, f)
+		} else {
+			entries[i].Findings = append(entries[i].Findings, f)
+		}
+	}
 }

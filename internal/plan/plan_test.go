@@ -7,24 +7,24 @@ import (
 
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/kube"
 	"github.com/hookhealth/hookhealth/internal/lint/finding"
 	"github.com/hookhealth/hookhealth/internal/plan"
 	"github.com/hookhealth/hookhealth/internal/plan/order"
-	"github.com/hookhealth/hookhealth/internal/yamlfile"
+	"github.com/hookhealth/hookhealth/internal/testutil/kubetest"
 )
 
-func job(line int, hook, policy, options string) plan.Manifest {
+func job(line int, hook, policy, options string) *order.Object {
 	annotations := map[string]string{
 		argocd.HookAnnotation: hook, argocd.DeletePolicyAnnotation: policy, argocd.SyncOptionsAnnotation: options,
 	}
-	return plan.Manifest{
-		Object: order.Describe(argocd.Version{}, order.ID{Kind: "batch/Job", Name: "seed"}, annotations),
-		Pos:    yamlfile.Pos{File: "app.yaml", Line: line},
-	}
+	o := order.Describe(argocd.Version{}, kubetest.Object(kube.ID{Kind: "batch/Job", Name: "seed"}, annotations))
+	o.Pos.Line = line
+	return o
 }
 
-func input(manifests ...plan.Manifest) plan.Input {
-	return plan.Input{Manifests: manifests, Builtin: argocd.Version{}.Catalog()}
+func input(objects ...*order.Object) (argocd.Instance, *argocd.Application, []*order.Object) {
+	return argocd.Instance{}, &argocd.Application{}, objects
 }
 
 func TestWhenAHookIsDeleted(t *testing.T) {
@@ -62,23 +62,23 @@ func TestEachFindingIsShownOnceWithItsManifest(t *testing.T) {
 	at := func(file string, line int) finding.Finding {
 		return finding.Finding{File: file, Line: line, Object: "Job//seed"}
 	}
-	in := input(job(1, "Sync", "", ""), job(10, "PreSync,PostSync", "", ""))
-	in.Findings = []finding.Finding{at("app.yaml", 9), at("app.yaml", 10), at("other.yaml", 10)}
-	p := plan.Sync(in)
-	assert.Equal(t, in.Findings[:1], p.Untouched[0].Findings)
-	assert.Equal(t, in.Findings[1:2], p.Steps[0].Entries[0].Findings)
+	findings := []finding.Finding{at("app.yaml", 9), at("app.yaml", 10), at("other.yaml", 10)}
+	p := plan.Sync(input(job(1, "Sync", "", ""), job(10, "PreSync,PostSync", "", "")))
+	p.Show(findings)
+	assert.Equal(t, findings[:1], p.Untouched[0].Findings)
+	assert.Equal(t, findings[1:2], p.Steps[0].Entries[0].Findings)
 	assert.Empty(t, p.Steps[1].Entries[0].Findings)
-	assert.Equal(t, in.Findings[2:], p.Elsewhere)
-	assert.Equal(t, in.Findings, p.Findings)
+	assert.Equal(t, findings[2:], p.Elsewhere)
+	assert.Equal(t, findings, p.Findings)
 }
 
 func TestAPostDeleteHookHasItsFindingsWhereItRuns(t *testing.T) {
-	in := input(job(1, "PostSync,PostDelete", "", ""))
-	in.Findings = []finding.Finding{{File: "app.yaml", Line: 1, Object: "Job//seed"}}
-	p := plan.Deletion(in)
+	findings := []finding.Finding{{File: "app.yaml", Line: 1, Object: "Job//seed"}}
+	p := plan.Deletion(input(job(1, "PostSync,PostDelete", "", "")))
+	p.Show(findings)
 	assert.Empty(t, p.Steps[0].Entries[0].Findings)
 	assert.Equal(t, argocd.PostDelete, p.Steps[1].Phase)
-	assert.Equal(t, in.Findings, p.Steps[1].Entries[0].Findings)
+	assert.Equal(t, findings, p.Steps[1].Entries[0].Findings)
 }
 
 func TestAKindThatCannotExistIsPointedOut(t *testing.T) {

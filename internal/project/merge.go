@@ -15,7 +15,7 @@ import (
 // MergeTarget returns the last config, whose keys win over those of the others, or ""
 // if there is none.
 func (p *Project) MergeTarget() string {
-	configs := p.Config.List()
+	configs := p.Config.Value
 	if len(configs) == 0 {
 		return ""
 	}
@@ -87,7 +87,7 @@ func generatedOutside(whole *argocdcm.Source, file string) []Leftover {
 
 // configsBefore returns the configs before target that say anything of argocd-cm.
 func (p *Project) configsBefore(target string) ([]*yamlfile.File, error) {
-	configs := p.Config.List()
+	configs := p.Config.Value
 	index := slices.IndexFunc(configs, func(config string) bool { return input.RealPath(config) == input.RealPath(target) })
 	var files []*yamlfile.File
 	for _, config := range configs[:max(index, 0)] {

@@ -1,82 +1,98 @@
-// Package project finds and reads .hookhealth.yaml, the file in which a repository
-// says where its config, rules, tests and manifests are.
-//
-// Start with [Find] and [Read]. Package cli decides which fields each command takes.
 package project
 
 import (
-	"errors"
-	"io/fs"
+	"cmp"
+	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
-	"github.com/hookhealth/hookhealth/internal/yamlfile"
+	"go.yaml.in/yaml/v3"
+
+	"github.com/hookhealth/hookhealth/internal/yamlfile/input"
 )
 
 // FileName is the name of the project file.
 const FileName = ".hookhealth.yaml"
 
-// A Project is what a project file says. A field that the file leaves out is nil.
+// A Project is what a project file says.
 type Project struct {
 	// File is the path of the project file.
 	File string
-
-	ArgoCDVersion *Setting
-	ArgoCDSource  *Setting
-	Config        *Setting
-	Rules         *Setting
-	Include       *Setting
-	Exclude       *Setting
-	Tests         *Setting
-	Lint          Lint
-}
-
-// Lint holds the fields under lint.
-type Lint struct {
-	Paths              *Setting
-	Disable            *Setting
-	AdmissionInstalled *Setting
-	KeepJobs           *Setting
-	ServerSideDiff     *Setting
-}
-
-// A Setting is one field, with its values as a command line would give them. A path
-// among them leads from the working folder.
-type Setting struct {
-	// Name is the field's, such as lint.paths.
-	Name   string
-	Pos    yamlfile.Pos
-	Values []string
-
-	// written has the paths as the file gives them, and is nil for a field of other values.
-	written []string
-}
-
-// List returns the values, and none for a field that is left out.
-func (s *Setting) List() []string {
-	if s == nil {
-		return nil
-	}
-	return s.Values
-}
-
-// String names the field and its place, to start a message.
-func (s *Setting) String() string { return s.Pos.String() + ": " + s.Name }
-
-// CheckPaths returns an error for the first of the field's paths that does not exist.
-func (s *Setting) CheckPaths() error {
-	if s == nil || s.written == nil {
-		return nil
-	}
-	for _, path := range s.Values {
-		_, err := os.Stat(path)
-		if errors.Is(err, fs.ErrNotExist) {
-			const fix = "create it, take it out of this file, or correct its path, which starts at this file's folder"
-			return s.Pos.Fault(s.Name+": "+path+" does not exist", fix)
-		}
-	}
-	return nil
+	Settings
 }
 
 // Dir returns the folder of the project file.
 func (p *Project) Dir() string { return filepath.Dir(p.File) }
+
+// PathsToLint returns the config, the rules and lint.paths. Without lint.paths it adds the
+// project's whole folder, so that adding a project file hides nothing from lint.
+func (p *Project) PathsToLint() ([]string, error) {
+	paths := slices.Concat(p.Config.Value, p.Rules.Value, p.LintPaths.Value)
+	if !p.LintPaths.InProject() {
+		paths = append(paths, p.Dir())
+	}
+	if len(paths) == 0 {
+		return nil, fmt.Errorf("%s is empty, and there is no config or rules; list a path there", p.LintPaths)
+	}
+	return paths, cmp.Or(p.Config.Check(), p.Rules.Check(), p.LintPaths.Check())
+}
+
+// IsFixture reports whether a file is in a folder named testdata, under the project's tests.
+// Such a file may show a fault on purpose, and is never deployed.
+func (p *Project) IsFixture(name string) bool {
+	return slices.Contains(strings.Split(filepath.ToSlash(name), "/"), "testdata") && p.Tests.Covers(name)
+}
+
+// LineWith returns a line for the project file that gives a field some paths and
+// one more. That path leads from the working folder.
+func (p *Project) LineWith(field string, paths Paths, path string) string {
+	path = input.RealPath(path)
+	// There is no relative path to another drive on Windows.
+	if relative, err := filepath.Rel(input.RealPath(p.Dir()), path); err == nil {
+		path = relative
+	}
+	list := yaml.Node{Kind: yaml.SequenceNode, Style: yaml.FlowStyle}
+	for _, path := range append(slices.Clip(paths.written), filepath.ToSlash(path)) {
+		item := &yaml.Node{}
+		item.SetString(path)
+		list.Content = append(list.Content, item)
+	}
+	// A list of strings cannot fail to encode.
+	text, _ := yaml.Marshal(&list)
+	return field + ": " + strings.TrimSpace(string(text))
+}
+
+const misspeltName = ".hookhealth.yml"
+
+// Find returns the path of the nearest project file, or "" if there is none. It looks
+// in the working folder and then above it, and stops at the root of a Git repository.
+func Find() (string, error) {
+	// The path stays relative, so that messages are short and CI can place its annotations.
+	for dir := "."; ; dir = filepath.Join(dir, "..") {
+		file := filepath.Join(dir, FileName)
+		misspelt := filepath.Join(dir, misspeltName)
+		switch {
+		case exists(file):
+			return file, nil
+		case exists(misspelt):
+			return "", fmt.Errorf("%s would not be read; rename it to %s", misspelt, FileName)
+		case exists(filepath.Join(dir, ".git")), isTop(dir):
+			return "", nil
+		}
+	}
+}
+
+// exists is also true of a broken link, which must give an error when it is read.
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// isTop reports whether a folder has no parent, or none that can be entered.
+func isTop(dir string) bool {
+	self, selfErr := os.Stat(dir)
+	parent, parentErr := os.Stat(filepath.Join(dir, ".."))
+	return selfErr != nil || parentErr != nil || os.SameFile(self, parent)
+}

@@ -2,9 +2,12 @@ package project_test
 
 import (
 	"encoding/json"
+	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -50,37 +53,31 @@ func read(t *testing.T, text string) (*project.Project, error) {
 	return project.Read("infra/p.yaml")
 }
 
-// settings returns each setting of a Project or a part of one, by its Go name in lower case.
-func settings(v reflect.Value, prefix string, into map[string]*project.Setting) map[string]*project.Setting {
-	for field, value := range v.Fields() {
-		name := prefix + strings.ToLower(field.Name)
-		if setting, ok := reflect.TypeAssert[*project.Setting](value); ok {
-			into[name] = setting
-		} else if value.Kind() == reflect.Struct {
-			settings(value, name+".", into)
-		}
+// settings returns the value of each setting by its name in the file, and requires that all are there.
+func settings(t *testing.T, p *project.Project) map[string]string {
+	t.Helper()
+	values := map[string]string{}
+	for field, setting := range reflect.ValueOf(p.Settings).Fields() {
+		name := setting.FieldByName("Name").String()
+		require.NotEmpty(t, name, field.Name)
+		values[name] = filepath.ToSlash(fmt.Sprint(setting.FieldByName("Value")))
 	}
-	return into
+	return values
 }
 
 func TestEveryFieldIsRead(t *testing.T) {
-	want := map[string][]string{
-		"argocdVersion": {"3.10"}, "argocdSource": {"/src/argo-cd"},
-		"config": {"infra/base.yaml", "prod.yaml"}, "rules": {"infra/rules"},
-		"include": {"Application"}, "exclude": {"all"}, "tests": nil,
-		"lint.paths": {"infra"}, "lint.disable": {"hook-ttl"},
-		"lint.admissionInstalled": {"true"}, "lint.keepJobs": {"safe"}, "lint.serverSideDiff": {"false"},
+	want := map[string]string{
+		"argocdVersion": "3.10", "argocdSource": "/src/argo-cd",
+		"config": "[infra/base.yaml prod.yaml]", "rules": "[infra/rules]",
+		"include": "[Application]", "exclude": "[all]", "tests": "[]",
+		"lint.paths": "[infra]", "lint.disable": "[hook-ttl]",
+		"lint.admissionInstalled": "true", "lint.keepJobs": "0", "lint.serverSideDiff": "false",
 	}
 	for _, text := range []string{everyField, "\ufeff---\r\n# Ours." + strings.ReplaceAll(everyField, "\n", "\r\n") + "---\r\n"} {
 		p, err := read(t, text)
 		require.NoError(t, err)
-		got := map[string][]string{}
-		for name, setting := range settings(reflect.ValueOf(*p), "", map[string]*project.Setting{}) {
-			require.NotNil(t, setting, name)
-			assert.Equal(t, name, strings.ToLower(setting.Name))
-			got[setting.Name] = setting.Values
-		}
-		assert.Equal(t, want, got)
+		assert.Equal(t, want, settings(t, p))
+		assert.Equal(t, p.Settings, project.Settings{}.Or(p.Settings))
 	}
 }
 
@@ -110,12 +107,7 @@ func TestTheSchemaHasTheFieldsOfTheType(t *testing.T) {
 
 	p, err := read(t, everyField)
 	require.NoError(t, err)
-	var names []string
-	for name, setting := range settings(reflect.ValueOf(*p), "", map[string]*project.Setting{}) {
-		require.NotNil(t, setting, name)
-		names = append(names, setting.Name)
-	}
-	assert.ElementsMatch(t, names, schema.leaves(t, ""))
+	assert.ElementsMatch(t, slices.Collect(maps.Keys(settings(t, p))), schema.leaves(t, ""))
 }
 
 func TestTheSchemaAndTheReaderRefuseTheSameFiles(t *testing.T) {
@@ -131,6 +123,7 @@ func TestTheSchemaAndTheReaderRefuseTheSameFiles(t *testing.T) {
 		"argocdSource: [a]":              "infra/p.yaml:1:1: argocdSource needs a plain value",
 		"config: [{file: a}]":            "infra/p.yaml:1:10: config needs a plain value",
 		"tests: ['']":                    "infra/p.yaml:1:9: tests has an empty value",
+		"lint: {keepJobs: never}":        "infra/p.yaml:1:8: lint.keepJobs: ",
 		"lint: [apps]":                   "infra/p.yaml:1:1: lint must be a map",
 		"lint: {admissionInstalled: si}": "infra/p.yaml:1:8: lint.admissionInstalled must be true or false",
 		"- rules":                        "infra/p.yaml:1:1: a project file must be a map",

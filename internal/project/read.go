@@ -5,9 +5,9 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/hookhealth/hookhealth/controller/lifecycle"
 	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/suggest"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
@@ -30,19 +30,19 @@ func Read(path string) (*Project, error) {
 		return nil, roots[1].Pos().Fault("a second document", "put all the fields in the first")
 	}
 	read := mapping(map[string]reader{
-		"argocdVersion": setting(&p.ArgoCDVersion, version),
-		"argocdSource":  p.paths(&p.ArgoCDSource, word),
-		"config":        p.paths(&p.Config, words),
-		"rules":         p.paths(&p.Rules, words),
-		"include":       setting(&p.Include, words),
-		"exclude":       setting(&p.Exclude, words),
-		"tests":         p.paths(&p.Tests, words),
+		"argocdVersion": setting(&p.Version, parsed[argocd.Version]),
+		"argocdSource":  setting(&p.Source, p.path),
+		"config":        p.paths(&p.Config),
+		"rules":         p.paths(&p.Rules),
+		"include":       setting(&p.Include, list(word)),
+		"exclude":       setting(&p.Exclude, list(word)),
+		"tests":         p.paths(&p.Tests),
 		"lint": mapping(map[string]reader{
-			"paths":              p.paths(&p.Lint.Paths, words),
-			"disable":            setting(&p.Lint.Disable, words),
-			"admissionInstalled": setting(&p.Lint.AdmissionInstalled, boolean),
-			"keepJobs":           setting(&p.Lint.KeepJobs, word),
-			"serverSideDiff":     setting(&p.Lint.ServerSideDiff, boolean),
+			"paths":              p.paths(&p.LintPaths),
+			"disable":            setting(&p.Disable, list(word)),
+			"admissionInstalled": setting(&p.Admission, boolean),
+			"keepJobs":           setting(&p.KeepJobs, parsed[lifecycle.KeepJobs]),
+			"serverSideDiff":     setting(&p.ServerSideDiff, boolean),
 		}),
 	})
 	if err := read("", roots[0]); err != nil {
@@ -54,8 +54,8 @@ func Read(path string) (*Project, error) {
 type (
 	// A reader stores the field with the given name. The whole file has no name.
 	reader func(name string, n *yamlfile.Node) error
-	// A parser checks a field, and returns its values.
-	parser func(name string, n *yamlfile.Node) ([]string, error)
+	// A parser checks a field, and returns its value.
+	parser[T any] = func(name string, n *yamlfile.Node) (T, error)
 )
 
 func mapping(readers map[string]reader) reader {
@@ -88,76 +88,81 @@ func mapping(readers map[string]reader) reader {
 	}
 }
 
-func setting(into **Setting, parse parser) reader {
-	return func(name string, n *yamlfile.Node) error {
-		values, err := parse(name, n)
-		*into = &Setting{Name: name, Pos: n.Pos(), Values: values}
+func setting[T any](into *Setting[T], parse parser[T]) reader {
+	return func(name string, n *yamlfile.Node) (err error) {
+		into.Origin = Origin{Name: name, Pos: n.Pos()}
+		into.Value, err = parse(name, n)
 		return err
 	}
 }
 
-// paths is [setting] for values that start at the project's folder.
-func (p *Project) paths(into **Setting, parse parser) reader {
+func (p *Project) paths(into *Paths) reader {
 	return func(name string, n *yamlfile.Node) error {
-		if err := setting(into, parse)(name, n); err != nil {
-			return err
-		}
-		s := *into
-		s.written = slices.Clone(s.Values)
-		for i, path := range s.Values {
-			if !filepath.IsAbs(path) {
-				s.Values[i] = filepath.Join(p.Dir(), path)
-			}
-			if path == input.StdinPath || s.Values[i] == input.StdinPath {
-				return n.Pos().Fault(name+" cannot be standard input", "name a file")
-			}
-		}
-		return nil
+		into.written, _ = list(word)(name, n) // The next line reports any error.
+		return setting(&into.Setting, list(p.path))(name, n)
 	}
+}
+
+// path takes a word that starts at the project's folder.
+func (p *Project) path(name string, n *yamlfile.Node) (string, error) {
+	path, err := word(name, n)
+	if path == input.StdinPath || filepath.Join(p.Dir(), path) == input.StdinPath {
+		return "", n.Pos().Fault(name+" cannot be standard input", "name a file")
+	}
+	if filepath.IsAbs(path) {
+		return path, err
+	}
+	return filepath.Join(p.Dir(), path), err
 }
 
 // word takes a scalar as it is written, and not as YAML types it. So 3.10 is not 3.1.
-func word(name string, n *yamlfile.Node) ([]string, error) {
+func word(name string, n *yamlfile.Node) (string, error) {
 	switch {
 	case n.IsMap(), n.IsList():
-		return nil, n.Pos().Fault(name+" needs a plain value here, and not a list or a map", "")
+		return "", n.Pos().Fault(name+" needs a plain value here, and not a list or a map", "")
 	case n.Text() == "":
-		return nil, n.Pos().Fault(name+" has an empty value", "fill it in, or remove it")
+		return "", n.Pos().Fault(name+" has an empty value", "fill it in, or remove it")
 	}
-	return []string{n.Text()}, nil
+	return n.Text(), nil
 }
 
-// words takes a list, or one value for a list of one.
-func words(name string, n *yamlfile.Node) ([]string, error) {
-	if !n.IsList() {
-		return word(name, n)
-	}
-	var all []string
-	for _, item := range n.Items() {
-		one, err := word(name, item)
-		if err != nil {
-			return nil, err
+// list takes a list, or one value for a list of one.
+func list(parse parser[string]) parser[[]string] {
+	return func(name string, n *yamlfile.Node) (all []string, err error) {
+		items := []*yamlfile.Node{n}
+		if n.IsList() {
+			items = n.Items()
 		}
-		all = append(all, one...)
+		for _, item := range items {
+			one, err := parse(name, item)
+			if err != nil {
+				return nil, err
+			}
+			all = append(all, one)
+		}
+		return all, nil
 	}
-	return all, nil
 }
 
-func version(name string, n *yamlfile.Node) ([]string, error) {
+// parsed takes a word for a value that can set itself from text.
+func parsed[T any, P interface {
+	*T
+	Set(text string) error
+}](name string, n *yamlfile.Node) (value T, err error) {
 	text, err := word(name, n)
 	if err != nil {
-		return nil, err
+		return value, err
 	}
-	if _, err := argocd.ParseVersion(n.Text()); err != nil {
-		return nil, n.Pos().Errorf("%s: %v", name, err)
+	if err := P(&value).Set(text); err != nil {
+		return value, n.Pos().Errorf("%s: %v", name, err)
 	}
-	return text, nil
+	return value, nil
 }
 
-func boolean(name string, n *yamlfile.Node) ([]string, error) {
+func boolean(name string, n *yamlfile.Node) (bool, error) {
 	value, isBool := n.Decode().(bool)
 	if !isBool {
-		return nil, n.Pos().Fault(name+" must be true or false", "")
+		return false, n.Pos().Fault(name+" must be true or false", "")
 	}
-	return []string{strconv.FormatBool(value)}, nil
+	return value, nil
 }

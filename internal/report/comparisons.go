@@ -34,20 +34,16 @@ func NewComparisons(w io.Writer, format Format, sides Sides) *Comparisons {
 	return &Comparisons{w: w, format: format, sides: sides}
 }
 
-// Count returns how many objects have been compared.
-func (c *Comparisons) Count() int { return c.Summary.Total() }
-
-// Write adds comparisons to the report.
-func (c *Comparisons) Write(comparisons []eval.Comparison) error {
+// Write adds a comparison to the report.
+func (c *Comparisons) Write(comparison eval.Comparison) error {
 	var p page
-	for _, comparison := range comparisons {
-		if c.format == JSON && comparison.Changed() {
-			if err := p.jsonChange(comparison, c.Summary.Changed); err != nil {
-				return err
-			}
+	if c.format == JSON && comparison.Changed() {
+		if c.Summary.Changed == 0 {
+			p.WriteString(jsonChangesStart)
 		}
-		c.Summary.Add(comparison)
+		p.jsonItem(comparison, c.Summary.Changed, "  ")
 	}
+	c.Summary.Add(comparison)
 	return p.flush(c.w)
 }
 
@@ -56,9 +52,7 @@ func (c *Comparisons) Close() error {
 	var p page
 	switch c.format {
 	case JSON:
-		if err := p.jsonSummary(&c.Summary, c.Untried); err != nil {
-			return err
-		}
+		p.jsonSummary(&c.Summary, c.Untried)
 	case Markdown:
 		p.markdownSummary(&c.Summary, c.sides, c.Untried)
 	default:
@@ -69,15 +63,7 @@ func (c *Comparisons) Close() error {
 
 const jsonChangesStart = "{\n  \"changes\": "
 
-// jsonChange adds the change at index, and before the first, the start of the report.
-func (p *page) jsonChange(change eval.Comparison, index int) error {
-	if index == 0 {
-		p.WriteString(jsonChangesStart)
-	}
-	return p.jsonItem(change, index, "  ")
-}
-
-func (p *page) jsonSummary(s *eval.Summary, untried []health.GroupKind) error {
+func (p *page) jsonSummary(s *eval.Summary, untried []health.GroupKind) {
 	if s.Changed == 0 {
 		p.WriteString(jsonChangesStart)
 	}
@@ -88,17 +74,12 @@ func (p *page) jsonSummary(s *eval.Summary, untried []health.GroupKind) error {
 	p.linef(`  "unanswered": %d,`, s.Unanswered)
 	p.linef(`  "unreadable": %d,`, s.Unreadable)
 	p.WriteString(`  "untried": `)
-	if err := p.json(append([]health.GroupKind{}, untried...), "  "); err != nil {
-		return err
-	}
+	p.json(append([]health.GroupKind{}, untried...), "  ")
 	p.trimLineBreak()
 	p.linef(",")
 	p.WriteString(`  "gaps": `)
-	if err := p.json(append([]*eval.GapGroup{}, s.Gaps()...), "  "); err != nil {
-		return err
-	}
+	p.json(append([]*eval.GapGroup{}, s.Gaps()...), "  ")
 	p.WriteString("}\n")
-	return nil
 }
 
 func (p *page) textComparisons(s *eval.Summary, sides Sides, untried []health.GroupKind) {

@@ -21,8 +21,10 @@ var comparisonFormats = []report.Format{report.Text, report.JSON, report.Markdow
 func comparisons(list ...eval.Comparison) writeFunc {
 	return func(w io.Writer, format report.Format) error {
 		out := report.NewComparisons(w, format, report.Sides{Before: "old", After: "new"})
-		if err := out.Write(list); err != nil {
-			return err
+		for _, c := range list {
+			if err := out.Write(c); err != nil {
+				return err
+			}
 		}
 		return out.Close()
 	}
@@ -74,7 +76,9 @@ func TestJSONHasEachChangeAsItComes(t *testing.T) {
 	var buffer bytes.Buffer
 	out := report.NewComparisons(&buffer, report.JSON, report.Sides{})
 	changes := []eval.Comparison{changeOf("first"), changeOf(unruly)}
-	require.NoError(t, out.Write(changes))
+	for _, change := range changes {
+		require.NoError(t, out.Write(change))
+	}
 	assert.Contains(t, buffer.String(), `"first"`)
 	require.NoError(t, out.Close())
 

@@ -70,7 +70,7 @@ func junitNotes(notes []testcases.Note) junitSuite {
 
 // junitTests writes a failure for everything that fails the run, so that a CI
 // system which reads only this report agrees with the exit code.
-func (p *page) junitTests(t Tests) error {
+func (p *page) junitTests(t Tests) {
 	var suites junitSuites
 	for _, c := range t.Cases {
 		failure := c.Failure()
@@ -98,9 +98,6 @@ func (p *page) junitTests(t Tests) error {
 		suites.Suites = append(suites.Suites, junitNotes(t.Notes))
 	}
 	out, err := xml.MarshalIndent(suites, "", "  ")
-	if err != nil {
-		return err
-	}
 	p.WriteString(xml.Header + string(out) + "\n")
-	return nil
+	p.err = err
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/kube"
 	"github.com/hookhealth/hookhealth/internal/lint/finding"
 	"github.com/hookhealth/hookhealth/internal/plan"
 	"github.com/hookhealth/hookhealth/internal/plan/order"
@@ -25,7 +26,7 @@ func planned(p plan.Plan, listAll bool) writeFunc {
 }
 
 func entry(kind health.GroupKind, name string, wait plan.Wait) plan.Entry {
-	id := order.ID{Kind: kind, Name: name}
+	id := kube.ID{Kind: kind, Name: name}
 	return plan.Entry{ID: id, Object: id.String(), File: "app.yaml", Line: 1, Wait: wait}
 }
 

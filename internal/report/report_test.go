@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -27,12 +28,11 @@ func findings(list ...finding.Finding) writeFunc {
 	return func(w io.Writer, format report.Format) error { return report.Findings(w, r, format) }
 }
 
-// evaluations writes each batch in a call of its own, as eval does each document.
 func evaluations(batches ...[]eval.Evaluation) writeFunc {
 	return func(w io.Writer, format report.Format) error {
 		out := report.NewEvaluations(w, format)
-		for _, batch := range batches {
-			if err := out.Write(batch); err != nil {
+		for _, v := range slices.Concat(batches...) {
+			if err := out.Write(v); err != nil {
 				return err
 			}
 		}
@@ -130,13 +130,6 @@ func TestAFailedWriteIsReturned(t *testing.T) {
 			require.ErrorIs(t, results[name].write(fullDisk{}, format), errFull, "%s as %s", name, format)
 		}
 	}
-}
-
-func TestEvaluationsAreCounted(t *testing.T) {
-	out := report.NewEvaluations(io.Discard, report.Text)
-	require.NoError(t, out.Write(someEvaluations[:2]))
-	require.NoError(t, out.Write(someEvaluations[:1]))
-	assert.Equal(t, 3, out.Count())
 }
 
 func TestWhatFailsARun(t *testing.T) {

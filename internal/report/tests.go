@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"math"
@@ -29,19 +30,15 @@ func (t Tests) Fails() bool {
 // Write writes the run as text, JSON, JUnit or GitHub annotations.
 func (t Tests) Write(w io.Writer, format Format) error {
 	var p page
-	var err error
 	switch format {
 	case JSON:
-		err = p.json(t.Report, "")
+		p.json(t.Report, "")
 	case JUnit:
-		err = p.junitTests(t)
+		p.junitTests(t)
 	case GitHub:
 		p.githubTests(t)
 	default:
 		p.textTests(t)
-	}
-	if err != nil {
-		return err
 	}
 	return p.flush(w)
 }
@@ -134,4 +131,106 @@ func ranges(numbers []int) string {
 		numbers = numbers[n:]
 	}
 	return strings.Join(parts, ",")
+}
+
+// ruleSummary gives a rule's description, or else its condition, on one line.
+func ruleSummary(description, when string) string {
+	var lines []string
+	for line := range strings.Lines(strings.TrimSpace(cmp.Or(description, when, "no earlier rule matches"))) {
+		lines = append(lines, strings.TrimSpace(line))
+	}
+	return strings.Join(lines, " ")
+}
+
+// notReached words a rule that no fixture reaches.
+func notReached(r testcases.Rule) string {
+	name := cmp.Or(r.Name, fmt.Sprint("rule ", r.Number))
+	return fmt.Sprintf("%s is not reached: %s", name, ruleSummary(r.Description, r.When))
+}
+
+// missedRule is notReached, after the rule's place if it has one.
+func missedRule(c testcases.Coverage, r testcases.Rule) string {
+	if c.Script.File == "" {
+		return notReached(r)
+	}
+	return fmt.Sprintf("%s:%d: %s", c.Script.File, r.Line, notReached(r))
+}
+
+func (p *page) textTests(t Tests) {
+	p.textCases(t.Cases)
+	for _, note := range t.Notes {
+		p.linef("note: %s", note.Message)
+	}
+	for _, r := range t.Reorderings {
+		headline, example := describeReordering(r)
+		p.linef("note %s: %s", r.Script, headline)
+		p.linef("  | %s", example)
+	}
+	p.textCrashes(t.Crashes)
+	for _, c := range t.Coverage {
+		label := "cover"
+		if t.isUnder(c) {
+			label = "UNDER"
+		}
+		p.linef("%s %s", label, t.describe(c))
+		for _, rule := range c.MissedRules {
+			p.linef("  | %s", missedRule(c, rule))
+		}
+	}
+	p.textSummary(t)
+}
+
+func (p *page) textCases(cases []testcases.Case) {
+	for _, c := range cases {
+		switch {
+		case c.Updated && c.Ignored != nil:
+			p.linef("UPDATED %s: %s now has %s", c.Test, c.Input, describeIgnored(c.Ignored))
+		case c.Updated:
+			p.linef("UPDATED %s: %s is now %s", c.Test, c.Input, c.Answer())
+		case !c.OK:
+			p.linef("FAIL %s: %s (%s)", c.Test, c.Input, c.Check)
+			for line := range strings.SplitSeq(c.Failure(), "\n") {
+				p.linef("  | %s", line)
+			}
+		case c.Hint != "":
+			p.linef("note %s: %s passes, but %s", c.Test, c.Input, c.Hint)
+		}
+		for _, note := range passingNotes(c) {
+			p.linef("note %s: %s passes, but %s", c.Test, c.Input, note)
+		}
+	}
+}
+
+// textCrashes takes the crashes with the realistic ones first, and puts a heading
+// above the rest.
+func (p *page) textCrashes(crashes []testcases.Crash) {
+	for i, crash := range crashes {
+		label := "CRASH"
+		if !crash.Realistic {
+			label = "note"
+			isFirstNote := i == 0 || crashes[i-1].Realistic
+			if isFirstNote {
+				p.linef("These need a field gone that real objects have, and do not fail the run:")
+			}
+		}
+		if i == 0 || !isSameCrash(crashes[i-1], crash) {
+			p.linef("%s %s: %s", label, crash.Script, crash.Error)
+		}
+		p.linef("  | %s", reproduction(crash))
+	}
+}
+
+// isSameCrash reports whether two differ only in their cause.
+func isSameCrash(a, b testcases.Crash) bool {
+	return a.Script == b.Script && a.Error == b.Error && a.Realistic == b.Realistic
+}
+
+func (p *page) textSummary(t Tests) {
+	if t.Mutated {
+		t.Crashes = slices.CompactFunc(slices.Clone(t.Crashes), isSameCrash)
+		realistic := t.realisticCrashes()
+		p.linef("mutation found %s that real objects can cause, and %s",
+			plural(realistic, "crash", "crashes"), plural(len(t.Crashes)-realistic, "other", "others"))
+	}
+	p.linef("%d passed, %d failed", t.Passed, t.Failed)
 }

@@ -58,3 +58,15 @@ func From[S ~string](word S, choices []S) string {
 	}
 	return "use one of " + all
 }
+
+// Some lists the first few of some names, and counts the rest.
+func Some[S ~string](names []S, most int) string {
+	var shown []string
+	for _, name := range names[:min(len(names), most)] {
+		shown = append(shown, string(name))
+	}
+	if len(names) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(shown, ", "), len(names)-most)
+	}
+	return strings.Join(shown, ", ")
+}

@@ -1,7 +1,6 @@
 package yamlfile
 
 import (
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -11,34 +10,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
-
-func TestObjects(t *testing.T) {
-	const pod = "{apiVersion: v1, kind: Pod}"
-	for _, tt := range []struct {
-		text  string
-		kinds []string
-		err   string
-	}{
-		{text: "# nothing"},
-		{text: pod, kinds: []string{"v1 Pod"}},
-		{text: `{"apiVersion": "batch/v1", "kind": "JobList", "items": [{}]}`, kinds: []string{"batch/v1 Job"}},
-		{text: "kind: List\nitems: [" + pod + ", [" + pod + "]]", kinds: []string{"v1 Pod", "v1 Pod"}},
-		{text: "\n[" + pod + ", {kind: Job}]", kinds: []string{"v1 Pod"}, err: "f.yaml:2:1: not a Kubernetes object"},
-		{text: "kind: Pod\napiVersion: v1\nkind: Job", err: "f.yaml:3:1: a second kind in one document"},
-	} {
-		objects, err := (&Document{file: "f.yaml", line: 1, text: tt.text}).Objects()
-		var kinds []string
-		for _, obj := range objects {
-			kinds = append(kinds, fmt.Sprint(obj["apiVersion"], " ", obj["kind"]))
-		}
-		assert.Equal(t, tt.kinds, kinds, tt.text)
-		if tt.err == "" {
-			assert.NoError(t, err, tt.text)
-		} else {
-			assert.ErrorContains(t, err, tt.err)
-		}
-	}
-}
 
 func TestLinesAreCountedAsAnEditorDoes(t *testing.T) {
 	doc := parse(t, "a: 1\n---\nb: 'x\u2028 y'\r\nc: 3").docs[1]
@@ -76,7 +47,7 @@ func TestRead(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, name+":1:1", f.Roots()[0].Get("a").Pos().String())
 
-	require.NoError(t, os.Truncate(name, maxFileSize+1))
+	require.NoError(t, os.Truncate(name, maxSize+1))
 	_, err = Read(name)
-	assert.EqualError(t, err, name+": the file is larger than the limit of 256 MiB; split it")
+	assert.EqualError(t, err, name+": the file is larger than the limit of 16 MiB; split it")
 }

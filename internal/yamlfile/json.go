@@ -1,49 +1,99 @@
 package yamlfile
 
 import (
-	"encoding/json"
-	"regexp"
+	"errors"
+	"io"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"go.yaml.in/yaml/v3"
 )
 
-// JSON is YAML but for two escapes that the parser refuses: "\/", and a pair of
-// surrogates. They are masked by others of the same length, which keeps every
-// position, and the strings that held them are then read again as JSON.
-
-var jsonEscape = regexp.MustCompile(`\\(?:u[dD][89a-fA-F][0-9a-fA-F]{2}|.)`)
-
-func isJSONWithOwnEscapes(text string) bool {
-	if !strings.HasPrefix(strings.TrimSpace(text), "{") {
-		return false
-	}
-	hasSlash := strings.Contains(text, `\/`)
-	hasSurrogate := strings.Contains(text, `\ud`) || strings.Contains(text, `\uD`)
-	return (hasSlash || hasSurrogate) && json.Valid([]byte(text))
+// A jsonParser gives the nodes that YAML's parser would. It is several times as fast, and
+// knows two escapes that YAML's refuses: "\/", and a pair of surrogates.
+type jsonParser struct {
+	doc    *Document
+	tokens *jsontext.Decoder
+	values int
+	// line and column are the parser's, at offset.
+	offset, line, column int
 }
 
-func maskJSONEscapes(text string) string {
-	if !isJSONWithOwnEscapes(text) {
-		return text
+// parseJSON returns nil, and no error, for a text that is not one JSON object.
+func (d *Document) parseJSON() (*yaml.Node, error) {
+	if !strings.HasPrefix(strings.TrimSpace(d.text), "{") {
+		return nil, nil
 	}
-	return jsonEscape.ReplaceAllStringFunc(text, func(escape string) string {
-		switch {
-		case escape == `\/`:
-			return `\0`
-		case len(escape) > 2:
-			return `\u0000`
+	tokens := jsontext.NewDecoder(strings.NewReader(d.text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	p := jsonParser{doc: d, tokens: tokens, line: 1, column: 1}
+	root := p.node()
+	if p.values > MaxValues {
+		return nil, d.Pos().tooMany("the document")
+	}
+	if _, err := tokens.ReadToken(); !errors.Is(err, io.EOF) {
+		return nil, nil
+	}
+	return root, nil
+}
+
+// node returns nil after a syntax error, or past the limit.
+func (p *jsonParser) node() *yaml.Node {
+	token, err := p.tokens.ReadToken()
+	if err != nil || p.values > MaxValues {
+		return nil
+	}
+	p.skipToValue()
+	n := &yaml.Node{Kind: yaml.ScalarNode, Value: token.String(), Line: p.line, Column: p.column}
+	kind := token.Kind()
+	p.advance(int(p.tokens.InputOffset()))
+	switch kind {
+	case '"':
+		n.Tag, n.Style = "!!str", yaml.DoubleQuotedStyle
+	case '{':
+		n.Kind, n.Tag = yaml.MappingNode, "!!map"
+		return p.fill(n, '}')
+	case '[':
+		n.Kind, n.Tag = yaml.SequenceNode, "!!seq"
+		return p.fill(n, ']')
+	default:
+		n.Tag = n.ShortTag()
+	}
+	return n
+}
+
+func (p *jsonParser) fill(n *yaml.Node, end jsontext.Kind) *yaml.Node {
+	n.Style, n.Value = yaml.FlowStyle, ""
+	for p.tokens.PeekKind() != end {
+		child := p.node()
+		if child == nil {
+			return nil
 		}
-		return escape
-	})
+		n.Content = append(n.Content, child)
+		if n.Kind == yaml.SequenceNode || len(n.Content)%2 == 0 {
+			p.values++
+		}
+	}
+	if _, err := p.tokens.ReadToken(); err != nil {
+		return nil
+	}
+	p.advance(int(p.tokens.InputOffset()))
+	return n
 }
 
-func (d *Document) unmask(n *yaml.Node) {
-	if strings.Contains(n.Value, "\x00") {
-		// This cannot fail, because the whole document is valid JSON.
-		_ = json.NewDecoder(strings.NewReader(d.text[d.start(n):])).Decode(&n.Value)
+func (p *jsonParser) skipToValue() {
+	text, at := p.doc.text, p.offset
+	for isSpace(text[at]) || text[at] == ',' || text[at] == ':' {
+		at++
 	}
-	for _, child := range n.Content {
-		d.unmask(child)
+	p.advance(at)
+}
+
+func (p *jsonParser) advance(to int) {
+	for i, r := range p.doc.text[p.offset:to] {
+		p.column++
+		if isBreak(r) && !strings.HasPrefix(p.doc.text[p.offset+i:], "\r\n") {
+			p.line, p.column = p.line+1, 1
+		}
 	}
+	p.offset = to
 }

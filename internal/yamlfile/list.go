@@ -2,8 +2,6 @@ package yamlfile
 
 import (
 	"bytes"
-	"io"
-	"iter"
 	"regexp"
 	"slices"
 	"strings"
@@ -22,12 +20,6 @@ const (
 	// maxHeadSize bounds the comments that every part would repeat.
 	maxHeadSize = 4 << 10
 )
-
-// SplitLists is [Split] for a caller that wants only [Document.Objects]. It also cuts
-// a long List that is laid out as kubectl writes it, which may then have any size.
-func SplitLists(name string, r io.Reader) iter.Seq2[*Document, error] {
-	return split(name, r, partSize)
-}
 
 // A layout is a way to write a List in which a line shows where an item starts.
 type layout struct {
@@ -94,7 +86,8 @@ func (l *listCutter) findLayout(text string, line []byte) {
 // and mean the same without the rest. It is given the next line and its number.
 func (c *chunk) cutPart(name string, line []byte, number, size int) *Document {
 	startsItem := c.list.follow(c.text.String(), line)
-	if !startsItem || c.text.Len()-len(c.list.head) < size {
+	// A comment may be about the item below it.
+	if !startsItem || c.afterComment || c.text.Len()-len(c.list.head) < size {
 		return nil
 	}
 	part := c.document(name)
@@ -138,14 +131,12 @@ func countLines(text string) int {
 // startsWithoutKind reports whether the first item lacks a kind. What it is then
 // depends on the document's own kind, which comes last.
 func (d *Document) startsWithoutKind() bool {
-	value, err := d.Decode()
-	list, _ := value.(map[string]any)
-	items, _ := list["items"].([]any)
-	if len(items) == 0 {
-		return err == nil
+	root, err := d.Root()
+	if err != nil {
+		return false
 	}
-	first, _ := items[0].(map[string]any)
-	return first["kind"] == nil
+	items := root.Get("items").Items()
+	return len(items) == 0 || items[0].Get("kind").IsNull()
 }
 
 var anchorName = regexp.MustCompile(`&[\w-]`)
@@ -166,24 +157,4 @@ func (d *Document) hasAnchor() bool {
 
 func isAnchored(n *yaml.Node) bool {
 	return n.Anchor != "" || slices.ContainsFunc(n.Content, isAnchored)
-}
-
-// checkListEnd catches a dump that was cut off, which in YAML is often well formed.
-// It also refuses the last part of what turns out to be no List.
-func (d *Document) checkListEnd(value any) error {
-	list, _ := value.(map[string]any)
-	kind, _ := list["kind"].(string)
-	_, hasItems := list["items"]
-	if !hasItems || list["apiVersion"] != "v1" || strings.HasSuffix(kind, "List") {
-		return nil
-	}
-	end := d.pos(len(strings.TrimRightFunc(d.text, unicode.IsSpace)))
-	end.Column = 0
-	switch {
-	case slices.Contains([]string{"", "L", "Li", "Lis"}, kind):
-		return end.Fault(`the items end without "kind: List"`, fetchAgain)
-	case d.gap != gap{}:
-		return end.Fault("the items were read as those of a List, but the kind is "+kind, "put the kind before the items")
-	}
-	return nil
 }

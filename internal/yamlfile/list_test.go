@@ -1,7 +1,8 @@
-package yamlfile
+package yamlfile_test
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -12,26 +13,36 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/hookhealth/hookhealth/internal/kube"
+	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
 // A reading is all that a caller gets from a stream.
 type reading struct {
 	objects   []map[string]any
-	faults    []Error
+	faults    []yamlfile.Error
 	documents int
 }
 
 func readInParts(t *testing.T, content []byte, size int) reading {
 	var r reading
-	for doc, err := range split("f", bytes.NewReader(content), size) {
+	for doc, err := range yamlfile.SplitInto("f", bytes.NewReader(content), size) {
 		require.NoError(t, err)
 		r.documents++
-		objects, err := doc.Objects()
-		r.objects = append(r.objects, objects...)
+		var content kube.Content
+		root, err := doc.Root()
+		if err == nil {
+			content, err = kube.ContentOf(root)
+		}
+		for _, object := range content.Objects {
+			r.objects = append(r.objects, object.Unstructured())
+		}
+		err = cmp.Or(err, content.NotObjects())
 		if err != nil {
-			var fault *Error
+			var fault *yamlfile.Error
 			require.ErrorAs(t, err, &fault)
-			r.faults = append(r.faults, Error{Pos: fault.Pos, Problem: fault.Problem})
+			r.faults = append(r.faults, yamlfile.Error{Pos: fault.Pos, Problem: fault.Problem})
 		}
 	}
 	return r
@@ -87,7 +98,7 @@ func (d dumper) jsonList(t *testing.T) string {
 // save writes text as some editor or shell would.
 func (d dumper) save(t *testing.T, text string) []byte {
 	text = strings.ReplaceAll(text, "\n", d.pick("\n", "\n", "\r\n", "\r"))
-	content, err := fileEncodings[d.IntN(len(fileEncodings))].encode(text)
+	content, err := yamlfile.Save(text, d.IntN)
 	require.NoError(t, err)
 	return content
 }
@@ -135,7 +146,7 @@ func TestPartsHoldTheSameObjects(t *testing.T) {
 }
 
 func TestPartsPlaceAFaultAsTheWholeDoes(t *testing.T) {
-	deep := strings.Repeat("[", maxDepth-2) + strings.Repeat("]", maxDepth-2)
+	deep := strings.Repeat("[", yamlfile.MaxDepth-2) + strings.Repeat("]", yamlfile.MaxDepth-2)
 	eachDump(t, func(d dumper) string {
 		if d.IntN(3) == 0 {
 			return strings.Replace(d.jsonList(t), `"p3"`, d.pick(`"p3" "x"`, `["p3"`, "\"\x01\"", `@`), 1)
@@ -166,12 +177,6 @@ func TestADumpThatWasCutOffIsAnError(t *testing.T) {
 	})
 }
 
-func TestTheLastPartOfWhatIsNoListIsAnError(t *testing.T) {
-	text := "apiVersion: v1\nitems:\n" + strings.Repeat("- {apiVersion: v1, kind: Pod}\n", 2) + "kind: Basket\n"
-	want := Error{Pos: Pos{File: "f", Line: 5}, Problem: "the items were read as those of a List, but the kind is Basket"}
-	assert.Equal(t, []Error{want}, readInParts(t, []byte(text), 1).faults)
-}
-
 func TestACutInsideQuotesIsAnErrorAndMakesUpNoObject(t *testing.T) {
 	const pod = "- {apiVersion: v1, kind: Pod}\n"
 	text := "apiVersion: v1\nitems:\n" + pod + "- apiVersion: v1\n  kind: Pod\n  note: 'one\n- two'\nkind: List\n"
@@ -183,14 +188,14 @@ func TestACutInsideQuotesIsAnErrorAndMakesUpNoObject(t *testing.T) {
 
 func TestTheSizeLimitIsOnAnItemAndNotOnTheList(t *testing.T) {
 	const head, start, tail = "apiVersion: v1\nitems:\n", "- apiVersion: v1\n  kind: Pod\n", "kind: List\n"
-	const lines = maxDocumentSize>>20 + 1
-	megabyte := "  # " + strings.Repeat("x", 1<<20) + "\n"
+	const lines = yamlfile.MaxSize>>20 + 1
+	megabyte := "  a: " + strings.Repeat("x", 1<<20) + "\n"
 	read := func(first, each string) (parts int, err error) {
 		texts := []io.Reader{strings.NewReader(head + first)}
 		for range lines {
 			texts = append(texts, strings.NewReader(each))
 		}
-		for _, err = range SplitLists("f", io.MultiReader(append(texts, strings.NewReader(tail))...)) {
+		for _, err = range yamlfile.Split("f", io.MultiReader(append(texts, strings.NewReader(tail))...)) {
 			parts++
 		}
 		return parts, err
@@ -200,5 +205,5 @@ func TestTheSizeLimitIsOnAnItemAndNotOnTheList(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, lines, parts)
 	_, err = read(start, megabyte)
-	assert.EqualError(t, err, "f:1: the document is larger than the limit of 64 MiB; split it")
+	assert.EqualError(t, err, "f:1: the document is larger than the limit of 16 MiB; split it")
 }

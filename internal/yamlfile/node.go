@@ -135,21 +135,36 @@ func (n *Node) field(key, value *yaml.Node) *Node {
 	return &Node{doc: n.doc, parent: n, step: step{key: decodeKey(key)}, key: key, written: value}
 }
 
-// Repeats returns each value of a mapping whose key, as normalize gives it, came
-// before. A key that overrides one from a merge key is no repeat.
-func (n *Node) Repeats(normalize func(string) string) []*Node {
+// A Repeat is a value of a mapping whose key came before.
+type Repeat struct {
+	*Node
+	// Hidden is the value that no longer counts.
+	Hidden *Node
+}
+
+// Fault returns the error that refuses the repeat.
+func (r Repeat) Fault() error {
+	problem := fmt.Sprintf("%s is given twice, on lines %d and %d", r.Key(), r.Hidden.Pos().Line, r.Pos().Line)
+	if r.parent.step.inList {
+		return r.Pos().Fault(problem, "keep one, or put a dash where the next entry starts")
+	}
+	return r.Pos().Fault(problem, "keep one")
+}
+
+// Repeats compares the keys of a mapping as normalize gives them. A key that overrides
+// one from a merge key is no repeat.
+func (n *Node) Repeats(normalize func(string) string) []Repeat {
 	if !n.IsMap() {
 		return nil
 	}
-	var repeats []*Node
-	seen := map[string]bool{}
+	var repeats []Repeat
+	seen := map[string][]*yaml.Node{}
 	for pair := range slices.Chunk(resolve(n.written).Content, 2) {
-		key, value := pair[0], pair[1]
-		name := normalize(decodeKey(key))
-		if seen[name] && key.Tag != "!!merge" {
-			repeats = append(repeats, n.field(key, value))
+		name := normalize(decodeKey(pair[0]))
+		if before := seen[name]; before != nil && pair[0].Tag != "!!merge" {
+			repeats = append(repeats, Repeat{Node: n.field(pair[0], pair[1]), Hidden: n.field(before[0], before[1])})
 		}
-		seen[name] = true
+		seen[name] = pair
 	}
 	return repeats
 }
@@ -157,23 +172,10 @@ func (n *Node) Repeats(normalize func(string) string) []*Node {
 // CheckRepeats refuses the first of [Node.Repeats], since only one of the two values
 // would count.
 func (n *Node) CheckRepeats(normalize func(string) string) error {
-	repeats := n.Repeats(normalize)
-	if len(repeats) == 0 {
-		return nil
+	if repeats := n.Repeats(normalize); len(repeats) > 0 {
+		return repeats[0].Fault()
 	}
-	again := repeats[0]
-	first := again
-	for _, field := range slices.Backward(n.Fields()) {
-		// A key that came through a merge key is written elsewhere, and may be overridden.
-		if normalize(field.Key()) == normalize(again.Key()) && slices.Contains(resolve(n.written).Content, field.key) {
-			first = field
-		}
-	}
-	problem := fmt.Sprintf("%s is given twice, on lines %d and %d", again.Key(), first.Pos().Line, again.Pos().Line)
-	if n.step.inList {
-		return again.Pos().Fault(problem, "keep one, or put a dash where the next entry starts")
-	}
-	return again.Pos().Fault(problem, "keep one")
+	return nil
 }
 
 // Parent returns the mapping or list that holds the node.
@@ -195,4 +197,14 @@ func (n *Node) Items() []*Node {
 func (n *Node) Embedded() (*Node, error) {
 	embedded := &Document{file: n.doc.file, host: n, text: n.Text()}
 	return embedded.Root()
+}
+
+// WithDefault returns a mapping, for reading only, that has one more string unless its own
+// overrides that. The string takes its key and its place from a field elsewhere.
+func (n *Node) WithDefault(field *Node, text string) *Node {
+	mapping, value, with := *resolve(n.written), *resolve(field.written), *n
+	value.Value = text
+	mapping.Content = append([]*yaml.Node{field.key, &value}, mapping.Content...)
+	with.written = &mapping
+	return &with
 }

@@ -1,9 +1,13 @@
 package yamlfile
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
+	"regexp"
 	"sort"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
@@ -36,6 +40,12 @@ func (n *Node) Pos() Pos {
 		return n.doc.nodePos(n.written)
 	}
 	return n.parent.Pos()
+}
+
+// LastLine returns the last line of the node's document that is not blank.
+func (n *Node) LastLine() Pos {
+	end := n.doc.pos(len(strings.TrimRightFunc(n.doc.text, unicode.IsSpace)))
+	return Pos{File: end.File, Line: end.Line}
 }
 
 // PosAt returns the place of the byte at offset in [Node.Text], through any
@@ -139,3 +149,87 @@ func (d *Document) lineStarts() []int {
 	}
 	return d.lines
 }
+
+// stride is the distance between two marks in an index of a text. No search counts further
+// than that, though JSON can be one very long line, and a string can hold a whole config.
+const stride = 128
+
+// A characterIndex converts between offsets in a text and counts of its characters.
+// It holds the offset of one character in every stride, from the first.
+type characterIndex []int
+
+// count returns how many characters come before an offset.
+func (marks characterIndex) count(text string, offset int) int {
+	mark := sort.SearchInts(marks, offset+1) - 1
+	return mark*stride + utf8.RuneCountInString(text[marks[mark]:offset])
+}
+
+// offset returns where the text goes on after some characters.
+func (marks characterIndex) offset(text string, count int) int {
+	mark := min(count/stride, len(marks)-1)
+	at := marks[mark]
+	for count -= mark * stride; count > 0 && at < len(text); count-- {
+		_, size := utf8.DecodeRuneInString(text[at:])
+		at += size
+	}
+	return at
+}
+
+func indexCharacters(text string) characterIndex {
+	marks := characterIndex{0}
+	count := 0
+	for offset := range text {
+		if count > 0 && count%stride == 0 {
+			marks = append(marks, offset)
+		}
+		count++
+	}
+	return marks
+}
+
+// An Error is a fault at a place in a user's file.
+type Error struct {
+	Pos Pos
+	// Problem says what is wrong. Fix says what to do about it, and may be empty.
+	Problem, Fix string
+}
+
+// Text returns the problem and its fix as one sentence, without the position.
+func (e *Error) Text() string {
+	if e.Fix == "" {
+		return e.Problem
+	}
+	return e.Problem + "; " + e.Fix
+}
+
+func (e *Error) Error() string {
+	if e.Pos == (Pos{}) {
+		return e.Text()
+	}
+	return e.Pos.String() + ": " + e.Text()
+}
+
+// Errorf returns an [*Error] at p that has no fix.
+func (p Pos) Errorf(format string, args ...any) error {
+	return p.Fault(fmt.Sprintf(format, args...), "")
+}
+
+// Fault returns an [*Error] at p, with what to do about it.
+func (p Pos) Fault(problem, fix string) error {
+	return &Error{Pos: p, Problem: problem, Fix: fix}
+}
+
+// FileError words an I/O error as "name: cause".
+func FileError(name string, err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return fmt.Errorf("%s: %w", name, err)
+}
+
+// quotingErrors matches each error of the YAML libraries that goes on to quote its input.
+var quotingErrors = regexp.MustCompile(`(?s)(unknown anchor|cannot decode|invalid map key|unsupported map key)\b.*`)
+
+// WithoutValues cuts an error of a YAML library short of the text that it quotes. That
+// is often a password, whose first character YAML took for syntax.
+func WithoutValues(message string) string { return quotingErrors.ReplaceAllString(message, "$1") }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"go.yaml.in/yaml/v3"
 	"golang.org/x/text/encoding/unicode"
 	kyaml "sigs.k8s.io/yaml"
 )
@@ -56,9 +57,9 @@ func TestSplitCutsBetweenJSONObjects(t *testing.T) {
 	var values []any
 	for doc, err := range Split("-", strings.NewReader("{\"a\": \"\\ud83d\\ude00\"}\n{\n\t\"b\": {}\n}\n{\"c\": 1}")) {
 		require.NoError(t, err)
-		value, err := doc.Decode()
+		root, err := doc.Root()
 		require.NoError(t, err)
-		values = append(values, value)
+		values = append(values, root.Decode())
 	}
 	assert.Equal(t, []any{map[string]any{"a": "😀"}, map[string]any{"b": map[string]any{}}, map[string]any{"c": 1.0}}, values)
 }
@@ -105,9 +106,48 @@ func TestBadInputNamesItsCause(t *testing.T) {
 		"a: &a [*a]":                 "contains itself",
 		bomb:                         "aliases expand to more than the limit",
 		strings.Repeat("[", 600) + strings.Repeat("]", 600): "nested deeper than the limit",
-		strings.Repeat("#", maxDocumentSize+2):              "larger than the limit of 64 MiB",
+		strings.Repeat("#", maxSize+2):                      "larger than the limit of 16 MiB",
 	} {
 		_, err := Parse("f.yaml", []byte(text))
 		assert.ErrorContains(t, err, want)
+	}
+}
+
+func TestWhatIsPastALimitIsRefused(t *testing.T) {
+	megabyte := strings.Repeat("x", 1<<20)
+	for want, text := range map[string]string{
+		"f.yaml:1:1: the document has more than the limit of 500000 values": "a: [" + strings.Repeat("1,", MaxValues) + "]",
+		"f.yaml:1:1: the document has more than the limit of 500000":        `{"a": [` + strings.Repeat("1,", MaxValues) + "1]}",
+		"the file has more than the limit of 500000 values":                 strings.Repeat("---\n", MaxValues+1),
+		"aliases expand to more than the limit of 16 MiB":                   "a: &a " + megabyte + "\nb: [" + strings.Repeat("*a,", 16) + "]",
+	} {
+		_, err := Parse("f.yaml", []byte(text))
+		require.ErrorContains(t, err, want)
+		require.ErrorAs(t, err, &LimitError{})
+		if !strings.HasPrefix(text, "---") {
+			require.ErrorContains(t, Unmarshal(text, new(any)), "more than the limit")
+		}
+	}
+}
+
+func TestJSONIsReadAsYAMLsParserReadsIt(t *testing.T) {
+	var flatten func(n *yaml.Node) []string
+	flatten = func(n *yaml.Node) []string {
+		lines := []string{fmt.Sprint(n.Line, ":", n.Column, " ", n.Kind, " ", n.Style, " ", n.Tag, " ", n.Value)}
+		for _, child := range n.Content {
+			lines = append(lines, flatten(child)...)
+		}
+		return lines
+	}
+	for _, text := range []string{
+		`{}`, "\n  {\"é\": [1, -0.5, 1e3, 0, true, null, \"yes\", {}, [[]]],\r\n\t\"🚀\\n\" : {\"a\":1,\"a\":\"\\u00e9\"}\r}\n",
+	} {
+		doc := &Document{text: text}
+		fromJSON, err := doc.parseJSON()
+		require.NoError(t, err)
+		require.NotNil(t, fromJSON)
+		fromYAML, err := doc.parseYAML()
+		require.NoError(t, err)
+		assert.Equal(t, flatten(fromYAML), flatten(fromJSON))
 	}
 }

@@ -1,6 +1,7 @@
 package yamlfile
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -166,4 +167,81 @@ func escape(source string) (size int, blank bool) {
 	var decoded string
 	err := yaml.Unmarshal([]byte(`"`+source[:size]+`"`), &decoded)
 	return size, err == nil && strings.TrimFunc(decoded, isBlank) == ""
+}
+
+// The rest moves about in plain text, by byte offsets.
+
+func isSpace(b byte) bool { return b == ' ' || b == '\t' || b == '\r' || b == '\n' }
+
+// isBreak reports whether the parser ends a line at r.
+func isBreak(r rune) bool {
+	return r == '\n' || r == '\r' || r == '\u0085' || r == '\u2028' || r == '\u2029'
+}
+
+func isBlank(r rune) bool { return r == ' ' || r == '\t' || isBreak(r) }
+
+// tokenEnd returns the offset of the next white space.
+func tokenEnd(text string, at int) int {
+	for at < len(text) && !isSpace(text[at]) {
+		at++
+	}
+	return at
+}
+
+// skipBlank moves past white space and comments.
+func skipBlank(text string, at int) int {
+	for at < len(text) && (isSpace(text[at]) || text[at] == '#') {
+		if text[at] == '#' {
+			at = lineEnd(text, at)
+		} else {
+			at++
+		}
+	}
+	return at
+}
+
+func lineStart(text string, at int) int { return strings.LastIndexAny(text[:at], "\r\n") + 1 }
+
+// lineEnd returns the offset of the next line break.
+func lineEnd(text string, at int) int {
+	if i := strings.IndexAny(text[at:], "\r\n"); i >= 0 {
+		return at + i
+	}
+	return len(text)
+}
+
+// nextLine returns the offset after the next line break.
+func nextLine(text string, at int) int {
+	end := lineEnd(text, at)
+	if strings.HasPrefix(text[end:], "\r\n") {
+		return end + 2
+	}
+	return min(end+1, len(text))
+}
+
+func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " ")) }
+
+var lineBreak = regexp.MustCompile(`\r\n?|\n`)
+
+// Written returns the lines of a scalar as they are written, starting at its key. They hold
+// no comment and no other field. It returns nil for null and for anything else.
+func (n *Node) Written() []string {
+	if n.IsNull() || n.written.Kind != yaml.ScalarNode {
+		return nil
+	}
+	d := n.doc
+	start := d.start(n.written)
+	text := d.text[start:d.end(n.written)]
+	if n.written.Style&blockScalar != 0 {
+		// A comment may follow the header.
+		text = d.text[start:tokenEnd(d.text, start)] + text[lineEnd(text, 0):]
+	}
+	if n.key != nil {
+		gap := d.text[d.end(n.key):start]
+		if breaks := len(lineBreak.FindAllString(gap, -1)); breaks > 0 {
+			gap = ":" + strings.Repeat("\n", breaks) + strings.Repeat(" ", start-lineStart(d.text, start))
+		}
+		text = d.text[d.start(n.key):d.end(n.key)] + gap + text
+	}
+	return lineBreak.Split(text, -1)
 }

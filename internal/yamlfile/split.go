@@ -4,50 +4,53 @@ import (
 	"bufio"
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
 	"iter"
-	"math"
 	"strings"
 )
 
-// maxDocumentSize is far above what real files need.
-const maxDocumentSize = 64 << 20
-
 // Split cuts a stream into documents without parsing them, so that memory
 // stays flat and the caller can parse on every core. It cuts at YAML's markers
-// and between JSON objects that follow one another. No byte is dropped.
+// and between JSON objects that follow one another. It also cuts a long List that is
+// laid out as kubectl writes it, which may then have any size.
 func Split(name string, r io.Reader) iter.Seq2[*Document, error] {
-	return split(name, r, math.MaxInt)
+	return split(name, r, partSize)
 }
 
-// split also cuts Lists into parts of about some size.
+// split cuts Lists into parts of about some size. If it cuts none, no byte is dropped.
 func split(name string, r io.Reader, size int) iter.Seq2[*Document, error] {
 	return func(yield func(*Document, error) bool) {
 		lines := bufio.NewScanner(asText(r))
-		lines.Buffer(nil, maxDocumentSize+1)
+		lines.Buffer(nil, maxSize+1)
 		lines.Split(scanLines())
 
 		c := chunk{line: 1}
-		for number := 1; lines.Scan() && c.text.Len() <= maxDocumentSize; number++ {
-			if c.endsBefore(lines.Bytes()) {
+		for number := 1; lines.Scan() && c.text.Len() <= maxSize; number++ {
+			line := lines.Bytes()
+			// Joining two files from Windows leaves a mark after the ---. Argo CD cuts there before
+			// it parses, and so skips the mark. Here it ends an empty document.
+			startsFile := c.afterMarker && bytes.HasPrefix(line, []byte(byteOrderMark))
+			if startsFile {
+				c.text.WriteString(byteOrderMark)
+				line = line[len(byteOrderMark):]
+			}
+			if startsFile || c.endsBefore(line) {
 				if !yield(c.document(name), nil) {
 					return
 				}
 				c = chunk{line: number}
 			}
-			part := c.cutPart(name, lines.Bytes(), number, size)
+			part := c.cutPart(name, line, number, size)
 			if part != nil && !yield(part, nil) {
 				return
 			}
-			c.add(lines.Bytes())
+			c.add(line)
 		}
 
 		err := lines.Err()
 		switch {
-		case c.text.Len() > maxDocumentSize || errors.Is(err, bufio.ErrTooLong):
-			problem := fmt.Sprintf("the document is larger than the limit of %d MiB", maxDocumentSize>>20)
-			yield(nil, Pos{File: name, Line: c.line}.Fault(problem, "split it"))
+		case c.text.Len() > maxSize || errors.Is(err, bufio.ErrTooLong):
+			yield(nil, Pos{File: name, Line: c.line}.tooLarge("the document"))
 		case err != nil:
 			yield(nil, FileError(name, err))
 		case c.text.Len() > 0:
@@ -65,6 +68,8 @@ type chunk struct {
 	first, last byte
 	// ended is set after YAML's "..." marker.
 	ended bool
+	// These say whether the last line was a bare "---", or a comment.
+	afterMarker, afterComment bool
 
 	list listCutter
 	gap  gap
@@ -80,8 +85,9 @@ func (c *chunk) add(line []byte) {
 	c.text.Write(line)
 	c.ended = isMarker(line, "...")
 	content := bytes.TrimSpace(line)
-	isDirective := c.first == 0 && line[0] == '%'
-	if len(content) == 0 || content[0] == '#' || isDirective {
+	c.afterMarker, c.afterComment = string(content) == "---" && line[0] == '-', bytes.HasPrefix(content, []byte("#"))
+	isDirective := c.first == 0 && bytes.HasPrefix(line, []byte("%"))
+	if len(content) == 0 || c.afterComment || isDirective {
 		return
 	}
 	if c.first == 0 {

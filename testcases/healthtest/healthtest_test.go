@@ -4,6 +4,7 @@ import (
 	"flag"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -22,12 +23,13 @@ func TestRunReturnsTheReport(t *testing.T) {
 // A test that must fail has to do so in another process, so this one runs itself.
 func TestRunFailsTheTest(t *testing.T) {
 	const variable = "HEALTHTEST_FAILURE"
-	const config = "kind: ConfigMap\ndata:\n  resource.customizations.health.example.com_Queue: error('boom')"
+	config := filepath.Join(t.TempDir(), "cm.yaml")
+	require.NoError(t, os.WriteFile(config, []byte("kind: ConfigMap\ndata:\n  resource.customizations.health.example.com_Queue: error('boom')"), 0o600))
 	failures := map[string]struct {
 		options testcases.Options
 		want    string
 	}{
-		"case":  {testcases.Options{Config: "cm.yaml", ConfigContent: []byte(config)}, "error: cm.yaml:3: boom"},
+		"case":  {testcases.Options{Config: config}, "cm.yaml:3: boom"},
 		"crash": {testcases.Options{Mutate: true}, "remove status in "},
 		"error": {testcases.Options{Config: "absent.yaml"}, "absent.yaml: "},
 	}

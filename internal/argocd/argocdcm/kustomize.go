@@ -42,7 +42,7 @@ func inlinePatch(patch *yamlfile.Node) ([]*Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	return Find(inline)
+	return findInDocument(inline)
 }
 
 // literals reads the key=value strings of a configMapGenerator.

@@ -1,9 +1,11 @@
 package argocdcm
 
 import (
-	"maps"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
@@ -62,7 +64,7 @@ func (s *Source) lay(layer *Source) {
 // given one: it is empty, or holds Helm values or a kustomization.
 func Awaits(file *yamlfile.File) bool {
 	return !slices.ContainsFunc(file.Roots(), func(root *yamlfile.Node) bool {
-		sources, err := Find(root)
+		sources, err := findInDocument(root)
 		return len(sources) > 0 || err != nil || !couldHoldConfig(root)
 	})
 }
@@ -72,31 +74,45 @@ func couldHoldConfig(root *yamlfile.Node) bool {
 	return root.IsNull() || root.IsMap() && slices.Contains([]string{"", "Kustomization", "Component"}, kind)
 }
 
-// With returns the scripts as they would be once a bundle's customizations were merged
-// in: its scripts replace those for the same kinds, and its ignore lists add to theirs.
-func (s *Scripts) With(bundle argocd.Customizations) *Scripts {
-	merged := argocd.Customizations{}
-	maps.Copy(merged, s.customizations)
-	for gk, ours := range bundle {
-		c := merged[gk]
-		c.Health, c.HealthKey = ours.Health, ours.HealthKey
-		c.UseOpenLibs = c.UseOpenLibs || ours.UseOpenLibs
-		pointers := slices.Clone(c.IgnoreDifferences.JSONPointers)
-		for _, pointer := range ours.IgnoreDifferences.JSONPointers {
-			if !slices.Contains(pointers, pointer) {
-				pointers = append(pointers, pointer)
-			}
-		}
-		c.IgnoreDifferences.JSONPointers = pointers
-		merged[gk] = c
-	}
+// HiddenBy returns the entries of s that have no effect once a later file has gone from
+// before to after: those that the change hides, and those that the keys of our kinds hid
+// already. isOurs tells a generated script, and one that the later script updates is no loss.
+func (s *Source) HiddenBy(
+	before, after *Source, isOurs func(script string) bool, updates func(gk health.GroupKind, next, script string) bool,
+) (newly, already []Entry) {
+	// Whoever loads these files reports their faults.
+	lower, _ := argocd.Load(s.Data())
+	upper, _ := argocd.Load(after.Data())
+	existing := before.Data()
 
-	// The bundle's scripts are in no file, and the others keep their places.
-	with := NewScripts(merged, nil, s.options)
-	for gk, script := range s.scripts {
-		if _, isReplaced := bundle[gk]; !isReplaced {
-			with.scripts[gk] = script
+	for _, later := range after.Entries {
+		key, _ := argocd.ParseKey(later.Key)
+		was := lower[key.GroupKind]
+		losesScript := key.Field == argocd.Health && was.Health != "" && !updates(key.GroupKind, upper[key.GroupKind].Health, was.Health)
+		losesIgnored := key.Field == argocd.IgnoreDifferences && !covers(upper[key.GroupKind].IgnoreDifferences, was.IgnoreDifferences)
+		if !losesScript && !losesIgnored && later.Key != argocd.BlobKey {
+			continue
+		}
+		// What has no key of its own is in the blob.
+		entry, exists := s.Entry(later.Key)
+		if !exists {
+			entry, exists = s.Entry(argocd.BlobKey)
+		}
+		_, existed := existing[later.Key]
+		switch {
+		case !exists:
+		case !existed && !slices.Contains(newly, entry):
+			newly = append(newly, entry)
+		case existed && isOurs(upper[key.GroupKind].Health) && !slices.Contains(already, entry):
+			already = append(already, entry)
 		}
 	}
-	return with
+	return newly, already
+}
+
+// covers reports whether a ignores all that b does.
+func covers(a, b argocd.Ignore) bool {
+	has := func(all, some []string) bool { return sets.New(all...).HasAll(some...) }
+	return has(a.JSONPointers, b.JSONPointers) && has(a.JQPathExpressions, b.JQPathExpressions) &&
+		has(a.ManagedFieldsManagers, b.ManagedFieldsManagers)
 }

@@ -16,7 +16,7 @@ import (
 
 func someScripts(t *testing.T) *argocdcm.Scripts {
 	t.Helper()
-	scripts, err := argocdcm.ParseScripts("f.yaml", []byte(configMap+`  resource.customizations: |
+	scripts, err := parseScripts(configMap + `  resource.customizations: |
     a.io/*:
       health.lua.useOpenLibs: true
       health.lua: |
@@ -29,7 +29,7 @@ func someScripts(t *testing.T) *argocdcm.Scripts {
   resource.customizations.health.a.io_Own: |
     -- It fails on the next line.
     return obj.status.phase
-`), lua.Options{})
+`)
 	require.NoError(t, err)
 	return scripts
 }
@@ -49,7 +49,8 @@ func TestScriptsKnowWhereTheyAreWritten(t *testing.T) {
 		{"resource.customizations.health.a.io_Own", "f.yaml:14:3", "f.yaml:15:5", false},
 	}, got)
 
-	generated := argocdcm.NewScripts(argocd.Customizations{"Pod": {Health: "x"}}, nil, lua.Options{})
+	generated, err := argocdcm.LoadScripts(nil, argocd.Customizations{"Pod": {Health: "x"}}, lua.Options{})
+	require.NoError(t, err)
 	assert.Equal(t, yamlfile.Pos{Line: 2}, generated.All()[0].Pos(2))
 	assert.Equal(t, "health.lua:2", argocdcm.ScriptInFile("Pod", "health.lua", "", lua.Options{}).Pos(2).String())
 }
@@ -110,13 +111,21 @@ func TestNeedsOpenLibs(t *testing.T) {
 	}
 }
 
-func TestParseScriptsStopsAtEachStep(t *testing.T) {
+func TestLoadingStopsAtEachStep(t *testing.T) {
 	for text, want := range map[string]string{
 		"a: [":      "invalid YAML",
 		"kind: Pod": "no argocd-cm here",
 		configMap + "  resource.customizations: '['": "Argo CD would reject every customization",
 	} {
-		_, err := argocdcm.ParseScripts("f.yaml", []byte(text), lua.Options{})
+		_, err := parseScripts(text)
 		assert.ErrorContains(t, err, want)
 	}
+}
+
+func parseScripts(text string) (*argocdcm.Scripts, error) {
+	file, err := yamlfile.Parse("f.yaml", []byte(text))
+	if err != nil {
+		return nil, err
+	}
+	return argocdcm.LoadScripts([]*yamlfile.File{file}, nil, lua.Options{})
 }

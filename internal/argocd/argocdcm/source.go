@@ -3,9 +3,13 @@ package argocdcm
 import (
 	"fmt"
 	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/suggest"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
@@ -155,4 +159,109 @@ func (s *Source) hasCustomizations() bool {
 // isNamed reports whether the source is an object with argocd-cm's name.
 func (s *Source) isNamed() bool {
 	return s.Root.Get("metadata", "name").Text() == argocd.ConfigMapName
+}
+
+// field returns where an edit writes one field for a kind: in its own key, or in the
+// blob for a glob that has no key.
+func (s *Source) field(field argocd.Field, gk health.GroupKind) (node *yamlfile.Node, isInBlob bool) {
+	if gk.IsGlob() && !s.hasKey(field, gk) {
+		return s.blobEntry(gk).GetFold(field.BlobName()), true
+	}
+	return s.place(argocd.Key{Field: field, GroupKind: gk}.String()), false
+}
+
+func (s *Source) hasKey(field argocd.Field, gk health.GroupKind) bool {
+	_, exists := s.Entry(argocd.Key{Field: field, GroupKind: gk}.String())
+	return exists
+}
+
+// OpenLibsNode returns where [Edit.SetOpenLibs] writes. The place may be vacant.
+func (s *Source) OpenLibsNode(gk health.GroupKind) *yamlfile.Node {
+	node, _ := s.field(argocd.UseOpenLibs, gk)
+	return node
+}
+
+// AllScripts returns the strings that hold a script for each kind, with those that a
+// later one hides.
+func (s *Source) AllScripts() map[health.GroupKind][]*yamlfile.Node {
+	scripts := map[health.GroupKind][]*yamlfile.Node{}
+	for _, entry := range s.blobRoot().Fields() {
+		script := entry.GetFold(argocd.Health.BlobName())
+		if script.Exists() {
+			gk := health.GroupKind(entry.Key())
+			scripts[gk] = append(scripts[gk], script)
+		}
+	}
+	for _, e := range s.Entries {
+		key, _ := argocd.ParseKey(e.Key)
+		if key.Field == argocd.Health {
+			scripts[key.GroupKind] = append(scripts[key.GroupKind], e.Node)
+		}
+	}
+	return scripts
+}
+
+// Load returns the customizations, or a [*yamlfile.Error] for the first fault
+// that keeps Argo CD from having them.
+func (s *Source) Load() (argocd.Customizations, error) {
+	for _, e := range s.Entries {
+		illegal := CheckKey(e.Key)
+		if illegal != nil && strings.HasPrefix(e.Key, argocd.BlobKey) {
+			return nil, e.Node.Pos().Fault(illegal.Problem, illegal.Fix)
+		}
+	}
+	customizations, faults := argocd.Load(s.Data())
+	if len(faults) > 0 {
+		fault := s.explain(faults[0])
+		return nil, fault.Pos.Fault("Argo CD would reject every customization: "+fault.Problem, fault.Fix)
+	}
+	return customizations, nil
+}
+
+// explain places a fault in the user's file, and words it for that user, who may
+// have written a map where the installer needs a string.
+func (s *Source) explain(fault *argocd.LoadError) *yamlfile.Error {
+	pos := s.FaultPos(fault)
+	entry, _ := s.Entry(fault.Key)
+	if !entry.Typed && isCollection(entry.Node) {
+		problem := fault.Key + " must be a string that holds YAML"
+		return &yamlfile.Error{Pos: pos, Problem: problem, Fix: "put | after its colon"}
+	}
+	subject := fault.Key
+	if fault.GroupKind != "" {
+		subject += ", entry " + string(fault.GroupKind)
+	}
+	return &yamlfile.Error{Pos: pos, Problem: subject + ": " + fault.Problem, Fix: fault.Fix}
+}
+
+func isCollection(n *yamlfile.Node) bool { return n.IsMap() || n.IsList() }
+
+// FaultPos returns where a fault is written.
+func (s *Source) FaultPos(fault *argocd.LoadError) yamlfile.Pos {
+	if fault.GroupKind != "" {
+		return s.blobEntry(fault.GroupKind).Pos()
+	}
+	entry, _ := s.Entry(fault.Key)
+	return entry.Node.Pos()
+}
+
+// Resembles reports whether a key is a customization's, or is meant as one.
+func Resembles(key string) bool {
+	parts := strings.SplitN(key, ".", 3)
+	prefix := strings.Join(parts[:min(2, len(parts))], ".")
+	_, misspelt := suggest.Closest(prefix, []string{argocd.BlobKey})
+	return misspelt || strings.HasPrefix(key, argocd.BlobKey)
+}
+
+// CheckKey says why Kubernetes would refuse a ConfigMap with this key. It returns
+// nil for a legal key. The error has no position.
+func CheckKey(key string) *yamlfile.Error {
+	if len(validation.IsConfigMapKey(key)) == 0 {
+		return nil
+	}
+	fix := "use letters, digits, dots and dashes, with _ between the group and the kind"
+	if strings.Contains(key, "*") {
+		fix = "a wildcard belongs in the map under " + argocd.BlobKey
+	}
+	return &yamlfile.Error{Problem: fmt.Sprintf("a ConfigMap cannot have the key %q", key), Fix: fix}
 }

@@ -1,6 +1,7 @@
 package ignore
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +12,8 @@ import (
 	"time"
 
 	"github.com/itchyny/gojq"
+
+	"github.com/hookhealth/hookhealth/internal/machine/memory"
 )
 
 // A Query is one of jqPathExpressions. It is safe for concurrent use.
@@ -39,20 +42,25 @@ func compile(program string) (*gojq.Code, error) {
 	if err != nil {
 		return nil, err
 	}
-	return gojq.Compile(parsed)
+	guard(reflect.ValueOf(parsed))
+	return gojq.Compile(parsed, gojq.WithFunction("_repeats", 1, 1, checkRepeat), gojq.WithFunction("_reaches", 0, 0, checkReach))
 }
 
 // Delete returns a value less what the expression selects. If that takes longer than
-// Argo CD allows, the error is [context.DeadlineExceeded].
+// Argo CD allows, the error is [context.DeadlineExceeded], and if it takes too much memory, [memory.ErrGrowth].
 func (q *Query) Delete(value any) (any, error) { return run(q.deletion, value) }
 
 func run(code *gojq.Code, value any) (any, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), timeout)
 	defer cancel()
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	// An ordinary expression has ended long before the first look.
+	defer time.AfterFunc(memory.Interval, func() { watch(ctx, stop) }).Stop()
 	results := code.RunWithContext(ctx, value)
 	first, hasFirst := results.Next()
 	if err, failed := first.(error); failed {
-		return nil, err
+		return nil, cmp.Or(context.Cause(ctx), err)
 	}
 	_, hasSecond := results.Next()
 	if !hasFirst || hasSecond {
@@ -71,6 +79,8 @@ func (q *Query) removeFrom(root *node) error {
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
 		return fmt.Errorf("ignores nothing here: it runs for longer than the %s that Argo CD allows", timeout)
+	case errors.Is(err, memory.ErrGrowth):
+		return fmt.Errorf("is stopped at hookhealth's limit on memory, so its fields are not listed: %w", err)
 	case err != nil:
 		return fmt.Errorf("ignores nothing here: %s", withoutValues(err))
 	case reflect.DeepEqual(before, after):

@@ -1,6 +1,6 @@
 // Package ruleset leads from a compiled script's answer back to the rule that gave it.
 //
-// Start with [New] and [Set.Answered]. The Lua decides which rule that is. Package
+// Start with [Behind] and [Set.Answered]. The Lua decides which rule that is. Package
 // celrules says why the others did not match, and which one kept Healthy back.
 package ruleset
 
@@ -13,6 +13,7 @@ import (
 	"github.com/hookhealth/hookhealth/generator"
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/health/celrules"
+	"github.com/hookhealth/hookhealth/internal/argocd/argocdcm"
 	"github.com/hookhealth/hookhealth/lua"
 )
 
@@ -24,11 +25,20 @@ type Set struct {
 	numbered  func() (*lua.Script, error)
 }
 
-// New returns the rules of a check whose script runs in sandbox.
-func New(check health.Check, sandbox lua.Options) *Set {
-	compile := func() (*lua.Script, error) { return compileNumbered(check, sandbox) }
-	parse := func() (*celrules.Reference, error) { return newReference(check) }
-	return &Set{Check: check, Reference: sync.OnceValues(parse), numbered: sync.OnceValues(compile)}
+// Behind returns the rules of each script that is a bundle's.
+func Behind(scripts *argocdcm.Scripts, bundle *generator.Bundle) map[*argocdcm.Script]*Set {
+	compiled := bundle.Customizations()
+	sets := map[*argocdcm.Script]*Set{}
+	for _, script := range scripts.All() {
+		if ours, isBundled := compiled[script.GroupKind]; !isBundled || !script.Is(ours.Health) {
+			continue
+		}
+		check, _ := bundle.Check(script.GroupKind)
+		compile := func() (*lua.Script, error) { return compileNumbered(check, script.Options) }
+		parse := func() (*celrules.Reference, error) { return newReference(check) }
+		sets[script] = &Set{Check: check, Reference: sync.OnceValues(parse), numbered: sync.OnceValues(compile)}
+	}
+	return sets
 }
 
 func newReference(check health.Check) (*celrules.Reference, error) {

@@ -19,19 +19,19 @@ const maxMoves = 32
 // that at every sync, which loses a claim's data and voids an account's tokens.
 func (f *firstSync) cure(o *Object, n need, s *supply) string {
 	own, supplied := f.steps[f.stepOf[o]], f.steps[s.time]
-	if n.rule == claimBeforeConsumer && o.Hook.IsHook && !s.provider.Hook.IsHook {
+	if n.rule == claimBeforeConsumer && o.IsHook && !s.provider.IsHook {
 		return makeOrdinary(o, supplied.Wave)
 	}
 	// A claim or a route is of no use before its Pod or Service, so it is the one to move.
 	canBePutOff := n.rule == claimBeforeConsumer || n.rule == routeBeforeBackend
-	if canBePutOff && (o.Hook.IsHook || supplied.Phase == argocd.Sync) {
+	if canBePutOff && (o.IsHook || supplied.Phase == argocd.Sync) {
 		return f.move(o, supplied)
 	}
 
 	var edits []string
 	target := own
 	late := f.lateProviders(o, n, s)
-	isOrdinary := func(provider *Object) bool { return !provider.Hook.IsHook }
+	isOrdinary := func(provider *Object) bool { return !provider.IsHook }
 	if own.Phase == argocd.PreSync && slices.ContainsFunc(late, isOrdinary) {
 		target = f.inSyncPhase(o)
 		edits = append(edits, f.move(o, target))

@@ -35,10 +35,43 @@ func Check(app Application) []finding.Finding {
 	sync.findDeletedBySync(found)
 	g.findGoneAtDeletion(argocd.PreDelete, found)
 	g.findGoneAtDeletion(argocd.PostDelete, found)
-	return rules.Check(found)
+	return rule.Check(Family, found)
 }
 
+const (
+	lateDependency       = "late-dependency"
+	latePermission       = "late-permission"
+	claimBeforeConsumer  = "claim-before-consumer"
+	routeBeforeBackend   = "route-before-backend"
+	waitsForLaterHook    = "waits-for-later-hook"
+	deletedDependency    = "deleted-dependency"
+	deleteHookDependency = "delete-hook-dependency"
+)
+
+// problems has what one walk of the graph found, by the ID of the rule.
+type problems map[string][]rule.Problem
+
 // Family lists the rules of this package.
-func Family() rule.Family {
-	return rule.NewFamily("Deadlocks", &rules)
+var Family = rule.Family{Title: "Deadlocks", Rules: []rule.Any{
+	newRule(lateDependency, finding.Error,
+		"Argo CD waits for an object that needs another from a later step, such as a Pod's ServiceAccount, "+
+			"Secret, ConfigMap or volume claim. [Deadlocks](deadlocks.md) says when these rules are less sure."),
+	newRule(latePermission, finding.Warning,
+		"A hook's ServiceAccount gets its first Role or binding only in a later step."),
+	newRule(claimBeforeConsumer, finding.Error,
+		"A volume claim binds only once a Pod uses it, and that Pod is in a later step."),
+	newRule(routeBeforeBackend, finding.Warning,
+		"A Gateway API route is in an earlier step than its Service. For an Ingress it is a note."),
+	newRule(waitsForLaterHook, finding.Warning,
+		"A workload seems to wait for a Job of a later step: an init container names the Job, or the Job "+
+			"names a Secret that the workload needs and that no manifest holds."),
+	newRule(deletedDependency, finding.Error,
+		"A workload needs a hook that its delete policy removes when the sync ends."),
+	newRule(deleteHookDependency, finding.Error,
+		"A delete hook needs an object that is gone by the time it runs."),
+}}
+
+func newRule(id string, severity finding.Severity, doc string) rule.Rule[problems] {
+	check := func(found problems) []rule.Problem { return found[id] }
+	return rule.Rule[problems]{ID: id, Severity: severity, Doc: doc, Check: check}
 }

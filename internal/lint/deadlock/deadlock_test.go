@@ -10,25 +10,28 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/kube"
 	"github.com/hookhealth/hookhealth/internal/lint"
 	"github.com/hookhealth/hookhealth/internal/lint/deadlock"
 	"github.com/hookhealth/hookhealth/internal/lint/finding"
 	"github.com/hookhealth/hookhealth/internal/lint/linttest"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 	"github.com/hookhealth/hookhealth/internal/plan"
+	"github.com/hookhealth/hookhealth/internal/plan/order"
 )
 
 func isDeadlock(id string) bool {
-	return slices.ContainsFunc(deadlock.Family().Rules, func(r rule.Info) bool { return r.ID == id })
+	return slices.ContainsFunc(deadlock.Family.Table(), func(r rule.Info) bool { return r.ID == id })
 }
 
 func lintFiles(t testing.TB, options lint.Options, files ...string) []finding.Finding {
 	t.Helper()
-	linter := lint.New(options)
+	var named []string
 	for i, text := range files {
-		require.NoError(t, linter.Add(fmt.Sprint(i, ".yaml"), strings.NewReader(text)))
+		named = append(named, fmt.Sprint(i, ".yaml"), text)
 	}
-	return linter.Report().Findings
+	return linttest.Findings(t, options, named...)
 }
 
 func deadlocks(t testing.TB, files ...string) []finding.Finding {
@@ -48,7 +51,7 @@ func TestEveryExampleIsCleanOnceItsAdviceIsFollowed(t *testing.T) {
 			assert.Empty(t, lintFiles(t, e.Options, after), after)
 		})
 	}
-	assert.Len(t, cured, len(deadlock.Family().Rules))
+	assert.Len(t, cured, len(deadlock.Family.Table()))
 }
 
 func manifest(apiVersion, kind, name, annotations, rest string) string {
@@ -95,10 +98,14 @@ func TestAdviceThatPutsAHookBeforeADatabaseSaysSo(t *testing.T) {
 // jobsByStep returns the names of the Jobs of each step that has any.
 func jobsByStep(t *testing.T, manifests string) [][]string {
 	t.Helper()
-	linter := lint.New(lint.Options{OneApplication: true})
-	require.NoError(t, linter.Add("app.yaml", strings.NewReader(manifests)))
+	var objects []*order.Object
+	describe := func(o kube.Object) *order.Object { return order.Describe(argocd.Version{}, o) }
+	for outcome := range kube.Map(kube.Stream("app.yaml", strings.NewReader(manifests)).Files, describe) {
+		require.NoError(t, outcome.Err)
+		objects = append(objects, outcome.Results...)
+	}
 	var steps [][]string
-	for _, step := range plan.Sync(linter.PlanInput(linter.Report())).Steps {
+	for _, step := range plan.Sync(argocd.Instance{}, &argocd.Application{}, objects).Steps {
 		var names []string
 		for _, entry := range step.Entries {
 			if entry.ID.Kind == "batch/Job" {

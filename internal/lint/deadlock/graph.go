@@ -43,7 +43,7 @@ func newGraph(app Application) *graph {
 func (g *graph) dropUnused() {
 	together := map[string][]*order.Object{}
 	for _, o := range g.Objects {
-		file := o.file
+		file := o.Pos.File
 		if g.IsWhole {
 			file = ""
 		}
@@ -56,7 +56,7 @@ func (g *graph) dropUnused() {
 			g.isRepeated[last] = true
 		}
 		for _, o := range used {
-			isUsed[o] = len(o.Phases) > 0 || o.Hook.IsHook
+			isUsed[o] = len(o.Phases) > 0 || o.IsHook
 		}
 	}
 	g.Objects = slices.DeleteFunc(slices.Clone(g.Objects), func(o *Object) bool { return !isUsed[o.Object] })
@@ -108,7 +108,7 @@ func (g *graph) holdsUp(o *Object) bool {
 
 // fileDoubts has a doubt if two objects may belong to different Applications.
 func (g *graph) fileDoubts(a, b *Object) []doubt {
-	if g.IsWhole || a.file == b.file {
+	if g.IsWhole || a.Pos.File == b.Pos.File {
 		return nil
 	}
 	return []doubt{oneApplication}

@@ -34,7 +34,7 @@ func (f *firstSync) neighboursOf(hook *Object, s *supply) neighbours {
 	if f.IsWhole || slices.Contains(s.doubts, oneApplication) {
 		return f.neighbours[allFiles]
 	}
-	return f.neighbours[hook.file]
+	return f.neighbours[hook.Pos.File]
 }
 
 // keepOrder returns the further edits for a hook that leaves PreSync, which would otherwise

@@ -43,7 +43,6 @@ const (
 // the input, so it holds no YAML node.
 type Object struct {
 	*order.Object
-	file  string
 	needs []need
 	// offers has what the object provides besides itself.
 	offers []offer

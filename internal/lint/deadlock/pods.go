@@ -129,7 +129,7 @@ func (r reader) readAccount(pod *yamlfile.Node, doubts []doubt) {
 	r.need(lateDependency, accountKind, account, doubts...)
 
 	hasToken := pod.Get("automountServiceAccountToken").Decode() != false
-	if r.Hook.IsHook && r.pods == podsOnce && hasToken && account.Text() != "default" {
+	if r.IsHook && r.pods == podsOnce && hasToken && account.Text() != "default" {
 		r.need(latePermission, permission, account, joinDoubts(doubts, []doubt{callsAPI})...)
 	}
 }

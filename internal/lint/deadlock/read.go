@@ -12,7 +12,7 @@ import (
 
 // Read returns what the object at root needs and offers.
 func Read(ctx rule.Context, planned *order.Object, root *yamlfile.Node) *Object {
-	r := reader{Object: &Object{Object: planned, file: ctx.File}, ctx: ctx}
+	r := reader{Object: &Object{Object: planned}, ctx: ctx}
 	r.readAnnotations(root.Get("metadata", "annotations"))
 	read, isKnown := readers[planned.Kind]
 	if isKnown {

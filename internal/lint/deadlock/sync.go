@@ -50,7 +50,7 @@ func (g *graph) newFirstSync() *firstSync {
 			if o.pods == podsOnce {
 				jobs = append(jobs, o)
 			}
-			for _, file := range []string{o.file, allFiles} {
+			for _, file := range []string{o.Pos.File, allFiles} {
 				f.neighbours[file] = g.addNeighbour(f.neighbours[file], o, step.Phase)
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/kube"
 	"github.com/hookhealth/hookhealth/internal/plan/order"
 )
 
@@ -26,7 +27,7 @@ func (g *graph) describeNeed(n need, s *supply) string {
 	case n.kind == jobKind:
 		text = fmt.Sprintf("has an init container that names %s", s.provider)
 	case n.kind != s.provider.Kind:
-		text = fmt.Sprintf("needs %s from %s", order.ID{Kind: n.kind, Name: n.name}.Subject(), s.provider)
+		text = fmt.Sprintf("needs %s from %s", kube.ID{Kind: n.kind, Name: n.name}.Subject(), s.provider)
 	default:
 		text = fmt.Sprintf("needs %s", s.provider)
 	}

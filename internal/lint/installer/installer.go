@@ -12,8 +12,6 @@ import (
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 )
 
-var rules rule.Set[installation]
-
 // An installation is one argocd-cm, in the form in which the user keeps it.
 type installation struct {
 	rule.Context
@@ -22,11 +20,12 @@ type installation struct {
 }
 
 // Family lists the rules of this package.
-func Family() rule.Family {
-	return rule.NewFamily("Installers", &rules)
-}
+var Family = rule.Family{Title: "Installers", Rules: []rule.Any{
+	missingLabelRule, tooLargeRule, operatorRevertsRule, operatorDeadFieldRule, olderHelmKeyRule, presetReplacedRule,
+	blobReplacedRule,
+}}
 
 // Check runs the rules on an argocd-cm, given what Argo CD would load from it.
 func Check(ctx rule.Context, source *argocdcm.Source, loaded argocd.Customizations) []finding.Finding {
-	return rules.Check(installation{Context: ctx, Source: source, loaded: loaded})
+	return rule.Check(Family, installation{Context: ctx, Source: source, loaded: loaded})
 }

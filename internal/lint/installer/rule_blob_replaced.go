@@ -6,14 +6,11 @@ import (
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 )
 
-func init() {
-	rules.Add(rule.Rule[installation]{
-		ID:       "blob-replaced",
-		Severity: finding.Note,
-		Order:    50,
-		Check:    checkBlobReplaced,
-		Doc:      "A patch in a kustomization sets the blob, which replaces the base's whole.",
-	})
+var blobReplacedRule = rule.Rule[installation]{
+	ID:       "blob-replaced",
+	Severity: finding.Note,
+	Check:    checkBlobReplaced,
+	Doc:      "A patch in a kustomization sets the blob, which replaces the base's whole.",
 }
 
 func checkBlobReplaced(in installation) []rule.Problem {

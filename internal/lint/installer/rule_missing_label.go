@@ -7,15 +7,12 @@ import (
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 )
 
-func init() {
-	rules.Add(rule.Rule[installation]{
-		ID:       "missing-label",
-		Severity: finding.Error,
-		Order:    10,
-		Check:    checkMissingLabel,
-		Doc: "An `argocd-cm` read from a cluster lacks the `part-of` label, without which Argo CD cannot see it. " +
-			"Any other file may be a patch, which needs none.",
-	})
+var missingLabelRule = rule.Rule[installation]{
+	ID:       "missing-label",
+	Severity: finding.Error,
+	Check:    checkMissingLabel,
+	Doc: "An `argocd-cm` read from a cluster lacks the `part-of` label, without which Argo CD cannot see it. " +
+		"Any other file may be a patch, which needs none.",
 }
 
 func checkMissingLabel(in installation) []rule.Problem {

@@ -9,14 +9,11 @@ import (
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
-func init() {
-	rules.Add(rule.Rule[installation]{
-		ID:       "older-helm-key",
-		Severity: finding.Note,
-		Order:    30,
-		Check:    checkOlderHelmKey,
-		Doc:      "Customizations are under `server.config`, which current argo-helm charts do not read.",
-	})
+var olderHelmKeyRule = rule.Rule[installation]{
+	ID:       "older-helm-key",
+	Severity: finding.Note,
+	Check:    checkOlderHelmKey,
+	Doc:      "Customizations are under `server.config`, which current argo-helm charts do not read.",
 }
 
 func checkOlderHelmKey(in installation) []rule.Problem {

@@ -6,14 +6,11 @@ import (
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 )
 
-func init() {
-	rules.Add(rule.Rule[installation]{
-		ID:       "operator-dead-field",
-		Severity: finding.Error,
-		Order:    25,
-		Check:    checkOperatorDeadField,
-		Doc:      "An `ArgoCD` resource has `spec.resourceCustomizations`, which the operator has not read since its 0.8.",
-	})
+var operatorDeadFieldRule = rule.Rule[installation]{
+	ID:       "operator-dead-field",
+	Severity: finding.Error,
+	Check:    checkOperatorDeadField,
+	Doc:      "An `ArgoCD` resource has `spec.resourceCustomizations`, which the operator has not read since its 0.8.",
 }
 
 func checkOperatorDeadField(in installation) []rule.Problem {

@@ -9,14 +9,11 @@ import (
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
-func init() {
-	rules.Add(rule.Rule[installation]{
-		ID:       "operator-reverts",
-		Severity: finding.Note,
-		Order:    20,
-		Check:    checkOperatorReverts,
-		Doc:      "The operator owns this ConfigMap, and reverts edits to it.",
-	})
+var operatorRevertsRule = rule.Rule[installation]{
+	ID:       "operator-reverts",
+	Severity: finding.Note,
+	Check:    checkOperatorReverts,
+	Doc:      "The operator owns this ConfigMap, and reverts edits to it.",
 }
 
 func checkOperatorReverts(in installation) []rule.Problem {

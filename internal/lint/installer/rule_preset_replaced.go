@@ -9,15 +9,12 @@ import (
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 )
 
-func init() {
-	rules.Add(rule.Rule[installation]{
-		ID:       "preset-replaced",
-		Severity: finding.Note,
-		Order:    40,
-		Check:    checkPresetReplaced,
-		Doc: "Helm values set `ignoreResourceUpdates.all` without `/status`, " +
-			"which replaces the chart's own entry.",
-	})
+var presetReplacedRule = rule.Rule[installation]{
+	ID:       "preset-replaced",
+	Severity: finding.Note,
+	Check:    checkPresetReplaced,
+	Doc: "Helm values set `ignoreResourceUpdates.all` without `/status`, " +
+		"which replaces the chart's own entry.",
 }
 
 func checkPresetReplaced(in installation) []rule.Problem {

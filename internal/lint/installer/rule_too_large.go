@@ -5,15 +5,12 @@ import (
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 )
 
-func init() {
-	rules.Add(rule.Rule[installation]{
-		ID:       "too-large",
-		Severity: finding.Error,
-		Order:    15,
-		Check:    checkTooLarge,
-		Doc: "`argocd-cm` has more than the 1 MiB of values that Kubernetes stores. " +
-			"Past the 256 KiB that a client-side apply can hold, it is a warning.",
-	})
+var tooLargeRule = rule.Rule[installation]{
+	ID:       "too-large",
+	Severity: finding.Error,
+	Check:    checkTooLarge,
+	Doc: "`argocd-cm` has more than the 1 MiB of values that Kubernetes stores. " +
+		"Past the 256 KiB that a client-side apply can hold, it is a warning.",
 }
 
 func checkTooLarge(in installation) []rule.Problem {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hookhealth/hookhealth/internal/argocd/ignore"
+	"github.com/hookhealth/hookhealth/internal/machine/memory"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
@@ -29,7 +30,7 @@ func tryQuery(node *yamlfile.Node) query {
 	}
 	// gojq does not export the type of this error, so only its text tells it apart.
 	givesNoPath := strings.Contains(err.Error(), "invalid path")
-	if givesNoPath || errors.Is(err, context.DeadlineExceeded) {
+	if givesNoPath || errors.Is(err, context.DeadlineExceeded) || errors.Is(err, memory.ErrGrowth) {
 		return query{node: node, runErr: err}
 	}
 	return query{node: node}

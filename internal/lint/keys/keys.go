@@ -7,37 +7,31 @@
 package keys
 
 import (
+	"github.com/hookhealth/hookhealth/internal/kube"
 	"github.com/hookhealth/hookhealth/internal/lint/finding"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
-var (
-	// configRules see a whole argocd-cm.
-	configRules rule.Set[*Config]
-	// settingRules see each field of each kind.
-	settingRules rule.Set[*setting]
-	// listRules see the paths of each ignore list, in argocd-cm or in an Application.
-	listRules rule.Set[ignoreList]
-	// applicationRules see an Application or an ApplicationSet.
-	applicationRules rule.Set[*application]
-	// fileRules see a file that is not valid YAML.
-	fileRules rule.Set[UnreadableFile]
-)
-
 // Family lists the rules of this package.
-func Family() rule.Family {
-	return rule.NewFamily("Keys and values", &configRules, &settingRules, &listRules, &applicationRules, &fileRules)
-}
+var Family = rule.Family{Title: "Keys and values", Rules: []rule.Any{
+	unknownTypeRule, badSuffixRule, badOpenLibsRule, badValueRule, invalidYAMLRule, illegalKeyRule, notAStringRule,
+	nestedValueRule, ignoredKeyRule, deadKindRule, rule.For(deadKindRule, checkDeadKindInApplication), duplicateKeyRule,
+	rule.For(duplicateKeyRule, checkDuplicateKeyInApplication), shadowedRule, unknownFieldRule,
+	rule.For(unknownFieldRule, checkUnknownFieldInApplication), emptyScriptRule, strayOpenLibsRule, healthAllRule,
+	overlappingWildcardsRule, wildcardUnsupportedRule, rule.For(wildcardUnsupportedRule, checkWildcardInApplication),
+	badJQRule, deadPathRule, managedFieldsUnusedRule, updatesNotIgnoredRule, badSwitchRule, unknownKnownTypeRule,
+	badActionsRule, badIgnoreEntryRule, ignoreNotRespectedRule,
+}}
 
 // Check runs the rules on an argocd-cm.
 func Check(c *Config) []finding.Finding {
-	findings := configRules.Check(c)
+	findings := rule.Check(Family, c)
 	for _, s := range c.settings {
-		findings = append(findings, settingRules.Check(s)...)
+		findings = append(findings, rule.Check(Family, s)...)
 		if s.isIgnoreList() {
 			list := readIgnoreList(c.Context, s.name(), s.structure)
-			findings = append(findings, listRules.Check(list)...)
+			findings = append(findings, rule.Check(Family, list)...)
 		}
 	}
 	return findings
@@ -50,24 +44,18 @@ func CheckApplication(ctx rule.Context, root *yamlfile.Node) []finding.Finding {
 	if !ok {
 		return nil
 	}
-	findings := applicationRules.Check(app)
+	findings := rule.Check(Family, app)
 	for _, e := range app.entries {
 		list := readIgnoreList(ctx, e.name, e.node)
 		list.dropTemplates()
-		findings = append(findings, listRules.Check(list)...)
+		findings = append(findings, rule.Check(Family, list)...)
 	}
 	return findings
 }
 
 // An UnreadableFile is one in a folder that is neither valid YAML nor a template.
 type UnreadableFile struct {
-	Name, Text string
-	Fault      *yamlfile.Error
-	// IsLeftOut is set if Argo CD does not take the file for a manifest.
-	IsLeftOut bool
-}
-
-// CheckUnreadable runs the rules on a file that has no document to read.
-func CheckUnreadable(file UnreadableFile) []finding.Finding {
-	return fileRules.Check(file)
+	*kube.File
+	Text  string
+	Fault *yamlfile.Error
 }

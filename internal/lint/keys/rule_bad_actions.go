@@ -11,15 +11,12 @@ import (
 	"github.com/hookhealth/hookhealth/lua"
 )
 
-func init() {
-	settingRules.Add(rule.Rule[*setting]{
-		ID:       "bad-actions",
-		Severity: finding.Error,
-		Order:    240,
-		Check:    checkBadActions,
-		Doc: "`actions` is invalid YAML, or its Lua does not compile. " +
-			"Argo CD finds out only when someone uses it.",
-	})
+var badActionsRule = rule.Rule[*setting]{
+	ID:       "bad-actions",
+	Severity: finding.Error,
+	Check:    checkBadActions,
+	Doc: "`actions` is invalid YAML, or its Lua does not compile. " +
+		"Argo CD finds out only when someone uses it.",
 }
 
 func checkBadActions(s *setting) []rule.Problem {

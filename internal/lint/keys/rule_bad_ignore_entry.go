@@ -9,15 +9,12 @@ import (
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
-func init() {
-	applicationRules.Add(rule.Rule[*application]{
-		ID:       "bad-ignore-entry",
-		Severity: finding.Error,
-		Order:    250,
-		Check:    checkBadIgnoreEntry,
-		Doc: "An Application's `ignoreDifferences` has the wrong shape or an entry with no `kind`, " +
-			"so Kubernetes refuses it.",
-	})
+var badIgnoreEntryRule = rule.Rule[*application]{
+	ID:       "bad-ignore-entry",
+	Severity: finding.Error,
+	Check:    checkBadIgnoreEntry,
+	Doc: "An Application's `ignoreDifferences` has the wrong shape or an entry with no `kind`, " +
+		"so Kubernetes refuses it.",
 }
 
 func checkBadIgnoreEntry(app *application) []rule.Problem {

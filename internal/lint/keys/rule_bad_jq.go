@@ -7,14 +7,11 @@ import (
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 )
 
-func init() {
-	listRules.Add(rule.Rule[ignoreList]{
-		ID:       "bad-jq",
-		Severity: finding.Error,
-		Order:    180,
-		Check:    checkBadJQ,
-		Doc:      "A jq expression does not compile, which breaks diffing for every kind.",
-	})
+var badJQRule = rule.Rule[ignoreList]{
+	ID:       "bad-jq",
+	Severity: finding.Error,
+	Check:    checkBadJQ,
+	Doc:      "A jq expression does not compile, which breaks diffing for every kind.",
 }
 
 func checkBadJQ(list ignoreList) []rule.Problem {

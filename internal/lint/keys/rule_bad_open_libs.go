@@ -5,15 +5,12 @@ import (
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 )
 
-func init() {
-	configRules.Add(rule.Rule[*Config]{
-		ID:         "bad-open-libs",
-		Severity:   finding.Error,
-		Order:      30,
-		BreaksLoad: true,
-		Check:      checkBadOpenLibs,
-		Doc:        "`useOpenLibs` is no boolean, as with a line break after `true`.",
-	})
+var badOpenLibsRule = rule.Rule[*Config]{
+	ID:         "bad-open-libs",
+	Severity:   finding.Error,
+	BreaksLoad: true,
+	Check:      checkBadOpenLibs,
+	Doc:        "`useOpenLibs` is no boolean, as with a line break after `true`.",
 }
 
 func checkBadOpenLibs(c *Config) []rule.Problem {

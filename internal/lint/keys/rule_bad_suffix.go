@@ -5,15 +5,12 @@ import (
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 )
 
-func init() {
-	configRules.Add(rule.Rule[*Config]{
-		ID:         "bad-suffix",
-		Severity:   finding.Error,
-		Order:      20,
-		BreaksLoad: true,
-		Check:      checkBadSuffix,
-		Doc:        "A key ends in nothing, or has two underscores.",
-	})
+var badSuffixRule = rule.Rule[*Config]{
+	ID:         "bad-suffix",
+	Severity:   finding.Error,
+	BreaksLoad: true,
+	Check:      checkBadSuffix,
+	Doc:        "A key ends in nothing, or has two underscores.",
 }
 
 func checkBadSuffix(c *Config) []rule.Problem {

@@ -8,14 +8,11 @@ import (
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 )
 
-func init() {
-	configRules.Add(rule.Rule[*Config]{
-		ID:       "bad-switch",
-		Severity: finding.Error,
-		Order:    220,
-		Check:    checkBadSwitch,
-		Doc:      "`resource.ignoreResourceUpdatesEnabled` is no boolean.",
-	})
+var badSwitchRule = rule.Rule[*Config]{
+	ID:       "bad-switch",
+	Severity: finding.Error,
+	Check:    checkBadSwitch,
+	Doc:      "`resource.ignoreResourceUpdatesEnabled` is no boolean.",
 }
 
 func checkBadSwitch(c *Config) []rule.Problem {

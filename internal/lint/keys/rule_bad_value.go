@@ -9,16 +9,13 @@ import (
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
-func init() {
-	configRules.Add(rule.Rule[*Config]{
-		ID:         "bad-value",
-		Severity:   finding.Error,
-		Order:      40,
-		BreaksLoad: true,
-		Check:      checkBadValue,
-		Doc: "The blob, an ignore list, `knownTypeFields` or `resource.compareoptions` is invalid YAML or has " +
-			"the wrong shape, or a blob entry is empty.",
-	})
+var badValueRule = rule.Rule[*Config]{
+	ID:         "bad-value",
+	Severity:   finding.Error,
+	BreaksLoad: true,
+	Check:      checkBadValue,
+	Doc: "The blob, an ignore list, `knownTypeFields` or `resource.compareoptions` is invalid YAML or has " +
+		"the wrong shape, or a blob entry is empty.",
 }
 
 func checkBadValue(c *Config) []rule.Problem {

@@ -12,17 +12,12 @@ import (
 	"github.com/hookhealth/hookhealth/internal/lint/schema"
 )
 
-func init() {
-	deadKind := rule.Rule[*setting]{
-		ID:       "dead-kind",
-		Severity: finding.Error,
-		Order:    90,
-		Check:    checkDeadKind,
-		Doc: "A key or an Application's entry names no kind that can exist, such as `batch.Job`, `batch_job`, " +
-			"`core_Pod`, `group: apps/v1` or a bare `Deployment`. A custom kind in lower case is a note, or a warning if it is plural.",
-	}
-	settingRules.Add(deadKind)
-	applicationRules.Add(rule.For(deadKind, checkDeadKindInApplication))
+var deadKindRule = rule.Rule[*setting]{
+	ID:       "dead-kind",
+	Severity: finding.Error,
+	Check:    checkDeadKind,
+	Doc: "A key or an Application's entry names no kind that can exist, such as `batch.Job`, `batch_job`, " +
+		"`core_Pod`, `group: apps/v1` or a bare `Deployment`. A custom kind in lower case is a note, or a warning if it is plural.",
 }
 
 func checkDeadKind(s *setting) []rule.Problem {

@@ -7,15 +7,12 @@ import (
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 )
 
-func init() {
-	listRules.Add(rule.Rule[ignoreList]{
-		ID:       "dead-path",
-		Severity: finding.Warning,
-		Order:    190,
-		Check:    checkDeadPath,
-		Doc: "A JSON pointer or jq expression can never select a field: no leading `/`, an unescaped `/` in an " +
-			"annotation's name, a `*`, an index such as `[0]`, or a result that is no path.",
-	})
+var deadPathRule = rule.Rule[ignoreList]{
+	ID:       "dead-path",
+	Severity: finding.Warning,
+	Check:    checkDeadPath,
+	Doc: "A JSON pointer or jq expression can never select a field: no leading `/`, an unescaped `/` in an " +
+		"annotation's name, a `*`, an index such as `[0]`, or a result that is no path.",
 }
 
 func checkDeadPath(list ignoreList) []rule.Problem {

@@ -10,16 +10,11 @@ import (
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
-func init() {
-	duplicateKey := rule.Rule[*Config]{
-		ID:       "duplicate-key",
-		Severity: finding.Warning,
-		Order:    100,
-		Check:    checkDuplicateKey,
-		Doc:      "A key or field stands twice, and only the last counts.",
-	}
-	configRules.Add(duplicateKey)
-	applicationRules.Add(rule.For(duplicateKey, checkDuplicateKeyInApplication))
+var duplicateKeyRule = rule.Rule[*Config]{
+	ID:       "duplicate-key",
+	Severity: finding.Warning,
+	Check:    checkDuplicateKey,
+	Doc:      "A key or field stands twice, and only the last counts.",
 }
 
 const keepOne = "keep one, with the content of both"
@@ -43,7 +38,7 @@ func duplicateFields(ctx rule.Context, records []record) []rule.Problem {
 	for _, r := range records {
 		for _, again := range r.node.Repeats(r.normalize) {
 			problems = append(problems, rule.Problem{
-				At:      ctx.At(again),
+				At:      ctx.At(again.Node),
 				Message: fmt.Sprintf("%s is set twice in %s, and only one counts", again.Key(), r.name),
 				Fix:     keepOne,
 			})
@@ -70,7 +65,7 @@ func duplicateSettings(c *Config) []rule.Problem {
 // isOverride reports whether a key that was set before stands only once in its own
 // mapping. It then overrides a merge key or another mapping, as people do on purpose.
 func isOverride(s *setting) bool {
-	isThisKey := func(node *yamlfile.Node) bool { return node.Key() == s.node.Key() }
+	isThisKey := func(node yamlfile.Repeat) bool { return node.Key() == s.node.Key() }
 	isPlainKey := s.node.Key() == s.String()
 	return isPlainKey && !slices.ContainsFunc(s.node.Parent().Repeats(exactCase), isThisKey)
 }

@@ -5,14 +5,11 @@ import (
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 )
 
-func init() {
-	settingRules.Add(rule.Rule[*setting]{
-		ID:       "empty-script",
-		Severity: finding.Warning,
-		Order:    130,
-		Check:    checkEmptyScript,
-		Doc:      "A script is empty. That does not switch a check off: Argo CD goes on to its own.",
-	})
+var emptyScriptRule = rule.Rule[*setting]{
+	ID:       "empty-script",
+	Severity: finding.Warning,
+	Check:    checkEmptyScript,
+	Doc:      "A script is empty. That does not switch a check off: Argo CD goes on to its own.",
 }
 
 func checkEmptyScript(s *setting) []rule.Problem {
@@ -20,7 +17,7 @@ func checkEmptyScript(s *setting) []rule.Problem {
 		return nil
 	}
 	message := s.name() + " is empty, and so has no effect"
-	if _, ok := s.config.Builtin().Lookup(s.GroupKind); ok {
+	if _, ok := s.config.Catalog().Lookup(s.GroupKind); ok {
 		message += ": it does not switch off Argo CD's own check for " + string(s.GroupKind)
 	}
 	return []rule.Problem{{

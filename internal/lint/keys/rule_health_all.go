@@ -8,14 +8,11 @@ import (
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 )
 
-func init() {
-	settingRules.Add(rule.Rule[*setting]{
-		ID:       "health-all",
-		Severity: finding.Warning,
-		Order:    150,
-		Check:    checkHealthAll,
-		Doc:      "`health.all` replaces the built-in check of every kind with a group, and misses the core kinds.",
-	})
+var healthAllRule = rule.Rule[*setting]{
+	ID:       "health-all",
+	Severity: finding.Warning,
+	Check:    checkHealthAll,
+	Doc:      "`health.all` replaces the built-in check of every kind with a group, and misses the core kinds.",
 }
 
 const nameTheGroups = "name the groups that you mean, with wildcards under " + argocd.BlobKey
@@ -25,7 +22,7 @@ func checkHealthAll(s *setting) []rule.Problem {
 		return nil
 	}
 	hidden := 0
-	for _, check := range s.config.Builtin().All() {
+	for _, check := range s.config.Catalog().All() {
 		if argocd.Match(s.GroupKind, check.GroupKind) && s.config.Loaded[check.GroupKind].Health == "" {
 			hidden++
 		}

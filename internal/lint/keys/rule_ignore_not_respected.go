@@ -11,15 +11,12 @@ import (
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
-func init() {
-	applicationRules.Add(rule.Rule[*application]{
-		ID:       "ignore-not-respected",
-		Severity: finding.Note,
-		Order:    260,
-		Check:    checkIgnoreNotRespected,
-		Doc: "An Application ignores fields without `RespectIgnoreDifferences=true`, " +
-			"so each sync still writes the values in Git over them.",
-	})
+var ignoreNotRespectedRule = rule.Rule[*application]{
+	ID:       "ignore-not-respected",
+	Severity: finding.Note,
+	Check:    checkIgnoreNotRespected,
+	Doc: "An Application ignores fields without `RespectIgnoreDifferences=true`, " +
+		"so each sync still writes the values in Git over them.",
 }
 
 const respectOption = "RespectIgnoreDifferences"

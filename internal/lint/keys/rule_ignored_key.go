@@ -11,15 +11,12 @@ import (
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
-func init() {
-	configRules.Add(rule.Rule[*Config]{
-		ID:       "ignored-key",
-		Severity: finding.Error,
-		Order:    80,
-		Check:    checkIgnoredKey,
-		Doc: "A key's prefix is misspelt, it has too few parts, or it is nested or misplaced. Argo CD passes " +
-			"over it.",
-	})
+var ignoredKeyRule = rule.Rule[*Config]{
+	ID:       "ignored-key",
+	Severity: finding.Error,
+	Check:    checkIgnoredKey,
+	Doc: "A key's prefix is misspelt, it has too few parts, or it is nested or misplaced. Argo CD passes " +
+		"over it.",
 }
 
 func checkIgnoredKey(c *Config) []rule.Problem {

@@ -10,15 +10,12 @@ import (
 	"github.com/hookhealth/hookhealth/internal/lint/schema"
 )
 
-func init() {
-	configRules.Add(rule.Rule[*Config]{
-		ID:       "illegal-key",
-		Severity: finding.Error,
-		Order:    60,
-		Check:    checkIllegalKey,
-		Doc: "A key has a `*`, a `/` or another character that no ConfigMap can hold. The operator makes such " +
-			"keys from wildcards.",
-	})
+var illegalKeyRule = rule.Rule[*Config]{
+	ID:       "illegal-key",
+	Severity: finding.Error,
+	Check:    checkIllegalKey,
+	Doc: "A key has a `*`, a `/` or another character that no ConfigMap can hold. The operator makes such " +
+		"keys from wildcards.",
 }
 
 func checkIllegalKey(c *Config) []rule.Problem {

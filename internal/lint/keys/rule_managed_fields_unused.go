@@ -9,15 +9,12 @@ import (
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 )
 
-func init() {
-	settingRules.Add(rule.Rule[*setting]{
-		ID:       "managed-fields-unused",
-		Severity: finding.Warning,
-		Order:    200,
-		Check:    checkManagedFieldsUnused,
-		Doc: "`managedFieldsManagers` is under a bare core kind or a partial wildcard, where Argo CD does not " +
-			"look.",
-	})
+var managedFieldsUnusedRule = rule.Rule[*setting]{
+	ID:       "managed-fields-unused",
+	Severity: finding.Warning,
+	Check:    checkManagedFieldsUnused,
+	Doc: "`managedFieldsManagers` is under a bare core kind or a partial wildcard, where Argo CD does not " +
+		"look.",
 }
 
 func checkManagedFieldsUnused(s *setting) []rule.Problem {

@@ -12,15 +12,12 @@ import (
 	"github.com/hookhealth/hookhealth/lua"
 )
 
-func init() {
-	settingRules.Add(rule.Rule[*setting]{
-		ID:       "nested-value",
-		Severity: finding.Error,
-		Order:    75,
-		Check:    checkNestedValue,
-		Doc: "A key of its own holds `health.lua:` or another field of the blob, as a map or in a string, " +
-			"where it takes the value itself.",
-	})
+var nestedValueRule = rule.Rule[*setting]{
+	ID:       "nested-value",
+	Severity: finding.Error,
+	Check:    checkNestedValue,
+	Doc: "A key of its own holds `health.lua:` or another field of the blob, as a map or in a string, " +
+		"where it takes the value itself.",
 }
 
 func checkNestedValue(s *setting) []rule.Problem {

@@ -8,14 +8,11 @@ import (
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 )
 
-func init() {
-	configRules.Add(rule.Rule[*Config]{
-		ID:       "not-a-string",
-		Severity: finding.Error,
-		Order:    70,
-		Check:    checkNotAString,
-		Doc:      "A value is not a string. Kubernetes refuses it, and argo-helm turns a map into `map[...]`.",
-	})
+var notAStringRule = rule.Rule[*Config]{
+	ID:       "not-a-string",
+	Severity: finding.Error,
+	Check:    checkNotAString,
+	Doc:      "A value is not a string. Kubernetes refuses it, and argo-helm turns a map into `map[...]`.",
 }
 
 func checkNotAString(c *Config) []rule.Problem {

@@ -9,14 +9,11 @@ import (
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 )
 
-func init() {
-	configRules.Add(rule.Rule[*Config]{
-		ID:       "overlapping-wildcards",
-		Severity: finding.Warning,
-		Order:    160,
-		Check:    checkOverlappingWildcards,
-		Doc:      "Two wildcards with different scripts cover the same kind, and Argo CD picks one at random.",
-	})
+var overlappingWildcardsRule = rule.Rule[*Config]{
+	ID:       "overlapping-wildcards",
+	Severity: finding.Warning,
+	Check:    checkOverlappingWildcards,
+	Doc:      "Two wildcards with different scripts cover the same kind, and Argo CD picks one at random.",
 }
 
 func checkOverlappingWildcards(c *Config) []rule.Problem {

@@ -9,15 +9,12 @@ import (
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 )
 
-func init() {
-	configRules.Add(rule.Rule[*Config]{
-		ID:       "shadowed",
-		Severity: finding.Warning,
-		Order:    110,
-		Check:    checkShadowed,
-		Doc: "A key hides entries of an ignore list in the blob or in the operator's own fields. A hidden script " +
-			"is a note.",
-	})
+var shadowedRule = rule.Rule[*Config]{
+	ID:       "shadowed",
+	Severity: finding.Warning,
+	Check:    checkShadowed,
+	Doc: "A key hides entries of an ignore list in the blob or in the operator's own fields. A hidden script " +
+		"is a note.",
 }
 
 func checkShadowed(c *Config) []rule.Problem {

@@ -11,15 +11,12 @@ import (
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 )
 
-func init() {
-	configRules.Add(rule.Rule[*Config]{
-		ID:       "stray-open-libs",
-		Severity: finding.Warning,
-		Order:    140,
-		Check:    checkStrayOpenLibs,
-		Doc: "`useOpenLibs` is on another entry than the script's. With no script in the file at all, it is a " +
-			"note.",
-	})
+var strayOpenLibsRule = rule.Rule[*Config]{
+	ID:       "stray-open-libs",
+	Severity: finding.Warning,
+	Check:    checkStrayOpenLibs,
+	Doc: "`useOpenLibs` is on another entry than the script's. With no script in the file at all, it is a " +
+		"note.",
 }
 
 func checkStrayOpenLibs(c *Config) []rule.Problem {

@@ -13,17 +13,12 @@ import (
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
-func init() {
-	unknownField := rule.Rule[*Config]{
-		ID:       "unknown-field",
-		Severity: finding.Warning,
-		Order:    120,
-		Check:    checkUnknownField,
-		Doc: "A field that Argo CD or the operator does not know, such as `jsonPointer`, `name` in an ignore " +
-			"list of `argocd-cm`, or `ignoreDifferences` under `syncPolicy`.",
-	}
-	configRules.Add(unknownField)
-	applicationRules.Add(rule.For(unknownField, checkUnknownFieldInApplication))
+var unknownFieldRule = rule.Rule[*Config]{
+	ID:       "unknown-field",
+	Severity: finding.Warning,
+	Check:    checkUnknownField,
+	Doc: "A field that Argo CD or the operator does not know, such as `jsonPointer`, `name` in an ignore " +
+		"list of `argocd-cm`, or `ignoreDifferences` under `syncPolicy`.",
 }
 
 func checkUnknownField(c *Config) []rule.Problem {

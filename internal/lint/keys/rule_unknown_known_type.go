@@ -9,14 +9,11 @@ import (
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 )
 
-func init() {
-	settingRules.Add(rule.Rule[*setting]{
-		ID:       "unknown-known-type",
-		Severity: finding.Warning,
-		Order:    230,
-		Check:    checkUnknownKnownType,
-		Doc:      "`knownTypeFields` names a type that Argo CD does not have.",
-	})
+var unknownKnownTypeRule = rule.Rule[*setting]{
+	ID:       "unknown-known-type",
+	Severity: finding.Warning,
+	Check:    checkUnknownKnownType,
+	Doc:      "`knownTypeFields` names a type that Argo CD does not have.",
 }
 
 var knownType = regexp.MustCompile(`^(core/v1/[A-Z]\w+|core/Quantity|meta/v1/Duration)$`)

@@ -5,15 +5,12 @@ import (
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 )
 
-func init() {
-	configRules.Add(rule.Rule[*Config]{
-		ID:         "unknown-type",
-		Severity:   finding.Error,
-		Order:      10,
-		BreaksLoad: true,
-		Check:      checkUnknownType,
-		Doc:        "A key's type is misspelt, or in the wrong case.",
-	})
+var unknownTypeRule = rule.Rule[*Config]{
+	ID:         "unknown-type",
+	Severity:   finding.Error,
+	BreaksLoad: true,
+	Check:      checkUnknownType,
+	Doc:        "A key's type is misspelt, or in the wrong case.",
 }
 
 func checkUnknownType(c *Config) []rule.Problem {

@@ -9,15 +9,12 @@ import (
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 )
 
-func init() {
-	settingRules.Add(rule.Rule[*setting]{
-		ID:       "updates-not-ignored",
-		Severity: finding.Warning,
-		Order:    210,
-		Check:    checkUpdatesNotIgnored,
-		Doc: "`ignoreResourceUpdates` is switched off. It is a note if that is only the version's default, or " +
-			"for Pods, which are seldom tracked.",
-	})
+var updatesNotIgnoredRule = rule.Rule[*setting]{
+	ID:       "updates-not-ignored",
+	Severity: finding.Warning,
+	Check:    checkUpdatesNotIgnored,
+	Doc: "`ignoreResourceUpdates` is switched off. It is a note if that is only the version's default, or " +
+		"for Pods, which are seldom tracked.",
 }
 
 func checkUpdatesNotIgnored(s *setting) []rule.Problem {

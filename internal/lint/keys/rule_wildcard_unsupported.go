@@ -10,16 +10,11 @@ import (
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
-func init() {
-	wildcardUnsupported := rule.Rule[*setting]{
-		ID:       "wildcard-unsupported",
-		Severity: finding.Warning,
-		Order:    170,
-		Check:    checkWildcardUnsupported,
-		Doc:      "`actions` and `knownTypeFields` take no wildcard, nor do `name` and `namespace` in an Application's `ignoreDifferences`.",
-	}
-	settingRules.Add(wildcardUnsupported)
-	applicationRules.Add(rule.For(wildcardUnsupported, checkWildcardInApplication))
+var wildcardUnsupportedRule = rule.Rule[*setting]{
+	ID:       "wildcard-unsupported",
+	Severity: finding.Warning,
+	Check:    checkWildcardUnsupported,
+	Doc:      "`actions` and `knownTypeFields` take no wildcard, nor do `name` and `namespace` in an Application's `ignoreDifferences`.",
 }
 
 func checkWildcardUnsupported(s *setting) []rule.Problem {

@@ -5,14 +5,17 @@ package linttest
 import (
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/txtar"
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/hookhealth/hookhealth/controller/lifecycle"
 	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/kube"
 	"github.com/hookhealth/hookhealth/internal/lint"
 	"github.com/hookhealth/hookhealth/internal/lint/finding"
 )
@@ -90,7 +93,7 @@ func example(t testing.TB, name, file, ending string) Example {
 // optionsOf reads the first line of an example.
 func optionsOf(t testing.TB, text string) lint.Options {
 	var options lint.Options
-	options.Admission = strings.HasPrefix(text, "# admission")
+	options.HasBundle = strings.HasPrefix(text, "# admission")
 	if strings.HasPrefix(text, "# admission, always") {
 		options.KeepJobs = lifecycle.KeepAlways
 	}
@@ -120,4 +123,21 @@ func complete(name, text string) string {
 
 func indentUnder(head, text string) string {
 	return head + strings.ReplaceAll("\n"+strings.TrimSuffix(text, "\n"), "\n", "\n  ") + "\n"
+}
+
+// Findings lints some files, which are given as a name and a text in turn.
+func Findings(t require.TestingT, options lint.Options, namesAndTexts ...string) []finding.Finding {
+	var facts lint.Facts
+	read := func(doc kube.Document) lint.Facts {
+		facts, err := options.Read(doc)
+		assert.NoError(t, err)
+		return facts
+	}
+	for file := range slices.Chunk(namesAndTexts, 2) {
+		for piece := range kube.Read(kube.Stream(file[0], strings.NewReader(file[1])).Files, read) {
+			require.NoError(t, piece.Err)
+			facts.Add(piece.Value)
+		}
+	}
+	return options.Findings(facts)
 }

@@ -1,6 +1,8 @@
 package manifest
 
 import (
+	"slices"
+
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/lint/deadlock"
@@ -10,14 +12,13 @@ import (
 
 // An Application is the objects of one folder.
 type Application struct {
+	// Cluster has every argocd-cm of the input in its Config, in whichever folder.
 	rule.Cluster
 	Objects []Summary
 	// Destination is the namespace of the objects that name none, or "" if it is not known.
 	Destination string
 	// IsWhole is set if the objects are known to be one Application, whichever files hold them.
 	IsWhole bool
-	// Customizations has every argocd-cm of the input, in whichever folder.
-	Customizations []argocd.Customizations
 	// RuleKinds has the kind or glob of every check in a rule file.
 	RuleKinds []health.GroupKind
 }
@@ -27,7 +28,6 @@ type Application struct {
 type Summary struct {
 	// Object has no phases if a controller made it.
 	*order.Object
-	file  string
 	needs *deadlock.Object
 	// hookAt is the annotation that makes it a hook. It is nil unless Argo CD runs it as one.
 	hookAt *rule.Place
@@ -46,31 +46,17 @@ type deleteHook struct {
 
 // Summary returns the facts that outlive the object's document.
 func (o *Object) Summary() Summary {
-	planned := o.describe()
-	summary := Summary{Object: planned, file: o.File, needs: deadlock.Read(o.Context, planned, o.root)}
-	if o.isApplied && (o.hook.Sync() || o.hook.Delete()) {
+	summary := Summary{Object: o.planned, needs: deadlock.Read(o.Context, o.planned, o.root)}
+	if isApplied(o) && (o.hook.Sync() || o.hook.Delete()) {
 		summary.hookAt = new(o.At(o.hookAnnotation()))
 	}
-	if o.isApplied && o.hook.Delete() {
+	if isApplied(o) && o.hook.Delete() {
 		phase := o.lastDeletePhase()
 		summary.deleteHook = &deleteHook{phase: phase, at: o.At(o.phaseAnnotation(phase))}
 	}
 	summary.idleWaves = o.idleWaves()
 	summary.mounts = o.mounts()
 	return summary
-}
-
-func (o *Object) describe() *order.Object {
-	object := order.Describe(o.Version, o.id(), o.annotations)
-	object.IsGenerated = o.name == ""
-	if o.isOwned() {
-		object.Phases, object.IsOwned = nil, true
-	}
-	if o.kind == order.CRDKind {
-		spec := o.root.Get("spec")
-		object.Defines = health.GroupKind(spec.Get("group").Text() + "/" + spec.Get("names", "kind").Text())
-	}
-	return object
 }
 
 // graph returns the Application as the rules about deadlocks see it.
@@ -83,4 +69,25 @@ func (app Application) graph() deadlock.Application {
 		Objects: objects, Destination: app.Destination, IsWhole: app.IsWhole,
 		HasCheck: app.hasCheck, HasOwnCheck: app.hasOwnCheck, MayBeDatabase: mayBeDatabase,
 	}
+}
+
+// hasCheck reports whether anything that lint can see gives a kind its health.
+func (app Application) hasCheck(kind health.GroupKind) bool {
+	return app.Check(kind).Exists() || app.hasOwnCheck(kind)
+}
+
+// hasOwnCheck reports whether the input has a check for a kind.
+func (app Application) hasOwnCheck(kind health.GroupKind) bool {
+	covers := func(pattern health.GroupKind) bool { return argocd.Match(pattern, kind) }
+	return len(app.Check(kind).Scripts) > 0 || slices.ContainsFunc(app.RuleKinds, covers)
+}
+
+// seesConfig reports whether the input has an argocd-cm. Without one, a kind may
+// well have a script that lint does not know of.
+func (app Application) seesConfig() bool { return app.Config != nil }
+
+// includeAdvice says how to install one of the optional checks.
+func includeAdvice(gk health.GroupKind) string {
+	_, kind := gk.Split()
+	return "pass --include " + kind + " to hookhealth merge or generate"
 }

@@ -1,33 +1,26 @@
 // Package manifest holds lint's rules about rendered Kubernetes objects.
 //
-// [Read] gives the facts about one object, and [Check] runs the rules that need
+// [Read] gives the facts about one object, for the rules that need
 // no other. An object's [Summary] is kept until all the input is read, and then
 // [CheckApplication] runs the rules that need several. Each rule is in a file
 // named rule_*.go.
 package manifest
 
 import (
+	"github.com/hookhealth/hookhealth/internal/kube"
 	"github.com/hookhealth/hookhealth/internal/lint/deadlock"
 	"github.com/hookhealth/hookhealth/internal/lint/finding"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
-var (
-	// documentRules see what is not taken for an object.
-	documentRules rule.Set[Document]
-	// writtenRules see every object, even one that Argo CD will not apply.
-	writtenRules rule.Set[*Object]
-	// appliedRules see the objects that Argo CD applies.
-	appliedRules rule.Set[*Object]
-	// applicationRules see all the objects of a folder at once.
-	applicationRules rule.Set[Application]
-)
-
 // Family lists the rules of this package.
-func Family() rule.Family {
-	return rule.NewFamily("Manifests", &documentRules, &writtenRules, &appliedRules, &applicationRules)
-}
+var Family = rule.Family{Title: "Manifests", Rules: []rule.Any{
+	incompleteObjectRule, missingNameRule, jobTTLRule, jobNotKeptRule, hookTTLRule, unknownHookRule, hookOnTemplateRule,
+	unknownDeletePolicyRule, policyWithoutHookRule, policiesAddUpRule, badWaveRule, annotationNotAStringRule,
+	skippedHookRule, skipIgnoredRule, unsupportedHookRule, hookLeftBehindRule, dataAsHookRule, replaceWithoutForceRule,
+	jobImmutableRule, hookWithoutCheckRule, deleteHookHealthRule, deleteHookOrderRule, deleteHookNameRule,
+}}
 
 // A Document is YAML that lacks an apiVersion or a kind.
 type Document struct {
@@ -35,21 +28,16 @@ type Document struct {
 	Root *yamlfile.Node
 }
 
-// CheckDocument runs the rules about what may have been meant as an object.
-func CheckDocument(d Document) []finding.Finding { return documentRules.Check(d) }
-
-// Check runs the rules about one object.
-func Check(o *Object) []finding.Finding {
-	findings := writtenRules.Check(o)
-	if o.isApplied {
-		findings = append(findings, appliedRules.Check(o)...)
-	}
-	return findings
+// isApplied is false for an object that a controller made, which is in no Git
+// repository, for one that Argo CD skips, and for a patch.
+func isApplied(o *Object) bool {
+	isSkipped := o.saysSkip() && !o.hook.Delete()
+	return !o.planned.IsOwned && !isSkipped && o.Use != kube.Patch
 }
 
 // CheckApplication runs the rules about several objects.
 func CheckApplication(app Application) []finding.Finding {
-	return append(applicationRules.Check(app), CheckDeadlocks(app)...)
+	return append(rule.Check(Family, app), CheckDeadlocks(app)...)
 }
 
 // CheckDeadlocks runs only the rules about deadlocks.

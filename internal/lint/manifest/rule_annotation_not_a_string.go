@@ -3,21 +3,18 @@ package manifest
 import (
 	"fmt"
 
-	"github.com/hookhealth/hookhealth/internal/kube/kustomize"
+	"github.com/hookhealth/hookhealth/internal/kube"
 	"github.com/hookhealth/hookhealth/internal/lint/finding"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
-func init() {
-	writtenRules.Add(rule.Rule[*Object]{
-		ID:       "annotation-not-a-string",
-		Severity: finding.Error,
-		Order:    48,
-		Check:    checkAnnotationNotAString,
-		Doc: "An annotation's value is not a string, as a sync wave without quotes is not. The Application cannot " +
-			"be synced. Kustomize adds the quotes, so a file that a kustomization lists gets no finding.",
-	})
+var annotationNotAStringRule = rule.Rule[*Object]{
+	ID:       "annotation-not-a-string",
+	Severity: finding.Error,
+	Check:    checkAnnotationNotAString,
+	Doc: "An annotation's value is not a string, as a sync wave without quotes is not. The Application cannot " +
+		"be synced. Kustomize adds the quotes, so a file that a kustomization lists gets no finding.",
 }
 
 func checkAnnotationNotAString(o *Object) []rule.Problem {
@@ -45,7 +42,7 @@ func checkAnnotationNotAString(o *Object) []rule.Problem {
 
 // isNoString reports whether an annotation reaches Argo CD as anything but a string.
 func (o *Object) isNoString(annotation *yamlfile.Node) bool {
-	isQuotedByKustomize := o.Use == kustomize.Listed || o.Use == kustomize.Patch
+	isQuotedByKustomize := o.Use == kube.Listed || o.Use == kube.Patch
 	if annotation.IsString() || annotation.IsTagged() || isQuotedByKustomize {
 		return false
 	}

@@ -11,15 +11,12 @@ import (
 	"github.com/hookhealth/hookhealth/internal/plan/order"
 )
 
-func init() {
-	writtenRules.Add(rule.Rule[*Object]{
-		ID:       "bad-wave",
-		Severity: finding.Warning,
-		Order:    46,
-		Check:    checkBadWave,
-		Doc: "A sync wave or Helm weight is no integer, and Argo CD passes over it. It is a note if the value is " +
-			"empty.",
-	})
+var badWaveRule = rule.Rule[*Object]{
+	ID:       "bad-wave",
+	Severity: finding.Warning,
+	Check:    checkBadWave,
+	Doc: "A sync wave or Helm weight is no integer, and Argo CD passes over it. It is a note if the value is " +
+		"empty.",
 }
 
 func checkBadWave(o *Object) []rule.Problem {

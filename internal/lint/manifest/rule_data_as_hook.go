@@ -12,17 +12,14 @@ import (
 	"github.com/hookhealth/hookhealth/internal/plan/order"
 )
 
-func init() {
-	applicationRules.Add(rule.Rule[Application]{
-		ID:       "data-as-hook",
-		Severity: finding.Error,
-		Order:    75,
-		Check:    checkDataAsHook,
-		Doc: "A volume claim, a volume, a StatefulSet, a well-known operator's database, a Namespace or a CRD is a " +
-			"sync hook, so each sync deletes it and creates it anew. It is an error for a claim that a workload " +
-			"in the same file mounts, and otherwise a warning. What only hooks mount, or `HookSucceeded` deletes, " +
-			"is taken for scratch space.",
-	})
+var dataAsHookRule = rule.Rule[Application]{
+	ID:       "data-as-hook",
+	Severity: finding.Error,
+	Check:    checkDataAsHook,
+	Doc: "A volume claim, a volume, a StatefulSet, a well-known operator's database, a Namespace or a CRD is a " +
+		"sync hook, so each sync deletes it and creates it anew. It is an error for a claim that a workload " +
+		"in the same file mounts, and otherwise a warning. What only hooks mount, or `HookSucceeded` deletes, " +
+		"is taken for scratch space.",
 }
 
 const (
@@ -81,8 +78,8 @@ func checkDataAsHook(app Application) []rule.Problem {
 
 	var problems []rule.Problem
 	for _, object := range app.Objects {
-		isRecreated := object.hookAt != nil && object.Hook.Sync() && object.Hook.BeforeHookCreation && !object.IsGenerated
-		if !isRecreated || object.Hook.HookSucceeded || lossOf(object.Kind) == "" {
+		isRecreated := object.hookAt != nil && object.Declared.Sync() && object.BeforeHookCreation && !object.IsGenerated
+		if !isRecreated || object.HookSucceeded || lossOf(object.Kind) == "" {
 			continue
 		}
 		var mounts []mount
@@ -135,7 +132,7 @@ func mountsIn(namespace string, mounts []mount) []mount {
 
 func (o *Object) mounts() []mount {
 	neverRuns := o.hook.IsHook && !o.hook.Sync() && !o.hook.Delete()
-	if !o.isApplied || neverRuns {
+	if !isApplied(o) || neverRuns {
 		return nil
 	}
 	var mounts []mount
@@ -148,7 +145,7 @@ func (o *Object) mounts() []mount {
 			// The strings are copied so that they cannot keep the document in memory.
 			mounts = append(mounts, mount{
 				claim:        strings.Clone(claim.Text()),
-				namespace:    strings.Clone(o.namespace),
+				namespace:    o.planned.Namespace,
 				workload:     o.subject(),
 				file:         o.File,
 				outlastsSync: !o.hook.IsHook || !o.runs(),

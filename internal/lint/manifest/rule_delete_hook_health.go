@@ -10,16 +10,13 @@ import (
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 )
 
-func init() {
-	applicationRules.Add(rule.Rule[Application]{
-		ID:       "delete-hook-health",
-		Severity: finding.Error,
-		Order:    90,
-		Check:    checkDeleteHookHealth,
-		Doc: "On 2.10 and 2.11, a PostDelete hook's kind has no health, and the controller panics. A check for " +
-			"the kind among the files cures it, as the bundle does for accounts and RBAC. It is a note for a " +
-			"custom kind if no `argocd-cm` is among the files.",
-	})
+var deleteHookHealthRule = rule.Rule[Application]{
+	ID:       "delete-hook-health",
+	Severity: finding.Error,
+	Check:    checkDeleteHookHealth,
+	Doc: "On 2.10 and 2.11, a PostDelete hook's kind has no health, and the controller panics. A check for " +
+		"the kind among the files cures it, as the bundle does for accounts and RBAC. It is a note for a " +
+		"custom kind if no `argocd-cm` is among the files.",
 }
 
 func checkDeleteHookHealth(app Application) []rule.Problem {

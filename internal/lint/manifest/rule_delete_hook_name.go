@@ -5,19 +5,17 @@ import (
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 )
 
-func init() {
-	appliedRules.Add(rule.Rule[*Object]{
-		ID:       "delete-hook-name",
-		Severity: finding.Error,
-		Order:    110,
-		Check:    checkDeleteHookName,
-		Doc: "A delete hook has only a `generateName`. Argo CD never finds it by name, and creates it again and " +
-			"again.",
-	})
+var deleteHookNameRule = rule.Rule[*Object]{
+	ID:       "delete-hook-name",
+	Severity: finding.Error,
+	If:       isApplied,
+	Check:    checkDeleteHookName,
+	Doc: "A delete hook has only a `generateName`. Argo CD never finds it by name, and creates it again and " +
+		"again.",
 }
 
 func checkDeleteHookName(o *Object) []rule.Problem {
-	if !o.hook.Delete() || o.name != "" {
+	if !o.hook.Delete() || !o.planned.IsGenerated {
 		return nil
 	}
 	generateName := o.root.Get("metadata", "generateName")

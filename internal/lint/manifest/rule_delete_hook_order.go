@@ -12,15 +12,12 @@ import (
 	"github.com/hookhealth/hookhealth/internal/plan/order"
 )
 
-func init() {
-	applicationRules.Add(rule.Rule[Application]{
-		ID:       "delete-hook-order",
-		Severity: finding.Warning,
-		Order:    100,
-		Check:    checkDeleteHookOrder,
-		Doc: "The delete hooks of one phase have different waves, and Argo CD creates them all at once. Helm's " +
-			"weight is a note, unless it is meant to order hooks that run, such as two Jobs in one file.",
-	})
+var deleteHookOrderRule = rule.Rule[Application]{
+	ID:       "delete-hook-order",
+	Severity: finding.Warning,
+	Check:    checkDeleteHookOrder,
+	Doc: "The delete hooks of one phase have different waves, and Argo CD creates them all at once. Helm's " +
+		"weight is a note, unless it is meant to order hooks that run, such as two Jobs in one file.",
 }
 
 // An idleWave is a wave or a weight on a hook that no sync runs.
@@ -31,7 +28,7 @@ type idleWave struct {
 
 func (o *Object) idleWaves() []idleWave {
 	// A hook that also runs in a sync has a use for its wave there.
-	if !o.isApplied || !o.hook.Delete() || o.declared.Sync() {
+	if !isApplied(o) || !o.hook.Delete() || o.declared.Sync() {
 		return nil
 	}
 	var waves []idleWave
@@ -78,7 +75,7 @@ func (app Application) byChart(hooks []Summary) [][]Summary {
 	}
 	byFile := map[string][]Summary{}
 	for _, hook := range hooks {
-		byFile[hook.file] = append(byFile[hook.file], hook)
+		byFile[hook.Pos.File] = append(byFile[hook.Pos.File], hook)
 	}
 	var charts [][]Summary
 	for _, file := range slices.Sorted(maps.Keys(byFile)) {

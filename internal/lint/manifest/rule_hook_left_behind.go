@@ -6,15 +6,13 @@ import (
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 )
 
-func init() {
-	appliedRules.Add(rule.Rule[*Object]{
-		ID:       "hook-left-behind",
-		Severity: finding.Warning,
-		Order:    70,
-		Check:    checkHookLeftBehind,
-		Doc: "A named sync hook's delete policy can leave it behind, and the next sync reads its old result. It " +
-			"is a note if a TTL deletes it later.",
-	})
+var hookLeftBehindRule = rule.Rule[*Object]{
+	ID:       "hook-left-behind",
+	Severity: finding.Warning,
+	If:       isApplied,
+	Check:    checkHookLeftBehind,
+	Doc: "A named sync hook's delete policy can leave it behind, and the next sync reads its old result. It " +
+		"is a note if a TTL deletes it later.",
 }
 
 func checkHookLeftBehind(o *Object) []rule.Problem {
@@ -40,4 +38,4 @@ func checkHookLeftBehind(o *Object) []rule.Problem {
 }
 
 // isNamedRun reports whether each sync runs the object under the same name.
-func (o *Object) isNamedRun() bool { return o.hook.Sync() && o.runs() && o.name != "" }
+func (o *Object) isNamedRun() bool { return o.hook.Sync() && o.runs() && !o.planned.IsGenerated }

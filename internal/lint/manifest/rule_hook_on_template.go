@@ -11,15 +11,13 @@ import (
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
-func init() {
-	appliedRules.Add(rule.Rule[*Object]{
-		ID:       "hook-on-template",
-		Severity: finding.Warning,
-		Order:    35,
-		Check:    checkHookOnTemplate,
-		Doc: "A hook's phase, delete policy or wave is on a Pod template or a CronJob's Job template, where Argo CD " +
-			"does not read it, and not on the object. Helm's policy or weight alone is a note.",
-	})
+var hookOnTemplateRule = rule.Rule[*Object]{
+	ID:       "hook-on-template",
+	Severity: finding.Warning,
+	If:       isApplied,
+	Check:    checkHookOnTemplate,
+	Doc: "A hook's phase, delete policy or wave is on a Pod template or a CronJob's Job template, where Argo CD " +
+		"does not read it, and not on the object. Helm's policy or weight alone is a note.",
 }
 
 func checkHookOnTemplate(o *Object) []rule.Problem {
@@ -78,7 +76,7 @@ func (o *Object) misplaced(template *yamlfile.Node, groups ...[]string) []string
 // templates returns the object's templates for Pods and for Jobs, whatever its kind.
 func (o *Object) templates() []*yamlfile.Node {
 	// A CRD is large, and only describes templates.
-	if o.kind == order.CRDKind {
+	if o.planned.Kind == order.CRDKind {
 		return nil
 	}
 	return templatesIn(slices.Concat(o.root.Get("spec").Fields(), []*yamlfile.Node{o.root.Get("template")}))

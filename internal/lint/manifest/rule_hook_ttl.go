@@ -10,16 +10,14 @@ import (
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 )
 
-func init() {
-	appliedRules.Add(rule.Rule[*Object]{
-		ID:       "hook-ttl",
-		Severity: finding.Warning,
-		Order:    20,
-		Check:    checkHookTTL,
-		Doc: "A hook's TTL can delete it before Argo CD reads its result: a sync hook before 3.0, or a delete " +
-			"hook. It is a warning up to three minutes, which is how long Argo CD can go between looks, and a " +
-			"note under an hour. Admission cures it.",
-	})
+var hookTTLRule = rule.Rule[*Object]{
+	ID:       "hook-ttl",
+	Severity: finding.Warning,
+	If:       isApplied,
+	Check:    checkHookTTL,
+	Doc: "A hook's TTL can delete it before Argo CD reads its result: a sync hook before 3.0, or a delete " +
+		"hook. It is a warning up to three minutes, which is how long Argo CD can go between looks, and a " +
+		"note under an hour. Admission cures it.",
 }
 
 const (

@@ -8,16 +8,13 @@ import (
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 )
 
-func init() {
-	applicationRules.Add(rule.Rule[Application]{
-		ID:       "hook-without-check",
-		Severity: finding.Warning,
-		Order:    85,
-		Check:    checkHookWithoutCheck,
-		Doc: "A hook's kind has no health check, so Argo CD does not wait for it, and one of hookhealth's " +
-			"[optional checks](checks.md) covers it. It is a note with `--admission-installed` if no `argocd-cm` " +
-			"is among the files.",
-	})
+var hookWithoutCheckRule = rule.Rule[Application]{
+	ID:       "hook-without-check",
+	Severity: finding.Warning,
+	Check:    checkHookWithoutCheck,
+	Doc: "A hook's kind has no health check, so Argo CD does not wait for it, and one of hookhealth's " +
+		"[optional checks](checks.md) covers it. It is a note with `--admission-installed` if no `argocd-cm` " +
+		"is among the files.",
 }
 
 func checkHookWithoutCheck(app Application) []rule.Problem {
@@ -39,7 +36,7 @@ func checkHookWithoutCheck(app Application) []rule.Problem {
 			problem.Fix += "; if you have a check already, give lint your argocd-cm too"
 		}
 		// The installed bundle may have been made with the very --include.
-		if !app.seesConfig() && app.Admission {
+		if !app.seesConfig() && app.HasBundle {
 			problem.Severity = finding.Note
 		}
 		problems = append(problems, problem)

@@ -1,39 +1,42 @@
 package manifest
 
 import (
-	"github.com/hookhealth/hookhealth/internal/kube/kustomize"
+	"cmp"
+
+	"github.com/hookhealth/hookhealth/internal/kube"
 	"github.com/hookhealth/hookhealth/internal/lint/finding"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
-func init() {
-	documentRules.Add(rule.Rule[Document]{
-		ID:       "incomplete-object",
-		Severity: finding.Error,
-		Order:    5,
-		Check:    checkIncompleteObject,
-		Doc:      "A document has a name and a `spec` or `data`, and only one of `apiVersion` and `kind`. Argo CD cannot apply it.",
-	})
+var incompleteObjectRule = rule.Rule[Document]{
+	ID:       "incomplete-object",
+	Severity: finding.Error,
+	Check:    checkIncompleteObject,
+	Doc:      "A manifest has only one of `apiVersion` and `kind`, or an item of a List has neither. Argo CD cannot apply it.",
 }
 
 func checkIncompleteObject(d Document) []rule.Problem {
-	name := d.Root.Get("metadata", "name").Text()
-	if name == "" || !hasBody(d.Root) || d.Use == kustomize.Patch || d.Use == kustomize.Unlisted {
+	metadata, kind := d.Root.Get("metadata"), d.Root.Get("kind")
+	name := cmp.Or(metadata.Get("name").Text(), metadata.Get("generateName").Text())
+	isItem := d.Root.Parent() != nil
+	looksLikeManifest := isItem || hasBody(d.Root) || metadata.Get("annotations").IsMap()
+	if name == "" || !looksLikeManifest || d.Use == kube.Patch || d.Use == kube.Unlisted {
 		return nil
 	}
-	has, lacks := "apiVersion", "kind"
-	if d.Root.Get("kind").Text() != "" {
-		has, lacks = lacks, has
-	}
-	field := d.Root.Get(has)
-	if field.Text() == "" {
+	field, lacks := d.Root.Get("apiVersion"), "kind"
+	subject := field.Text() + " " + name
+	switch {
+	case kind.Text() != "":
+		field, lacks, subject = kind, "apiVersion", kind.Text()+" "+name
+	case field.Text() == "" && isItem:
+		field, lacks, subject = metadata, "apiVersion and kind", name
+	case field.Text() == "":
 		return nil
 	}
-	object := d.Root.Get("kind").Text() + "/" + d.Root.Get("metadata", "namespace").Text() + "/" + name
 	return []rule.Problem{{
-		At:      d.InObject(object).At(field),
-		Message: "the manifest of " + field.Text() + " " + name + " has no " + lacks + ", so Argo CD cannot apply it",
+		At:      d.InObject(kind.Text() + "/" + metadata.Get("namespace").Text() + "/" + name).At(field),
+		Message: "the manifest of " + subject + " has no " + lacks + ", so Argo CD cannot apply it",
 		Fix:     "add its " + lacks + " beside this line",
 	}}
 }

@@ -12,19 +12,17 @@ import (
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
-func init() {
-	appliedRules.Add(rule.Rule[*Object]{
-		ID:       "job-immutable",
-		Severity: finding.Note,
-		Order:    82,
-		Check:    checkJobImmutable,
-		Doc: "A Job that is no hook has a fixed name, and its Pod template carries a version or a checksum. The " +
-			"template cannot be changed, so the sync of the next release fails.",
-	})
+var jobImmutableRule = rule.Rule[*Object]{
+	ID:       "job-immutable",
+	Severity: finding.Note,
+	If:       isApplied,
+	Check:    checkJobImmutable,
+	Doc: "A Job that is no hook has a fixed name, and its Pod template carries a version or a checksum. The " +
+		"template cannot be changed, so the sync of the next release fails.",
 }
 
 func checkJobImmutable(o *Object) []rule.Problem {
-	if o.kind != jobKind || o.hook.IsHook || o.name == "" {
+	if o.planned.Kind != jobKind || o.hook.IsHook || o.planned.IsGenerated {
 		return nil
 	}
 	// Other rules speak of a Job with a TTL, and of one with Replace=true alone.
@@ -33,8 +31,8 @@ func checkJobImmutable(o *Object) []rule.Problem {
 		return nil
 	}
 	stamps := o.releaseStamps()
-	isInName := func(stamp *yamlfile.Node) bool { return namesVersion(o.name, stamp.Text()) }
-	if stamps == nil || slices.ContainsFunc(stamps, isInName) || hashSuffix.MatchString(o.name) {
+	isInName := func(stamp *yamlfile.Node) bool { return namesVersion(o.planned.Name, stamp.Text()) }
+	if stamps == nil || slices.ContainsFunc(stamps, isInName) || hashSuffix.MatchString(o.planned.Name) {
 		return nil
 	}
 

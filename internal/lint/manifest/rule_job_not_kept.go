@@ -6,19 +6,17 @@ import (
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 )
 
-func init() {
-	appliedRules.Add(rule.Rule[*Object]{
-		ID:       "job-not-kept",
-		Severity: finding.Note,
-		Order:    15,
-		Check:    checkJobNotKept,
-		Doc: "With `--admission-installed`, a Job that is no hook has a TTL, and nothing in its " +
-			"manifest makes the controller keep it. See [Kept Jobs](#kept-jobs).",
-	})
+var jobNotKeptRule = rule.Rule[*Object]{
+	ID:       "job-not-kept",
+	Severity: finding.Note,
+	If:       isApplied,
+	Check:    checkJobNotKept,
+	Doc: "With `--admission-installed`, a Job that is no hook has a TTL, and nothing in its " +
+		"manifest makes the controller keep it. See [Kept Jobs](#kept-jobs).",
 }
 
 func checkJobNotKept(o *Object) []rule.Problem {
-	isParkedJob := o.kind == jobKind && !o.hook.IsHook && o.ttl != nil && o.getsParked()
+	isParkedJob := o.planned.Kind == jobKind && !o.hook.IsHook && o.ttl != nil && o.getsParked()
 	if !isParkedJob || o.KeepJobs != lifecycle.KeepSafe {
 		return nil
 	}

@@ -10,31 +10,29 @@ import (
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 )
 
-func init() {
-	appliedRules.Add(rule.Rule[*Object]{
-		ID:       "job-ttl",
-		Severity: finding.Warning,
-		Order:    10,
-		Check:    checkJobTTL,
-		Doc: "A Job or Workflow that is no hook has a TTL. Once that deletes it, the app is OutOfSync and it " +
-			"runs again. Admission cures this for a Job that the controller keeps.",
-	})
+var jobTTLRule = rule.Rule[*Object]{
+	ID:       "job-ttl",
+	Severity: finding.Warning,
+	If:       isApplied,
+	Check:    checkJobTTL,
+	Doc: "A Job or Workflow that is no hook has a TTL. Once that deletes it, the app is OutOfSync and it " +
+		"runs again. Admission cures this for a Job that the controller keeps.",
 }
 
 func checkJobTTL(o *Object) []rule.Problem {
 	// Admission does not cure this for a Workflow.
-	if o.ttl == nil || o.hook.IsHook || (o.kind != workflowKind && o.getsParked()) {
+	if o.ttl == nil || o.hook.IsHook || (o.planned.Kind != workflowKind && o.getsParked()) {
 		return nil
 	}
 	fixes := []string{"remove " + o.ttl.field.Key()}
-	if o.kind == workflowKind {
+	if o.planned.Kind == workflowKind {
 		fixes = []string{"remove ttlStrategy"}
 	}
 	// Where nothing protects a hook from its TTL, that would trade one fault for another.
 	if o.Version.Has(argocd.HookFinalizers) || o.ttl.duration >= safeTTL || o.getsParked() {
 		fixes = append(fixes, hookAdvice(o, argocd.Sync))
 	}
-	if o.kind != workflowKind {
+	if o.planned.Kind != workflowKind {
 		fixes = append(fixes, stepsToKeep(o))
 	}
 	return []rule.Problem{{

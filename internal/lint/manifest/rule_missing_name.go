@@ -1,25 +1,23 @@
 package manifest
 
 import (
-	"github.com/hookhealth/hookhealth/internal/kube/kustomize"
+	"github.com/hookhealth/hookhealth/internal/kube"
 	"github.com/hookhealth/hookhealth/internal/lint/finding"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 )
 
-func init() {
-	appliedRules.Add(rule.Rule[*Object]{
-		ID:       "missing-name",
-		Severity: finding.Error,
-		Order:    6,
-		Check:    checkMissingName,
-		Doc:      "An object has `metadata` and a `spec` or `data`, but no `name` or `generateName`. Argo CD cannot apply it.",
-	})
+var missingNameRule = rule.Rule[*Object]{
+	ID:       "missing-name",
+	Severity: finding.Error,
+	If:       isApplied,
+	Check:    checkMissingName,
+	Doc:      "An object has `metadata` and a `spec` or `data`, but no `name` or `generateName`. Argo CD cannot apply it.",
 }
 
 func checkMissingName(o *Object) []rule.Problem {
 	metadata := o.root.Get("metadata")
 	hasName := metadata.Get("name").Exists() || metadata.Get("generateName").Exists()
-	if hasName || !metadata.IsMap() || !hasBody(o.root) || o.Use == kustomize.Unlisted {
+	if hasName || !metadata.IsMap() || !hasBody(o.root) || o.Use == kube.Unlisted {
 		return nil
 	}
 	return []rule.Problem{{

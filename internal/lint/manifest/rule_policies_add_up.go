@@ -10,15 +10,13 @@ import (
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 )
 
-func init() {
-	appliedRules.Add(rule.Rule[*Object]{
-		ID:       "policies-add-up",
-		Severity: finding.Warning,
-		Order:    44,
-		Check:    checkPoliciesAddUp,
-		Doc: "Helm's delete policy deletes a finished hook that Argo CD's would keep. The two add up, and neither " +
-			"overrides the other. It is a note for an object that does not run.",
-	})
+var policiesAddUpRule = rule.Rule[*Object]{
+	ID:       "policies-add-up",
+	Severity: finding.Warning,
+	If:       isApplied,
+	Check:    checkPoliciesAddUp,
+	Doc: "Helm's delete policy deletes a finished hook that Argo CD's would keep. The two add up, and neither " +
+		"overrides the other. It is a note for an object that does not run.",
 }
 
 func checkPoliciesAddUp(o *Object) []rule.Problem {

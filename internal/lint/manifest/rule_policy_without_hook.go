@@ -9,15 +9,13 @@ import (
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 )
 
-func init() {
-	appliedRules.Add(rule.Rule[*Object]{
-		ID:       "policy-without-hook",
-		Severity: finding.Warning,
-		Order:    42,
-		Check:    checkPolicyWithoutHook,
-		Doc: "An object has a hook delete policy and is no hook, so the policy never deletes it. It is a note " +
-			"for an object that does not run.",
-	})
+var policyWithoutHookRule = rule.Rule[*Object]{
+	ID:       "policy-without-hook",
+	Severity: finding.Warning,
+	If:       isApplied,
+	Check:    checkPolicyWithoutHook,
+	Doc: "An object has a hook delete policy and is no hook, so the policy never deletes it. It is a note " +
+		"for an object that does not run.",
 }
 
 func checkPolicyWithoutHook(o *Object) []rule.Problem {

@@ -6,23 +6,21 @@ import (
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 )
 
-func init() {
-	appliedRules.Add(rule.Rule[*Object]{
-		ID:       "replace-without-force",
-		Severity: finding.Error,
-		Order:    80,
-		Check:    checkReplaceWithoutForce,
-		Doc: "A Job has `Replace=true` without `Force=true`, or on a version that ignores `Force=true`: " +
-			"2.11.0, or one before 2.10.10. The second sync fails on its immutable selector.",
-	})
+var replaceWithoutForceRule = rule.Rule[*Object]{
+	ID:       "replace-without-force",
+	Severity: finding.Error,
+	If:       isApplied,
+	Check:    checkReplaceWithoutForce,
+	Doc: "A Job has `Replace=true` without `Force=true`, or on a version that ignores `Force=true`: " +
+		"2.11.0, or one before 2.10.10. The second sync fails on its immutable selector.",
 }
 
 func checkReplaceWithoutForce(o *Object) []rule.Problem {
-	if o.kind != jobKind || !o.hasSyncOption(argocd.SyncOptionReplace) {
+	if o.planned.Kind != jobKind || !o.hasSyncOption(argocd.SyncOptionReplace) {
 		return nil
 	}
 	// A sync that never finds the last run of a hook creates it, and replaces nothing.
-	isAlwaysNew := o.hook.IsHook && (isAlwaysDeleted(o.hook) || !o.hook.Sync() || o.name == "")
+	isAlwaysNew := o.hook.IsHook && (isAlwaysDeleted(o.hook) || !o.hook.Sync() || o.planned.IsGenerated)
 	hasOwnSelector := o.root.Get("spec", "manualSelector").Decode() == true
 	if isAlwaysNew || hasOwnSelector {
 		return nil

@@ -8,15 +8,13 @@ import (
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 )
 
-func init() {
-	appliedRules.Add(rule.Rule[*Object]{
-		ID:       "skip-ignored",
-		Severity: finding.Warning,
-		Order:    55,
-		Check:    checkSkipIgnored,
-		Doc: "A Helm `pre-delete` or `post-delete` hook is marked `Skip`. That stops Helm's other hooks, but this one " +
-			"still runs when its Application is deleted.",
-	})
+var skipIgnoredRule = rule.Rule[*Object]{
+	ID:       "skip-ignored",
+	Severity: finding.Warning,
+	If:       isApplied,
+	Check:    checkSkipIgnored,
+	Doc: "A Helm `pre-delete` or `post-delete` hook is marked `Skip`. That stops Helm's other hooks, but this one " +
+		"still runs when its Application is deleted.",
 }
 
 func checkSkipIgnored(o *Object) []rule.Problem {

@@ -10,14 +10,11 @@ import (
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 )
 
-func init() {
-	writtenRules.Add(rule.Rule[*Object]{
-		ID:       "skipped-hook",
-		Severity: finding.Note,
-		Order:    50,
-		Check:    checkSkippedHook,
-		Doc:      "A valid Helm hook, such as `test` or `pre-rollback`, that Argo CD never applies.",
-	})
+var skippedHookRule = rule.Rule[*Object]{
+	ID:       "skipped-hook",
+	Severity: finding.Note,
+	Check:    checkSkippedHook,
+	Doc:      "A valid Helm hook, such as `test` or `pre-rollback`, that Argo CD never applies.",
 }
 
 func checkSkippedHook(o *Object) []rule.Problem {

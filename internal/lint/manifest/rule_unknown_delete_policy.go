@@ -9,14 +9,11 @@ import (
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 )
 
-func init() {
-	writtenRules.Add(rule.Rule[*Object]{
-		ID:       "unknown-delete-policy",
-		Severity: finding.Warning,
-		Order:    40,
-		Check:    checkUnknownDeletePolicy,
-		Doc:      "A hook's delete policy is misspelt, and Argo CD passes over it.",
-	})
+var unknownDeletePolicyRule = rule.Rule[*Object]{
+	ID:       "unknown-delete-policy",
+	Severity: finding.Warning,
+	Check:    checkUnknownDeletePolicy,
+	Doc:      "A hook's delete policy is misspelt, and Argo CD passes over it.",
 }
 
 func checkUnknownDeletePolicy(o *Object) []rule.Problem {

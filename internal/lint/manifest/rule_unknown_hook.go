@@ -10,14 +10,11 @@ import (
 	"github.com/hookhealth/hookhealth/internal/suggest"
 )
 
-func init() {
-	writtenRules.Add(rule.Rule[*Object]{
-		ID:       "unknown-hook",
-		Severity: finding.Error,
-		Order:    30,
-		Check:    checkUnknownHook,
-		Doc:      "A hook phase or annotation is misspelt, so the object is never applied in it.",
-	})
+var unknownHookRule = rule.Rule[*Object]{
+	ID:       "unknown-hook",
+	Severity: finding.Error,
+	Check:    checkUnknownHook,
+	Doc:      "A hook phase or annotation is misspelt, so the object is never applied in it.",
 }
 
 func checkUnknownHook(o *Object) []rule.Problem {

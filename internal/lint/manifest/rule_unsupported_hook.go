@@ -9,16 +9,14 @@ import (
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
-func init() {
-	appliedRules.Add(rule.Rule[*Object]{
-		ID:       "unsupported-hook",
-		Severity: finding.Error,
-		Order:    60,
-		Check:    checkUnsupportedHook,
-		Doc: "This version does not run a hook in a phase that it names. PostDelete needs 2.10, PreDelete 3.3, " +
-			"either of them in a list 3.3.3, and a list with a sync phase too 3.3.5. It is a warning for Helm's " +
-			"annotation.",
-	})
+var unsupportedHookRule = rule.Rule[*Object]{
+	ID:       "unsupported-hook",
+	Severity: finding.Error,
+	If:       isApplied,
+	Check:    checkUnsupportedHook,
+	Doc: "This version does not run a hook in a phase that it names. PostDelete needs 2.10, PreDelete 3.3, " +
+		"either of them in a list 3.3.3, and a list with a sync phase too 3.3.5. It is a warning for Helm's " +
+		"annotation.",
 }
 
 // The first versions that run a delete hook in a list of phases, and also in syncs.

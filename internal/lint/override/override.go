@@ -9,14 +9,16 @@ import (
 
 	"github.com/hookhealth/hookhealth/generator"
 	"github.com/hookhealth/hookhealth/health"
+	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/argocd/argocdcm"
 	"github.com/hookhealth/hookhealth/internal/lint/finding"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 )
 
-var rules rule.Set[subject]
-
 // Family lists the rules of this package.
-func Family() rule.Family { return rule.NewFamily("Argo CD's own checks", &rules) }
+var Family = rule.Family{Title: "Argo CD's own checks", Rules: []rule.Any{
+	hidesBuiltinRule, wildcardHidesBuiltinsRule,
+}}
 
 // A Custom is a check of the user's: a script in argocd-cm, or a check in a rule file.
 type Custom struct {
@@ -42,13 +44,13 @@ func Check(cluster rule.Cluster, customs []Custom) []finding.Finding {
 		compiled[c.Kind] = compiled[c.Kind] || c.InRuleFile
 	}
 
-	shipped := indexed(cluster.Builtin())
+	shipped := indexed(cluster.Catalog())
 	var findings []finding.Finding
 	for _, c := range customs {
 		// A generated script is changed in its rule file, so a finding belongs there.
 		isCopy := !c.InRuleFile && compiled[c.Kind] && generator.IsGenerated(c.Script)
 		if !isCopy && !c.Defers && !c.isOurs() {
-			findings = append(findings, rules.Check(subject{Cluster: cluster, Custom: c, hidden: c.hidden(shipped, customized)})...)
+			findings = append(findings, rule.Check(Family, subject{Cluster: cluster, Custom: c, hidden: c.hidden(shipped, customized)})...)
 		}
 	}
 	return findings
@@ -67,4 +69,49 @@ func (c Custom) isOurs() bool {
 	}
 	ours, err := generator.Compile(shipped[i])
 	return err == nil && ours == c.Script
+}
+
+// A subject is a custom check, with those of Argo CD's that it answers in place of.
+type subject struct {
+	rule.Cluster
+	Custom
+	hidden []argocd.Builtin
+}
+
+// A catalog is Argo CD's checks, with an index for finding those that a wildcard may cover.
+type catalog struct {
+	*argocd.Catalog
+	checks []argocd.Builtin
+	index  argocdcm.Index
+}
+
+func indexed(shipped *argocd.Catalog) *catalog {
+	c := &catalog{Catalog: shipped, checks: shipped.All()}
+	for _, check := range c.checks {
+		c.index.Add(check.GroupKind)
+	}
+	return c
+}
+
+// hidden returns the built-in checks that would answer for some object if c were
+// gone. A wildcard does not answer for a kind that is customized by name.
+func (c Custom) hidden(shipped *catalog, customized map[health.GroupKind]bool) []argocd.Builtin {
+	if !c.Kind.IsGlob() {
+		if check, ok := shipped.Lookup(c.Kind); ok {
+			return []argocd.Builtin{check}
+		}
+		return nil
+	}
+	var near []argocd.Builtin
+	for i := range shipped.index.Near(c.Kind) {
+		near = append(near, shipped.checks[i])
+	}
+	return slices.DeleteFunc(near, func(check argocd.Builtin) bool {
+		if check.GroupKind.IsGlob() {
+			// Where two globs merely overlap, no real kind need match both.
+			return !argocd.Match(c.Kind, check.GroupKind) && !check.Covers(c.Kind)
+		}
+		isCustomized := customized[check.GroupKind] || (c.InRuleFile && health.IsBuiltin(check.GroupKind))
+		return isCustomized || !argocd.Match(c.Kind, check.GroupKind)
+	})
 }

@@ -10,15 +10,12 @@ import (
 
 const hidesBuiltin = "hides-builtin"
 
-func init() {
-	rules.Add(rule.Rule[subject]{
-		ID:       hidesBuiltin,
-		Severity: finding.Note,
-		Order:    10,
-		Check:    checkHidesBuiltin,
-		Doc: "A script or a rule file answers in place of a check that Argo CD ships. " +
-			"See [Checks that Argo CD already has](#checks-that-argo-cd-already-has).",
-	})
+var hidesBuiltinRule = rule.Rule[subject]{
+	ID:       hidesBuiltin,
+	Severity: finding.Note,
+	Check:    checkHidesBuiltin,
+	Doc: "A script or a rule file answers in place of a check that Argo CD ships. " +
+		"See [Checks that Argo CD already has](#checks-that-argo-cd-already-has).",
 }
 
 func checkHidesBuiltin(s subject) []rule.Problem {

@@ -2,21 +2,18 @@ package override
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/lint/finding"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
+	"github.com/hookhealth/hookhealth/internal/suggest"
 )
 
-func init() {
-	rules.Add(rule.Rule[subject]{
-		ID:       "wildcard-hides-builtins",
-		Severity: finding.Warning,
-		Order:    20,
-		Check:    checkWildcardHidesBuiltins,
-		Doc:      "A wildcard answers in place of two or more checks that Argo CD ships.",
-	})
+var wildcardHidesBuiltinsRule = rule.Rule[subject]{
+	ID:       "wildcard-hides-builtins",
+	Severity: finding.Warning,
+	Check:    checkWildcardHidesBuiltins,
+	Doc:      "A wildcard answers in place of two or more checks that Argo CD ships.",
 }
 
 func checkWildcardHidesBuiltins(s subject) []rule.Problem {
@@ -35,13 +32,9 @@ func checkWildcardHidesBuiltins(s subject) []rule.Problem {
 
 // someKinds lists the kinds of the first few checks.
 func someKinds(checks []argocd.Builtin) string {
-	const most = 5
 	var names []string
-	for _, check := range checks[:min(len(checks), most)] {
+	for _, check := range checks {
 		names = append(names, string(check.GroupKind))
 	}
-	if len(checks) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(names, ", "), len(checks)-most)
-	}
-	return strings.Join(names, ", ")
+	return suggest.Some(names, 5)
 }

@@ -7,32 +7,19 @@ import (
 
 	"github.com/hookhealth/hookhealth/controller/lifecycle"
 	"github.com/hookhealth/hookhealth/internal/argocd"
-	"github.com/hookhealth/hookhealth/internal/argocd/builtin"
-	"github.com/hookhealth/hookhealth/internal/kube/kustomize"
+	"github.com/hookhealth/hookhealth/internal/kube"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
 // A Cluster is where the input is going to be applied.
 type Cluster struct {
-	Version argocd.Version
-	// Admission is set if hookhealth's admission layer, and so its bundle, is
-	// installed.
-	Admission bool
+	// Instance has the bundle if hookhealth's admission layer is installed.
+	argocd.Instance
 	// KeepJobs and ServerSideDiff are the controller's, as in [lifecycle.Policy].
 	KeepJobs       lifecycle.KeepJobs
 	ServerSideDiff bool
-	// ArgoCDSource is Argo CD's source, or nil.
-	ArgoCDSource *builtin.Source
 	// Layered is the argocd-cm that several files of the input make together, or nil.
 	Layered argocd.Customizations
-}
-
-// Builtin returns the checks that this Argo CD ships.
-func (c Cluster) Builtin() *argocd.Catalog {
-	if c.ArgoCDSource != nil {
-		return c.ArgoCDSource.Catalog
-	}
-	return c.Version.Catalog()
 }
 
 // A Context is what surrounds a subject: the cluster, and the document that the
@@ -41,8 +28,8 @@ type Context struct {
 	Cluster
 	// File is the name of the file that holds the document.
 	File string
-	// Use is what a kustomization does with that file.
-	Use kustomize.Use
+	// Use is what becomes of that file.
+	Use kube.Use
 
 	doc    *yamlfile.Document
 	object string
@@ -54,9 +41,9 @@ type Context struct {
 }
 
 // NewContext returns the context of a document.
-func NewContext(cluster Cluster, file string, doc *yamlfile.Document) Context {
-	c := Context{Cluster: cluster, File: file, doc: doc}
-	if doc.Contains("hookhealth:ignore") {
+func NewContext(cluster Cluster, doc kube.Document) Context {
+	c := Context{Cluster: cluster, File: doc.File.Name, Use: doc.File.Use, doc: doc.Text}
+	if doc.Text.Contains("hookhealth:ignore") {
 		c.comments = map[int][]string{}
 	}
 	return c
@@ -116,4 +103,20 @@ func (c Context) commentOn(line int) []string {
 // by Helm or from the environment. A rule does not judge such a value.
 func HasPlaceholder(text string) bool {
 	return strings.Contains(text, "{{") || strings.Contains(text, "${")
+}
+
+// A Place is where a problem is. It holds all that a finding needs from the
+// document, so a rule about several objects can use it after the document is gone.
+type Place struct {
+	yamlfile.Pos
+	// Object is Kind/namespace/name, if the file says.
+	Object string
+
+	source  string
+	ignored []string
+}
+
+// Ignores reports whether a comment has switched a rule off here.
+func (p Place) Ignores(id string) bool {
+	return slices.Contains(p.ignored, id)
 }

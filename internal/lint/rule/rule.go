@@ -2,11 +2,12 @@
 //
 // A [Rule] checks one type of subject, such as a setting, a script or all the
 // objects of an Application. A package of rules reads its input into such
-// subjects once, and hands each to the [Set] of rules for that type.
+// subjects once, and hands each to [Check] with its [Family].
 package rule
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/hookhealth/hookhealth/internal/lint/finding"
 )
@@ -16,11 +17,10 @@ type Rule[Subject any] struct {
 	ID string
 	// Severity is the most that its findings have.
 	Severity finding.Severity
-	// Order is its place in its family's table in the manual. The numbers go up
-	// in tens to leave room, and rules with the same number are sorted by ID.
-	Order int
 	// BreaksLoad is set if Argo CD then rejects every customization.
 	BreaksLoad bool
+	// If, unless it is nil, says which subjects the rule is for.
+	If func(Subject) bool
 	// Check must not change its subject, which the other rules read too.
 	Check func(Subject) []Problem
 	// Doc is its line in the manual, in Markdown.
@@ -29,7 +29,7 @@ type Rule[Subject any] struct {
 
 // For returns a rule with another check, for the same fault in another type of subject.
 func For[Other, Subject any](r Rule[Subject], check func(Other) []Problem) Rule[Other] {
-	return Rule[Other]{ID: r.ID, Severity: r.Severity, Order: r.Order, BreaksLoad: r.BreaksLoad, Check: check, Doc: r.Doc}
+	return Rule[Other]{ID: r.ID, Severity: r.Severity, BreaksLoad: r.BreaksLoad, Check: check, Doc: r.Doc}
 }
 
 // A Problem is what a check found.
@@ -41,21 +41,45 @@ type Problem struct {
 	Message, Fix string
 }
 
-// A Set is the rules for one type of subject. The zero value is empty.
-type Set[Subject any] struct {
-	rules []Rule[Subject]
+// A Family is the rules that share a table in the manual, in the order of that table.
+type Family struct {
+	Title string
+	Rules []Any
 }
 
-// Add is called from the init function of the rule's own file, so that there is
-// no list of rules to keep up to date.
-func (s *Set[Subject]) Add(r Rule[Subject]) {
-	s.rules = append(s.rules, r)
+// Table returns each rule once, though [For] may have listed it for several types of subject.
+func (f Family) Table() []Info {
+	table := make([]Info, len(f.Rules))
+	for i, r := range f.Rules {
+		table[i] = r.info()
+	}
+	return slices.Compact(table)
 }
 
-// Check runs every rule, and leaves out what a comment has switched off.
-func (s *Set[Subject]) Check(subject Subject) []finding.Finding {
+// Any is a [Rule] for any type of subject.
+type Any interface{ info() Info }
+
+// Info is what the manual says of a [Rule].
+type Info struct {
+	ID         string
+	Severity   finding.Severity
+	BreaksLoad bool
+	Doc        string
+}
+
+func (r Rule[Subject]) info() Info {
+	return Info{ID: r.ID, Severity: r.Severity, BreaksLoad: r.BreaksLoad, Doc: r.Doc}
+}
+
+// Check runs each of a family's rules that is for the type of the subject, and leaves
+// out what a comment has switched off.
+func Check[Subject any](family Family, subject Subject) []finding.Finding {
 	var findings []finding.Finding
-	for _, r := range s.rules {
+	for _, listed := range family.Rules {
+		r, isForSubject := listed.(Rule[Subject])
+		if !isForSubject || r.If != nil && !r.If(subject) {
+			continue
+		}
 		for _, problem := range r.Check(subject) {
 			if problem.At.Ignores(r.ID) {
 				continue

@@ -7,16 +7,13 @@ import (
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 )
 
-func init() {
-	documentRules.Add(rule.Rule[*Document]{
-		ID: "boolean-status",
-		// It is no error, because an API may break with the convention.
-		Severity: finding.Warning,
-		Order:    17,
-		Check:    checkBooleanStatus,
-		Doc: "A rule compares `conditions.TYPE.status` with `true` or `false`. A condition's status is the string " +
-			"`'True'` or `'False'`, so the two are never equal.",
-	})
+var booleanStatusRule = rule.Rule[*Document]{
+	ID: "boolean-status",
+	// It is no error, because an API may break with the convention.
+	Severity: finding.Warning,
+	Check:    checkBooleanStatus,
+	Doc: "A rule compares `conditions.TYPE.status` with `true` or `false`. A condition's status is the string " +
+		"`'True'` or `'False'`, so the two are never equal.",
 }
 
 func checkBooleanStatus(d *Document) []rule.Problem {

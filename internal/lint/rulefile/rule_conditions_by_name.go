@@ -10,16 +10,13 @@ import (
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 )
 
-func init() {
-	documentRules.Add(rule.Rule[*Document]{
-		ID: "conditions-by-name",
-		// A few APIs do keep their conditions in a map.
-		Severity: finding.Note,
-		Order:    19,
-		Check:    checkConditionsByName,
-		Doc: "A rule reads `status.conditions.TYPE`. By convention that field is a list, so the rule never matches. " +
-			"It is `conditions` that finds one by its type.",
-	})
+var conditionsByNameRule = rule.Rule[*Document]{
+	ID: "conditions-by-name",
+	// A few APIs do keep their conditions in a map.
+	Severity: finding.Note,
+	Check:    checkConditionsByName,
+	Doc: "A rule reads `status.conditions.TYPE`. By convention that field is a list, so the rule never matches. " +
+		"It is `conditions` that finds one by its type.",
 }
 
 var conditionType = regexp.MustCompile(`^[A-Z]\w*$`)

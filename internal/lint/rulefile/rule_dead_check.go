@@ -9,15 +9,12 @@ import (
 	"github.com/hookhealth/hookhealth/internal/lint/schema"
 )
 
-func init() {
-	documentRules.Add(rule.Rule[*Document]{
-		ID: "dead-check",
-		// It is no error, because an aggregated API may go by any name.
-		Severity: finding.Warning,
-		Order:    15,
-		Check:    checkDeadCheck,
-		Doc:      "A check never applies, because its group is missing or wrong, or its kind is misspelt or plural.",
-	})
+var deadCheckRule = rule.Rule[*Document]{
+	ID: "dead-check",
+	// It is no error, because an aggregated API may go by any name.
+	Severity: finding.Warning,
+	Check:    checkDeadCheck,
+	Doc:      "A check never applies, because its group is missing or wrong, or its kind is misspelt or plural.",
 }
 
 func checkDeadCheck(d *Document) []rule.Problem {

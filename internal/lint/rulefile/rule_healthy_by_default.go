@@ -11,15 +11,12 @@ import (
 	"github.com/hookhealth/hookhealth/internal/lint/schema"
 )
 
-func init() {
-	documentRules.Add(rule.Rule[*Document]{
-		ID:       "healthy-by-default",
-		Severity: finding.Warning,
-		Order:    19,
-		Check:    checkHealthyByDefault,
-		Doc: "A check waits on some statuses, but calls an object with no status Healthy, since no rule matches it even " +
-			"with zeros for its fields. A sync then goes on before the operator has seen the object.",
-	})
+var healthyByDefaultRule = rule.Rule[*Document]{
+	ID:       "healthy-by-default",
+	Severity: finding.Warning,
+	Check:    checkHealthyByDefault,
+	Doc: "A check waits on some statuses, but calls an object with no status Healthy, since no rule matches it even " +
+		"with zeros for its fields. A sync then goes on before the operator has seen the object.",
 }
 
 func checkHealthyByDefault(d *Document) []rule.Problem {

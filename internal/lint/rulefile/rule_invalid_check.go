@@ -9,14 +9,11 @@ import (
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
-func init() {
-	documentRules.Add(rule.Rule[*Document]{
-		ID:       "invalid-check",
-		Severity: finding.Error,
-		Order:    10,
-		Check:    checkInvalidCheck,
-		Doc:      "A check has the wrong shape, or an expression that does not compile, so `--rules` refuses it.",
-	})
+var invalidCheckRule = rule.Rule[*Document]{
+	ID:       "invalid-check",
+	Severity: finding.Error,
+	Check:    checkInvalidCheck,
+	Doc:      "A check has the wrong shape, or an expression that does not compile, so `--rules` refuses it.",
 }
 
 func checkInvalidCheck(d *Document) []rule.Problem {

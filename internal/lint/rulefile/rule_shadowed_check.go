@@ -9,15 +9,12 @@ import (
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 )
 
-func init() {
-	wildcardRules.Add(rule.Rule[wildcard]{
-		ID:       "shadowed-check",
-		Severity: finding.Note,
-		Order:    40,
-		Check:    checkShadowedCheck,
-		Doc: "A wildcard check covers a kind that has its own check, yours or hookhealth's, or its own script in " +
-			"`argocd-cm`. It does not answer for that kind.",
-	})
+var shadowedCheckRule = rule.Rule[wildcard]{
+	ID:       "shadowed-check",
+	Severity: finding.Note,
+	Check:    checkShadowedCheck,
+	Doc: "A wildcard check covers a kind that has its own check, yours or hookhealth's, or its own script in " +
+		"`argocd-cm`. It does not answer for that kind.",
 }
 
 func checkShadowedCheck(w wildcard) []rule.Problem {

@@ -8,16 +8,13 @@ import (
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 )
 
-func init() {
-	documentRules.Add(rule.Rule[*Document]{
-		ID: "status-case",
-		// Only the operator knows how it spells a status.
-		Severity: finding.Note,
-		Order:    18,
-		Check:    checkStatusCase,
-		Doc: "A rule compares `conditions.TYPE.status` with a string such as `'true'`. By convention a status is " +
-			"`'True'`, `'False'` or `'Unknown'`, and the case matters.",
-	})
+var statusCaseRule = rule.Rule[*Document]{
+	ID: "status-case",
+	// Only the operator knows how it spells a status.
+	Severity: finding.Note,
+	Check:    checkStatusCase,
+	Doc: "A rule compares `conditions.TYPE.status` with a string such as `'true'`. By convention a status is " +
+		"`'True'`, `'False'` or `'Unknown'`, and the case matters.",
 }
 
 func checkStatusCase(d *Document) []rule.Problem {

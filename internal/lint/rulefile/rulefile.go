@@ -19,15 +19,11 @@ import (
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
-var (
-	documentRules rule.Set[*Document]
-	wildcardRules rule.Set[wildcard]
-)
-
 // Family lists the rules of this package.
-func Family() rule.Family {
-	return rule.NewFamily("Rule files", &documentRules, &wildcardRules)
-}
+var Family = rule.Family{Title: "Rule files", Rules: []rule.Any{
+	invalidCheckRule, deadCheckRule, booleanStatusRule, statusCaseRule, conditionsByNameRule, healthyByDefaultRule,
+	overlappingChecksRule, shadowedCheckRule,
+}}
 
 // A Document is the facts about one check of a rule file.
 type Document struct {
@@ -78,7 +74,7 @@ func (d *Document) about(message string) string {
 }
 
 // Check runs the rules that need only one check.
-func Check(d *Document) []finding.Finding { return documentRules.Check(d) }
+func Check(d *Document) []finding.Finding { return rule.Check(Family, d) }
 
 // A Summary is what the rules about several checks need to know of one.
 type Summary struct {

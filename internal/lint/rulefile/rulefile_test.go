@@ -6,12 +6,17 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/hookhealth/hookhealth/internal/kube"
 	"github.com/hookhealth/hookhealth/internal/lint"
+	"github.com/hookhealth/hookhealth/internal/lint/linttest"
 )
 
 func TestOurOwnChecksAreClean(t *testing.T) {
-	linter := lint.New(lint.Options{})
-	require.NoError(t, linter.AddPath("../../../health/checks"))
-	assert.Positive(t, linter.Report().Checked)
-	assert.Empty(t, linter.Report().Findings)
+	files := kube.Files(kube.List([]string{"../../../health/checks"}, nil, false))
+	require.NotEmpty(t, files)
+	var named []string
+	for _, file := range files {
+		named = append(named, file.Name, file.Text())
+	}
+	assert.Empty(t, linttest.Findings(t, lint.Options{}, named...))
 }

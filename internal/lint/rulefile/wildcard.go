@@ -10,6 +10,7 @@ import (
 	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/argocd/argocdcm"
 	"github.com/hookhealth/hookhealth/internal/lint/finding"
+	"github.com/hookhealth/hookhealth/internal/lint/rule"
 )
 
 // A wildcard is a check for a glob, with all that may cover the same kinds.
@@ -42,7 +43,7 @@ func CheckTogether(checks []Summary, configs []argocd.Customizations) []finding.
 	var findings []finding.Finding
 	for i, check := range checks {
 		if check.kind.IsGlob() {
-			findings = append(findings, wildcardRules.Check(wildcard{Summary: check, number: i, surroundings: around})...)
+			findings = append(findings, rule.Check(Family, wildcard{Summary: check, number: i, surroundings: around})...)
 			around.earlier.add(check)
 			around.earlierIn(check.folder()).add(check)
 		}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/hookhealth/hookhealth/internal/lint"
 	"github.com/hookhealth/hookhealth/internal/lint/finding"
+	"github.com/hookhealth/hookhealth/internal/lint/linttest"
 )
 
 func TestOneFindingStandsForTheRivalsPastTen(t *testing.T) {
@@ -23,15 +24,15 @@ func TestOneFindingStandsForTheRivalsPastTen(t *testing.T) {
 		"more only in another place": {"abbbbbbbbbbbb" + "a", 11, finding.Note},
 	} {
 		t.Run(name, func(t *testing.T) {
-			linter := lint.New(lint.Options{})
 			var file string
+			var files []string
 			for i, folder := range c.folders {
 				file = fmt.Sprintf("%c/%d.yaml", folder, i)
 				check := fmt.Sprintf("group: '*team%d*.example.com'\nkind: A\nrules: [{status: Healthy, message: m%d}]", i, i)
-				require.NoError(t, linter.Add(file, strings.NewReader(check)))
+				files = append(files, file, check)
 			}
 			var found []finding.Finding
-			for _, f := range linter.Report().Findings {
+			for _, f := range linttest.Findings(t, lint.Options{}, files...) {
 				if f.File == file && f.Rule == "overlapping-checks" {
 					found = append(found, f)
 				}
@@ -48,9 +49,7 @@ func TestOneFindingStandsForTheRivalsPastTen(t *testing.T) {
 func TestAFaultInALaterDocumentIsOnItsLineOfTheFile(t *testing.T) {
 	const good = "group: a.com\nkind: A\nrules: [{status: Healthy}]\n---\n"
 	for _, rule := range []string{"{status: Helthy}", "{when: 'a +', status: Healthy}, {status: Healthy}"} {
-		linter := lint.New(lint.Options{})
-		require.NoError(t, linter.Add("r.yaml", strings.NewReader(good+"group: a.com\nkind: B\nrules: ["+rule+"]\n")))
-		found := linter.Report().Findings
+		found := linttest.Findings(t, lint.Options{}, "r.yaml", good+"group: a.com\nkind: B\nrules: ["+rule+"]\n")
 		require.Len(t, found, 1, rule)
 		assert.Equal(t, 7, found[0].Line, rule)
 	}

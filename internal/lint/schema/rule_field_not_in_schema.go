@@ -12,15 +12,12 @@ import (
 	"github.com/hookhealth/hookhealth/internal/suggest"
 )
 
-func init() {
-	readRules.Add(rule.Rule[*subject]{
-		ID:       "field-not-in-schema",
-		Severity: finding.Error,
-		Order:    10,
-		Check:    checkFieldNotInSchema,
-		Doc: "A rule, a script or an ignore path reads a field that no served version of the CRD has. It is a warning " +
-			"unless it looks like a slip for another field, since it may be meant for another release of the operator.",
-	})
+var fieldNotInSchemaRule = rule.Rule[*subject]{
+	ID:       "field-not-in-schema",
+	Severity: finding.Error,
+	Check:    checkFieldNotInSchema,
+	Doc: "A rule, a script or an ignore path reads a field that no served version of the CRD has. It is a warning " +
+		"unless it looks like a slip for another field, since it may be meant for another release of the operator.",
 }
 
 func checkFieldNotInSchema(s *subject) []rule.Problem {
@@ -65,7 +62,7 @@ func checkFieldNotInSchema(s *subject) []rule.Problem {
 			problem.Fix = fmt.Sprintf("stop at %s, which is %s with no fields", spell(above), describe(parent.Types()))
 		default:
 			problem.Fix = fmt.Sprintf("use a field that is there; the nearest is %s (one of %s)",
-				suggest.Nearest(key, parent.Keys()), listChoices(parent.Keys()))
+				suggest.Nearest(key, parent.Keys()), suggest.Some(parent.Keys(), maxChoices))
 		}
 		problems = append(problems, problem)
 	}

@@ -11,16 +11,13 @@ import (
 	"github.com/hookhealth/hookhealth/internal/suggest"
 )
 
-func init() {
-	keyRules.Add(rule.Rule[keyed]{
-		ID: "near-kind",
-		// It is no error, because the kind's own CRD may be kept somewhere else.
-		Severity: finding.Warning,
-		Order:    40,
-		Check:    checkNearKind,
-		Doc: "A key, a rule file or an Application's entry names a kind that has no CRD in the input, and nearly matches " +
-			"one that has. It is a note if the two could be kinds of one project.",
-	})
+var nearKindRule = rule.Rule[keyed]{
+	ID: "near-kind",
+	// It is no error, because the kind's own CRD may be kept somewhere else.
+	Severity: finding.Warning,
+	Check:    checkNearKind,
+	Doc: "A key, a rule file or an Application's entry names a kind that has no CRD in the input, and nearly matches " +
+		"one that has. It is a note if the two could be kinds of one project.",
 }
 
 func checkNearKind(k keyed) []rule.Problem {

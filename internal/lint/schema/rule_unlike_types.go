@@ -12,15 +12,12 @@ import (
 	"github.com/hookhealth/hookhealth/internal/suggest"
 )
 
-func init() {
-	readRules.Add(rule.Rule[*subject]{
-		ID:       "unlike-types",
-		Severity: finding.Error,
-		Order:    30,
-		Check:    checkUnlikeTypes,
-		Doc: "A rule or a script compares a field with a value, or another field, that has another type in the CRD. " +
-			"It is a warning if the field is also compared with a value of its own type.",
-	})
+var unlikeTypesRule = rule.Rule[*subject]{
+	ID:       "unlike-types",
+	Severity: finding.Error,
+	Check:    checkUnlikeTypes,
+	Doc: "A rule or a script compares a field with a value, or another field, that has another type in the CRD. " +
+		"It is a warning if the field is also compared with a value of its own type.",
 }
 
 func checkUnlikeTypes(s *subject) []rule.Problem {

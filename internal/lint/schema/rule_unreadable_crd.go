@@ -7,14 +7,11 @@ import (
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 )
 
-func init() {
-	keyRules.Add(rule.Rule[keyed]{
-		ID:       "unreadable-crd",
-		Severity: finding.Note,
-		Order:    50,
-		Check:    checkUnreadableCRD,
-		Doc:      "The CRD of a check or an ignore list is one that Kubernetes would refuse, so they are not compared.",
-	})
+var unreadableCRDRule = rule.Rule[keyed]{
+	ID:       "unreadable-crd",
+	Severity: finding.Note,
+	Check:    checkUnreadableCRD,
+	Doc:      "The CRD of a check or an ignore list is one that Kubernetes would refuse, so they are not compared.",
 }
 
 func checkUnreadableCRD(k keyed) []rule.Problem {

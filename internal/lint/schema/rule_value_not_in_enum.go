@@ -9,15 +9,12 @@ import (
 	"github.com/hookhealth/hookhealth/internal/suggest"
 )
 
-func init() {
-	readRules.Add(rule.Rule[*subject]{
-		ID:       "value-not-in-enum",
-		Severity: finding.Error,
-		Order:    20,
-		Check:    checkValueNotInEnum,
-		Doc: "A rule or a script compares a field with a string that the CRD's `enum` does not list. It is a warning " +
-			"unless it looks like a slip for one that is listed.",
-	})
+var valueNotInEnumRule = rule.Rule[*subject]{
+	ID:       "value-not-in-enum",
+	Severity: finding.Error,
+	Check:    checkValueNotInEnum,
+	Doc: "A rule or a script compares a field with a string that the CRD's `enum` does not list. It is a warning " +
+		"unless it looks like a slip for one that is listed.",
 }
 
 func checkValueNotInEnum(s *subject) []rule.Problem {
@@ -34,7 +31,7 @@ func checkValueNotInEnum(s *subject) []rule.Problem {
 			Severity: finding.Warning,
 			Message:  s.sayf("%s is never %q, which the CRD's enum does not list", spell(r.Path), text),
 			Fix: fmt.Sprintf("use a value that is listed; the nearest is %s (one of %s)",
-				suggest.Nearest(text, field.Enum()), listChoices(field.Enum())),
+				suggest.Nearest(text, field.Enum()), suggest.Some(field.Enum(), maxChoices)),
 		}
 		if near, isNear := suggest.Closest(text, field.Enum()); isNear {
 			fix, isSlip := correct(text, near)

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/kube/crd"
@@ -19,15 +18,10 @@ import (
 	"github.com/hookhealth/hookhealth/internal/suggest"
 )
 
-var (
-	// keyRules see each place that names a kind.
-	keyRules rule.Set[keyed]
-	// readRules see the readers whose kind has a CRD.
-	readRules rule.Set[*subject]
-)
-
 // Family lists the rules of this package.
-func Family() rule.Family { return rule.NewFamily("Schemas", &keyRules, &readRules) }
+var Family = rule.Family{Title: "Schemas", Rules: []rule.Any{
+	fieldNotInSchemaRule, valueNotInEnumRule, unlikeTypesRule, nearKindRule, unreadableCRDRule,
+}}
 
 // A Key is a place that says which kind something is for.
 type Key struct {
@@ -88,7 +82,7 @@ type keyed struct {
 }
 
 // CheckKey runs the rules on a key.
-func (k Known) CheckKey(key Key) []finding.Finding { return keyRules.Check(keyed{key, k}) }
+func (k Known) CheckKey(key Key) []finding.Finding { return rule.Check(Family, keyed{key, k}) }
 
 type subject struct {
 	Reader
@@ -103,7 +97,7 @@ func (k Known) Check(r Reader) []finding.Finding {
 		return nil
 	}
 	// A line can make the same comparison twice.
-	return slices.Compact(readRules.Check(&subject{Reader: r, root: root, reads: r.Reads()}))
+	return slices.Compact(rule.Check(Family, &subject{Reader: r, root: root, reads: r.Reads()}))
 }
 
 func (s *subject) sayf(format string, args ...any) string {
@@ -145,10 +139,3 @@ func correct(word, near string) (fix string, isSlip bool) {
 
 // maxChoices is how many names a fix lists.
 const maxChoices = 12
-
-func listChoices(choices []string) string {
-	if len(choices) > maxChoices {
-		return fmt.Sprintf("%s and %d more", strings.Join(choices[:maxChoices], ", "), len(choices)-maxChoices)
-	}
-	return strings.Join(choices, ", ")
-}

@@ -11,14 +11,13 @@ import (
 
 	"github.com/hookhealth/hookhealth/internal/lint"
 	"github.com/hookhealth/hookhealth/internal/lint/finding"
+	"github.com/hookhealth/hookhealth/internal/lint/linttest"
 )
 
 // lintScript lints a script of one line, with a comment above its key.
 func lintScript(t *testing.T, comment, source string) []finding.Finding {
 	text := fmt.Sprintf("kind: ConfigMap\ndata:\n  %s\n  resource.customizations.health.a.com_B: |\n    %s\n", comment, source)
-	linter := lint.New(lint.Options{})
-	require.NoError(t, linter.Add("cm.yaml", strings.NewReader(text)))
-	return linter.Report().Findings
+	return linttest.Findings(t, lint.Options{}, "cm.yaml", text)
 }
 
 // manyTests returns Lua that compares a field with so many constants, to no effect.

@@ -8,15 +8,13 @@ import (
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 )
 
-func init() {
-	actionRules.Add(rule.Rule[*code]{
-		ID:       "action-result",
-		Severity: finding.Error,
-		Order:    90,
-		Check:    checkActionResult,
-		Doc: "A `discovery.lua` or an `action.lua` returns no table, which Argo CD takes for a failure. It is a note " +
-			"if only some paths do that.",
-	})
+var actionResultRule = rule.Rule[*code]{
+	ID:       "action-result",
+	Severity: finding.Error,
+	If:       isAction,
+	Check:    checkActionResult,
+	Doc: "A `discovery.lua` or an `action.lua` returns no table, which Argo CD takes for a failure. It is a note " +
+		"if only some paths do that.",
 }
 
 func checkActionResult(c *code) []rule.Problem {

@@ -5,15 +5,12 @@ import (
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 )
 
-func init() {
-	programRules.Add(rule.Rule[*program]{
-		ID:       "bad-message",
-		Severity: finding.Error,
-		Order:    40,
-		Check:    checkBadMessage,
-		Doc: "A script's message, or from 3.6 its `deletionMessage`, is a number, a boolean or a table. From " +
-			"2.12 that erases the status too.",
-	})
+var badMessageRule = rule.Rule[*program]{
+	ID:       "bad-message",
+	Severity: finding.Error,
+	Check:    checkBadMessage,
+	Doc: "A script's message, or from 3.6 its `deletionMessage`, is a number, a boolean or a table. From " +
+		"2.12 that erases the status too.",
 }
 
 func checkBadMessage(p *program) []rule.Problem {

@@ -13,15 +13,12 @@ import (
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 )
 
-func init() {
-	codeRules.Add(rule.Rule[*code]{
-		ID:       "closed-library",
-		Severity: finding.Error,
-		Order:    20,
-		Check:    checkClosedLibrary,
-		Doc: "A script uses `string`, a string's method, `math`, `os` or another library without `useOpenLibs`, " +
-			"on any path. For an action they are always closed. A local of the same name is fine.",
-	})
+var closedLibraryRule = rule.Rule[*code]{
+	ID:       "closed-library",
+	Severity: finding.Error,
+	Check:    checkClosedLibrary,
+	Doc: "A script uses `string`, a string's method, `math`, `os` or another library without `useOpenLibs`, " +
+		"on any path. For an action they are always closed. A local of the same name is fine.",
 }
 
 var (

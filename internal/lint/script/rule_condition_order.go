@@ -13,16 +13,13 @@ import (
 
 const conditionOrder = "condition-order"
 
-func init() {
-	programRules.Add(rule.Rule[*program]{
-		ID:       conditionOrder,
-		Severity: finding.Warning,
-		Order:    70,
-		Check:    checkConditionOrder,
-		Doc: "With two conditions, a script's status depends on which comes first in the list. It is a warning if " +
-			"`Ready` or `Available` can hide `Stalled` or `Degraded`, and the script knows no `Reconciling` or " +
-			"`Progressing` condition. Otherwise it is a note, since the two may never be there together.",
-	})
+var conditionOrderRule = rule.Rule[*program]{
+	ID:       conditionOrder,
+	Severity: finding.Warning,
+	Check:    checkConditionOrder,
+	Doc: "With two conditions, a script's status depends on which comes first in the list. It is a warning if " +
+		"`Ready` or `Available` can hide `Stalled` or `Degraded`, and the script knows no `Reconciling` or " +
+		"`Progressing` condition. Otherwise it is a note, since the two may never be there together.",
 }
 
 func checkConditionOrder(p *program) []rule.Problem {

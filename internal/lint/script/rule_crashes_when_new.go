@@ -5,15 +5,12 @@ import (
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 )
 
-func init() {
-	programRules.Add(rule.Rule[*program]{
-		ID:       "crashes-when-new",
-		Severity: finding.Warning,
-		Order:    60,
-		Check:    checkCrashesWhenNew,
-		Doc: "A script fails on an object that has no status yet. If it fails only on an empty status of a " +
-			"custom kind whose CRD is not in the input, that is a note.",
-	})
+var crashesWhenNewRule = rule.Rule[*program]{
+	ID:       "crashes-when-new",
+	Severity: finding.Warning,
+	Check:    checkCrashesWhenNew,
+	Doc: "A script fails on an object that has no status yet. If it fails only on an empty status of a " +
+		"custom kind whose CRD is not in the input, that is a note.",
 }
 
 func checkCrashesWhenNew(p *program) []rule.Problem {

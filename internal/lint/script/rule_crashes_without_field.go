@@ -17,15 +17,13 @@ import (
 
 const crashesWithoutField = "crashes-without-field"
 
-func init() {
-	writtenRules.Add(rule.Rule[*program]{
-		ID:       crashesWithoutField,
-		Severity: finding.Warning,
-		Order:    62,
-		Check:    checkCrashesWithoutField,
-		Doc: "A script fails on an object that lacks a field which its CRD does not require. Without the CRD, it is a " +
-			"note for a field outside `status` and `metadata`.",
-	})
+var crashesWithoutFieldRule = rule.Rule[*program]{
+	ID:       crashesWithoutField,
+	Severity: finding.Warning,
+	If:       isWritten,
+	Check:    checkCrashesWithoutField,
+	Doc: "A script fails on an object that lacks a field which its CRD does not require. Without the CRD, it is a " +
+		"note for a field outside `status` and `metadata`.",
 }
 
 func checkCrashesWithoutField(p *program) []rule.Problem {

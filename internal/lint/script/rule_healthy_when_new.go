@@ -9,15 +9,13 @@ import (
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 )
 
-func init() {
-	writtenRules.Add(rule.Rule[*program]{
-		ID:       "healthy-when-new",
-		Severity: finding.Warning,
-		Order:    63,
-		Check:    checkHealthyWhenNew,
-		Doc: "A script answers Progressing for some statuses, but Healthy for an object that has no status yet. " +
-			"A sync then goes on before the operator has seen the object.",
-	})
+var healthyWhenNewRule = rule.Rule[*program]{
+	ID:       "healthy-when-new",
+	Severity: finding.Warning,
+	If:       isWritten,
+	Check:    checkHealthyWhenNew,
+	Doc: "A script answers Progressing for some statuses, but Healthy for an object that has no status yet. " +
+		"A sync then goes on before the operator has seen the object.",
 }
 
 func checkHealthyWhenNew(p *program) []rule.Problem {

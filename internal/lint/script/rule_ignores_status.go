@@ -9,15 +9,12 @@ import (
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 )
 
-func init() {
-	programRules.Add(rule.Rule[*program]{
-		ID:       "ignores-status",
-		Severity: finding.Warning,
-		Order:    65,
-		Check:    checkIgnoresStatus,
-		Doc: "A script replaces one of Argo CD's checks in Go and never reads the status, so an ordinary object of " +
-			"that kind is Progressing for ever.",
-	})
+var ignoresStatusRule = rule.Rule[*program]{
+	ID:       "ignores-status",
+	Severity: finding.Warning,
+	Check:    checkIgnoresStatus,
+	Doc: "A script replaces one of Argo CD's checks in Go and never reads the status, so an ordinary object of " +
+		"that kind is Progressing for ever.",
 }
 
 func checkIgnoresStatus(p *program) []rule.Problem {

@@ -7,15 +7,12 @@ import (
 	"github.com/hookhealth/hookhealth/internal/suggest"
 )
 
-func init() {
-	programRules.Add(rule.Rule[*program]{
-		ID:       "invalid-status",
-		Severity: finding.Error,
-		Order:    30,
-		Check:    checkInvalidStatus,
-		Doc: "A script returns a status that Argo CD does not know, or something other than a table. It is a " +
-			"warning if a later assignment may replace it.",
-	})
+var invalidStatusRule = rule.Rule[*program]{
+	ID:       "invalid-status",
+	Severity: finding.Error,
+	Check:    checkInvalidStatus,
+	Doc: "A script returns a status that Argo CD does not know, or something other than a table. It is a " +
+		"warning if a later assignment may replace it.",
 }
 
 func checkInvalidStatus(p *program) []rule.Problem {

@@ -7,14 +7,11 @@ import (
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 )
 
-func init() {
-	sourceRules.Add(rule.Rule[source]{
-		ID:       "lua-syntax",
-		Severity: finding.Error,
-		Order:    10,
-		Check:    checkLuaSyntax,
-		Doc:      "A script does not compile, so every object of its kind is Unknown.",
-	})
+var luaSyntaxRule = rule.Rule[source]{
+	ID:       "lua-syntax",
+	Severity: finding.Error,
+	Check:    checkLuaSyntax,
+	Doc:      "A script does not compile, so every object of its kind is Unknown.",
 }
 
 func checkLuaSyntax(s source) []rule.Problem {

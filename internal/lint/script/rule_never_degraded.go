@@ -15,15 +15,13 @@ import (
 	"github.com/hookhealth/hookhealth/lua/luaast"
 )
 
-func init() {
-	writtenRules.Add(rule.Rule[*program]{
-		ID:       "never-degraded",
-		Severity: finding.Warning,
-		Order:    64,
-		Check:    checkNeverDegraded,
-		Doc: "A script has no path to Degraded, although its kind can fail: the CRD's status lists a failure, or " +
-			"hookhealth knows the kind, as it does a Job. A sync then hangs on a failure or passes it.",
-	})
+var neverDegradedRule = rule.Rule[*program]{
+	ID:       "never-degraded",
+	Severity: finding.Warning,
+	If:       isWritten,
+	Check:    checkNeverDegraded,
+	Doc: "A script has no path to Degraded, although its kind can fail: the CRD's status lists a failure, or " +
+		"hookhealth knows the kind, as it does a Job. A sync then hangs on a failure or passes it.",
 }
 
 func checkNeverDegraded(p *program) []rule.Problem {

@@ -15,15 +15,12 @@ import (
 
 const pairsOrder = "pairs-order"
 
-func init() {
-	programRules.Add(rule.Rule[*program]{
-		ID:       pairsOrder,
-		Severity: finding.Warning,
-		Order:    80,
-		Check:    checkPairsOrder,
-		Doc: "A script's status or message depends on the order of `pairs` over one of the object's maps, which is " +
-			"random in Argo CD. It is a note if the field may be a list.",
-	})
+var pairsOrderRule = rule.Rule[*program]{
+	ID:       pairsOrder,
+	Severity: finding.Warning,
+	Check:    checkPairsOrder,
+	Doc: "A script's status or message depends on the order of `pairs` over one of the object's maps, which is " +
+		"random in Argo CD. It is a note if the field may be a list.",
 }
 
 func checkPairsOrder(p *program) []rule.Problem {

@@ -9,15 +9,12 @@ import (
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 )
 
-func init() {
-	codeRules.Add(rule.Rule[*code]{
-		ID:       "unmade-table",
-		Severity: finding.Error,
-		Order:    26,
-		Check:    checkUnmadeTable,
-		Doc: "A script or an action assigns a field of one of its variables before that holds a table. It is a note " +
-			"if the table is made on some paths, and a new object takes one of those.",
-	})
+var unmadeTableRule = rule.Rule[*code]{
+	ID:       "unmade-table",
+	Severity: finding.Error,
+	Check:    checkUnmadeTable,
+	Doc: "A script or an action assigns a field of one of its variables before that holds a table. It is a note " +
+		"if the table is made on some paths, and a new object takes one of those.",
 }
 
 func checkUnmadeTable(c *code) []rule.Problem {

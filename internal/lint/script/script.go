@@ -18,39 +18,29 @@ import (
 	"github.com/hookhealth/hookhealth/lua/luaast"
 )
 
-var (
-	// sourceRules see every health script.
-	sourceRules rule.Set[source]
-	// codeRules see the health scripts and the actions that compile.
-	codeRules rule.Set[*code]
-	// actionRules see only the actions, and programRules only the health scripts.
-	actionRules  rule.Set[*code]
-	programRules rule.Set[*program]
-	// writtenRules see the health scripts that a person wrote. Package rulefile speaks for the others.
-	writtenRules rule.Set[*program]
-)
-
 // Family lists the rules of this package.
-func Family() rule.Family {
-	return rule.NewFamily("Scripts", &sourceRules, &codeRules, &actionRules, &programRules, &writtenRules)
-}
+var Family = rule.Family{Title: "Scripts", Rules: []rule.Any{
+	luaSyntaxRule, closedLibraryRule, unsetGlobalRule, unmadeTableRule, invalidStatusRule, badMessageRule, noStatusRule,
+	crashesWhenNewRule, crashesWithoutFieldRule, healthyWhenNewRule, neverDegradedRule, ignoresStatusRule,
+	conditionOrderRule, pairsOrderRule, actionResultRule,
+}}
 
 // Check runs the rules on a health script, from an argocd-cm that is kept in some form.
 func Check(ctx rule.Context, script *argocdcm.Script, form argocdcm.Form, known schema.Known) []finding.Finding {
 	s := readSource(ctx, script)
 	s.form = form
-	findings := sourceRules.Check(s)
+	findings := rule.Check(Family, s)
 	if s.syntaxError != nil {
 		return findings
 	}
 	c := readCode(s)
 	p := readProgram(c, known.CRDs)
-	findings = slices.Concat(findings, codeRules.Check(c), programRules.Check(p))
-	if generator.IsGenerated(script.Source) {
+	findings = slices.Concat(findings, rule.Check(Family, c), rule.Check(Family, p))
+	if !isWritten(p) {
 		return findings
 	}
 	reader := schema.Reader{Kind: s.GroupKind, Name: "the check for " + string(s.GroupKind), Effect: "it is always nil", Reads: p.reads}
-	return slices.Concat(findings, writtenRules.Check(p), known.Check(reader))
+	return slices.Concat(findings, known.Check(reader))
 }
 
 // CheckAction runs the rules on a discovery.lua or an action.lua. Package keys
@@ -61,9 +51,13 @@ func CheckAction(ctx rule.Context, script *argocdcm.Script) []finding.Finding {
 	if s.syntaxError != nil {
 		return nil
 	}
-	c := readCode(s)
-	return slices.Concat(codeRules.Check(c), actionRules.Check(c))
+	return rule.Check(Family, readCode(s))
 }
+
+func isAction(c *code) bool { return c.isAction }
+
+// isWritten reports whether a person wrote the script. Package rulefile speaks for the others.
+func isWritten(p *program) bool { return !generator.IsGenerated(p.Source) }
 
 // DefersToGo reports whether some path through a script returns nil, where that
 // leaves the answer to Argo CD's check in Go.

@@ -6,14 +6,14 @@
 package order
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
 
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/argocd"
-	"github.com/hookhealth/hookhealth/internal/kube/kinds"
+	"github.com/hookhealth/hookhealth/internal/kube"
+	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
 // The kinds that Argo CD treats apart.
@@ -25,43 +25,15 @@ const (
 // Delete is the phase between a deletion's hooks. No annotation can name it.
 const Delete argocd.Phase = "Delete"
 
-// An ID names an object. Name is its generateName if it has no name.
-type ID struct {
-	Kind            health.GroupKind
-	Namespace, Name string
-}
-
-// String returns Kind/namespace/name.
-func (id ID) String() string {
-	_, kind := id.Kind.Split()
-	return kind + "/" + id.Namespace + "/" + id.Name
-}
-
-// Subject returns Kind/name, by which a message calls the object.
-func (id ID) Subject() string {
-	_, kind := id.Kind.Split()
-	if id.Name == "" {
-		return "a nameless " + kind
-	}
-	return kind + "/" + id.Name
-}
-
-// NamespaceIn returns the namespace that a sync files the object under. For a kind
-// without namespaces that is the destination, whatever the manifest says.
-func (id ID) NamespaceIn(destination string) string {
-	if kinds.IsClusterScoped(id.Kind) {
-		return destination
-	}
-	return cmp.Or(id.Namespace, destination)
-}
-
 // An Object is what decides a manifest's place in a plan.
 type Object struct {
-	ID
-	// Phases is empty for an object that is never applied.
-	Phases []argocd.Phase
-	Wave   int
-	Hook   argocd.Hook
+	kube.ID
+	Pos yamlfile.Pos
+	// Hook has no phases if the object is never applied.
+	argocd.Hook
+	// Declared has the phases that the annotations name, even if this version does not run them.
+	Declared argocd.Hook
+	Wave     int
 	// OutlivesApp is set if the object asks to stay when its Application is deleted.
 	OutlivesApp bool
 	// Defines is the kind that a CRD defines.
@@ -74,20 +46,23 @@ type Object struct {
 	version argocd.Version
 }
 
-// Describe reads an object's annotations as one version of Argo CD does.
-func Describe(version argocd.Version, id ID, annotations map[string]string) *Object {
-	has := func(annotation, word string) bool {
-		return argocd.HasWord(annotations[annotation], word)
+// Describe reads an object as one version of Argo CD does.
+func Describe(version argocd.Version, object kube.Object) *Object {
+	annotations := object.Annotations()
+	o := &Object{
+		ID: object.ID, Pos: object.Node.Pos(), Hook: version.Hook(annotations), Wave: Wave(annotations),
+		OutlivesApp: argocd.HasWord(annotations[argocd.SyncOptionsAnnotation], argocd.SyncOptionNoDelete) ||
+			argocd.HasWord(annotations[argocd.HelmResourcePolicyAnnotation], "keep"),
+		IsGenerated: object.IsGenerated, IsOwned: object.IsOwned(), Declared: argocd.Version{}.Hook(annotations), version: version,
 	}
-	return &Object{
-		ID:     id,
-		Phases: version.Hook(annotations).Phases,
-		Wave:   Wave(annotations),
-		Hook:   argocd.Version{}.Hook(annotations),
-		OutlivesApp: has(argocd.SyncOptionsAnnotation, argocd.SyncOptionNoDelete) ||
-			has(argocd.HelmResourcePolicyAnnotation, "keep"),
-		version: version,
+	if o.IsOwned {
+		o.Phases = nil
 	}
+	if o.Kind == CRDKind {
+		spec := object.Node.Get("spec")
+		o.Defines = health.GroupKind(spec.Get("group").Text() + "/" + spec.Get("names", "kind").Text())
+	}
+	return o
 }
 
 // Wave returns an object's sync wave: the first of Argo CD's annotation and Helm's
@@ -101,9 +76,6 @@ func Wave(annotations map[string]string) int {
 	}
 	return 0
 }
-
-// RunsIn reports whether the object is applied in a phase.
-func (o *Object) RunsIn(phase argocd.Phase) bool { return slices.Contains(o.Phases, phase) }
 
 // A Plan is a sync or a deletion.
 type Plan struct {
@@ -175,4 +147,27 @@ func inSteps(tasks []placed) []Step {
 		last.Tasks = append(last.Tasks, t.Task)
 	}
 	return steps
+}
+
+// Distinct returns the objects that Argo CD uses, in the order given: of several with
+// one name, that is the last. It maps each of the others to the one in its place.
+func Distinct(objects []*Object, destination string) (used []*Object, replacedBy map[*Object]*Object) {
+	key := func(o *Object) kube.ID {
+		return kube.ID{Kind: o.Kind, Namespace: o.NamespaceIn(destination), Name: o.Name}
+	}
+	last := make(map[kube.ID]*Object, len(objects))
+	for _, o := range objects {
+		if !o.IsGenerated {
+			last[key(o)] = o
+		}
+	}
+	replacedBy = map[*Object]*Object{}
+	for _, o := range objects {
+		if o.IsGenerated || last[key(o)] == o {
+			used = append(used, o)
+		} else {
+			replacedBy[o] = last[key(o)]
+		}
+	}
+	return used, replacedBy
 }

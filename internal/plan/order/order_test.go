@@ -9,7 +9,9 @@ import (
 
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/kube"
 	"github.com/hookhealth/hookhealth/internal/plan/order"
+	"github.com/hookhealth/hookhealth/internal/testutil/kubetest"
 )
 
 const (
@@ -25,7 +27,7 @@ func object(kind health.GroupKind, name string, pairs ...string) *order.Object {
 	for i := 0; i < len(pairs); i += 2 {
 		annotations[pairs[i]] = pairs[i+1]
 	}
-	return order.Describe(argocd.Version{}, order.ID{Kind: kind, Name: name}, annotations)
+	return order.Describe(argocd.Version{}, kubetest.Object(kube.ID{Kind: kind, Name: name}, annotations))
 }
 
 // outline puts the names of the objects that are not awaited in brackets.
@@ -161,7 +163,7 @@ func TestTheDestinationComesFirstFromOneVersionOn(t *testing.T) {
 		require.NoError(t, err)
 		migrate := object("batch/Job", "migrate", hook, "PreSync")
 		migrate.Namespace = "tools"
-		shop := order.Describe(version, order.ID{Kind: order.NamespaceKind, Name: "shop"}, map[string]string{wave: "3"})
+		shop := order.Describe(version, kubetest.Object(kube.ID{Kind: order.NamespaceKind, Name: "shop"}, map[string]string{wave: "3"}))
 		assert.Equal(t, want, outline(order.Sync([]*order.Object{migrate, shop}, "shop")), text)
 	}
 }

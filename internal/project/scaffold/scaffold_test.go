@@ -12,6 +12,7 @@ import (
 
 	"github.com/hookhealth/hookhealth/generator"
 	"github.com/hookhealth/hookhealth/health"
+	"github.com/hookhealth/hookhealth/internal/kube"
 	"github.com/hookhealth/hookhealth/internal/project/scaffold"
 	"github.com/hookhealth/hookhealth/testcases"
 )
@@ -44,7 +45,7 @@ func TestTheMadeUpFixturesPassAndReachEveryRule(t *testing.T) {
 }
 
 func TestObjectsBecomeFixtures(t *testing.T) {
-	in, err := scaffold.Read("in", strings.NewReader(`
+	in, err := scaffold.Read(kube.Stream("in", strings.NewReader(`
 - apiVersion: v1
   kind: Pod
   metadata:
@@ -54,7 +55,7 @@ func TestObjectsBecomeFixtures(t *testing.T) {
 - {apiVersion: v1, kind: Pod}
 ---
 {apiVersion: v1, kind: Pod}
-`), "Pod")
+`)), "Pod")
 	require.NoError(t, err)
 	files, _, err := scaffold.Files("Pod", in)
 	require.NoError(t, err)
@@ -83,7 +84,7 @@ func TestLargeIntegersAreKept(t *testing.T) {
 		`{"apiVersion": "v1", "kind": "PodList", "items": [{` + fields + `}]}`,
 		"kind: List\napiVersion: v1\nitems:\n- {apiVersion: v1, kind: List, items: null}\n- " + pod,
 	} {
-		in, err := scaffold.Read("in", strings.NewReader(text), "Pod")
+		in, err := scaffold.Read(kube.Stream("in", strings.NewReader(text)), "Pod")
 		require.NoError(t, err)
 		files, _, err := scaffold.Files("Pod", in)
 		require.NoError(t, err)
@@ -116,7 +117,7 @@ func TestReadRefusesAnythingElse(t *testing.T) {
 		"{apiVersion: batch/v1, kind: Job}": "in has no object of kind Pod and no CRD for it; the nearest kind there is batch/Job",
 		"just words":                        "in:1",
 	} {
-		_, err := scaffold.Read("in", strings.NewReader(text), "Pod")
+		_, err := scaffold.Read(kube.Stream("in", strings.NewReader(text)), "Pod")
 		require.ErrorContains(t, err, want)
 	}
 }

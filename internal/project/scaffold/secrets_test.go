@@ -8,13 +8,14 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/hookhealth/hookhealth/internal/argocd/argocdcm"
+	"github.com/hookhealth/hookhealth/internal/kube"
 	"github.com/hookhealth/hookhealth/internal/project/scaffold"
 	"github.com/hookhealth/hookhealth/lua"
 )
 
 func adopt(t *testing.T, script, object string) scaffold.Adoption {
 	t.Helper()
-	in, err := scaffold.Read("in", strings.NewReader("apiVersion: a.com/v1\nkind: Queue\n"+object), "a.com/Queue")
+	in, err := scaffold.Read(kube.Stream("in", strings.NewReader("apiVersion: a.com/v1\nkind: Queue\n"+object)), "a.com/Queue")
 	require.NoError(t, err)
 	adoption, err := scaffold.Adopt("a.com/Queue", argocdcm.ScriptInFile("a.com/Queue", "a.lua", script, lua.Options{}), in.Objects)
 	require.NoError(t, err)

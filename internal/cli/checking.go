@@ -1,0 +1,130 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/hookhealth/hookhealth/internal/project/command"
+	"github.com/hookhealth/hookhealth/internal/report"
+)
+
+func evalCommand() *subcommand {
+	c := newSubcommand(&cobra.Command{
+		Use:   "eval PATH...",
+		Short: "Show the health that Argo CD would give each object",
+		Long: `Show the health that Argo CD would give each object in some files or folders, which check
+answered, what that does to a sync, and which fields a diff ignores. The scripts are hookhealth's
+and those of --rules, or else those in --config. Argo CD's own checks answer for other kinds; those
+that it has in Lua need --argocd-source. The exit code does not depend on the health.
+
+In a project, the scripts are those of its config, with hookhealth's and its rules laid over them.`,
+		Example: `  kubectl get jobs -o yaml | hookhealth eval -
+  hookhealth eval --rules rules --explain database.yaml
+  hookhealth eval --config argocd-cm.yaml --argocd-source argo-cd objects/`,
+		Args: usage(1, -1),
+	}).inProject().withScripts().withOutput(report.JSON)
+	explain := c.Flags().Bool("explain", false, "say why each rule before the one that answered did not")
+	return c.does(func(r command.Run, paths []string) error { return r.Eval(paths, *explain) })
+}
+
+func compareCommand() *subcommand {
+	c := newSubcommand(&cobra.Command{
+		Use:   "compare PATH...",
+		Short: "Show whose health changes with a new check or a new Argo CD",
+		Long: `Show which objects in some files or folders change their health, and what that does to a sync.
+
+The new side takes the flags of eval, so by default it has hookhealth's checks. The base is stock
+Argo CD of the same version, unless the --base flags say otherwise. The exit code is 1 if a status
+changes. Objects that either side cannot answer for are counted apart; if that is all of them, it is 2.`,
+		Example: `  kubectl get all -A -o yaml | hookhealth compare -
+  hookhealth compare --base-config old.yaml --config new.yaml -o markdown objects/
+  hookhealth compare --config values.yaml --same-config \
+    --base-argocd-source argo-cd-3.5 --argocd-source argo-cd-3.6 objects/`,
+		Args: usage(1, -1),
+	}).inProject().withScripts().withOutput(report.JSON, report.Markdown)
+	var o command.CompareOptions
+	flags := c.Flags()
+	flags.BoolVar(&o.Stock, "stock", false, "give the new side no checks but Argo CD's own")
+	flags.BoolVar(&o.SameConfig, "same-config", false, "give the base the scripts of the new side, to compare two versions")
+	c.configFlag(&o.Base.Config, "base-config", "take the base's scripts from `FILE`, which may be empty")
+	c.sourceFlag(&o.Base.Source, "base-argocd-source", "read the base's own Lua checks from `DIR`, if it is another Argo CD")
+	flags.Var(versionFlag{&o.Base.Version.Value}, c.gives(&o.Base.Version.Origin, "base-argocd-version"), "the Argo CD of the base")
+	flags.Lookup("base-argocd-version").DefValue = "that of the new side"
+	return c.does(func(r command.Run, paths []string) error { return r.Compare(paths, o) })
+}
+
+func testCommand() *subcommand {
+	c := newSubcommand(&cobra.Command{
+		Use:   "test [PATH...]",
+		Short: "Test health checks and ignoreDifferences against fixtures",
+		Long: `Test health checks against every health_test.yaml under each PATH. With no PATH and no
+scripts of yours, it runs hookhealth's own fixtures.
+
+A fixture's own group and kind choose its script: from --config or --rules,
+or else from <group>/<Kind>/health.lua under PATH, or else from hookhealth's checks,
+or else from Argo CD's own in --argocd-source.
+
+Each ignore_test.yaml lists the fields of its fixtures that Argo CD is to ignore. It is
+tested against the ignoreDifferences of --config, or else of --rules and hookhealth's checks.
+
+In a project, PATH defaults to its tests, and the scripts are those of its config, with
+hookhealth's and its rules laid over them.`,
+		Example: `  hookhealth test
+  hookhealth test checks/ --config argocd-cm.yaml --mutate --min-cover 90`,
+	}).inProject().withScripts().withOutput(report.JSON, report.JUnit, report.GitHub)
+	o := c.rigorFlags()
+	c.Flags().BoolVar(&o.Update, "update", false,
+		"write each script's answer, or the ignored fields, in place of an expectation that is not met")
+	c.Flags().BoolVar(&o.Cover, "cover", false, "list the rules, or lines of Lua, that no fixture reaches")
+	return c.does(func(r command.Run, paths []string) error { return r.Test(paths, *o) })
+}
+
+func lintCommand() *subcommand {
+	c := newSubcommand(&cobra.Command{
+		Use:   "lint [PATH...]",
+		Short: "Find broken customizations and doomed hooks",
+		Long: `Find broken customizations in argocd-cm, faults in rule files, and doomed hooks in rendered
+manifests. With no PATH it looks under the current folder. Errors and warnings exit 1, and notes
+do not. Nothing to check, in a folder or in all of the input, exits 2. In a project, PATH defaults
+to its config, its rules and lint.paths.
+
+To switch a rule off in one place, put "# hookhealth:ignore RULE" on that line or above it.`,
+		Example: `  hookhealth lint argocd/
+  helm template shop ./chart | hookhealth lint --argocd-version 2.14 -`,
+	}).inProject().withLint().withOutput(report.JSON, report.GitHub, report.Markdown)
+	allowUnrelated := c.Flags().Bool("allow-unrelated", false, "pass if the input has nothing to do with Argo CD, as a commit hook must")
+	return c.does(func(r command.Run, paths []string) error { return r.Lint(paths, *allowUnrelated) })
+}
+
+func planCommand() *subcommand {
+	c := newSubcommand(&cobra.Command{
+		Use:   "plan [PATH...]",
+		Short: "Show the steps of a first sync, or of a deletion",
+		Long: `Show the steps in which Argo CD applies some rendered manifests at their first sync, what each
+step waits for, and when each hook is deleted. All the paths are taken for one Application, and with
+no PATH it looks under the current folder. The findings of lint are shown at their step: errors and
+warnings exit 1, and notes do not.`,
+		Example: `  helm template shop ./chart --namespace shop --include-crds | hookhealth plan --namespace shop -
+  hookhealth plan --delete --config argocd/values.yaml apps/shop`,
+	}).inProject().withLint().withOutput(report.JSON, report.Markdown, report.Mermaid)
+	var o command.PlanOptions
+	c.configFlag(&c.run.Config, "config", configHelp)
+	c.Flags().BoolVar(&o.Deletion, "delete", false, "show a deletion of the Application")
+	c.Flags().StringVarP(&o.Destination, "namespace", "n", "", "the Application's destination `NAMESPACE`")
+	c.Flags().BoolVar(&o.ListAll, "all", false, "list every object, even where many pass at once")
+	return c.does(func(r command.Run, paths []string) error { return r.Plan(paths, o) })
+}
+
+func checkCommand() *subcommand {
+	c := newSubcommand(&cobra.Command{
+		Use:   "check",
+		Short: "For CI: check that the config is up to date, the tests pass and lint is clean",
+		Long: `Run "merge --prune --check", "test" and "lint" as .hookhealth.yaml sets them, and end with a line
+on each. All three run even if one fails, and no file is changed. The exit code is the highest
+of theirs.`,
+		Example: `  hookhealth check
+  hookhealth check --mutate --min-cover 90 -o github`,
+		Args: usage(0, 0),
+	}).withProjectFile().withSource().withOutput(report.GitHub)
+	o := c.rigorFlags()
+	return c.does(func(r command.Run, _ []string) error { return r.Check(*o) })
+}

@@ -1,0 +1,172 @@
+package command
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/kube"
+	"github.com/hookhealth/hookhealth/internal/lint"
+	"github.com/hookhealth/hookhealth/internal/lint/rule"
+	"github.com/hookhealth/hookhealth/internal/plan"
+	"github.com/hookhealth/hookhealth/internal/plan/order"
+	"github.com/hookhealth/hookhealth/internal/project"
+	"github.com/hookhealth/hookhealth/internal/report"
+)
+
+// Lint reports the findings in some paths. With allowUnrelated, it passes if there is nothing to check.
+func (r Run) Lint(names []string, allowUnrelated bool) error {
+	isWholeProject := r.Project != nil && len(names) == 0
+	options, err := r.lintOptions()
+	if err == nil && isWholeProject {
+		names, err = r.Project.PathsToLint()
+	}
+	if err != nil {
+		return err
+	}
+	r.fitToProject(names, &options)
+	paths := r.list(names, options.Version)
+	for i := 0; isWholeProject && i < len(paths); i++ {
+		paths[i].Files = slices.DeleteFunc(paths[i].Files, func(f *kube.File) bool { return f.IsFound && r.Project.IsFixture(f.Name) })
+	}
+	in := r.readManifests(paths, options)
+	if in.isUnreadable && in.Checked == 0 {
+		return errReported
+	}
+	in.Findings = options.Findings(in.facts)
+	gaps := r.gaps(paths, in, allowUnrelated)
+	// An empty list of findings would read as a pass.
+	if len(in.checked) > 0 || len(gaps) == 0 {
+		if err := report.Findings(r.Stdout, in.Report, r.Format); err != nil {
+			return err
+		}
+	}
+	r.noteDoubts(in)
+	r.Note(gaps...)
+	if in.isUnreadable || len(gaps) > 0 {
+		return errReported
+	}
+	return findingsIf(in.Fails())
+}
+
+func (r Run) lintOptions() (lint.Options, error) {
+	for _, id := range r.Disable.Value {
+		if err := lint.CheckID(id); err != nil {
+			return lint.Options{}, fmt.Errorf("%s: %w", r.Disable, err)
+		}
+	}
+	argo, err := r.argoCD()
+	if argo.source == nil {
+		r.noteUnknownVersion(argo.Version)
+	}
+	argo.HasBundle = r.Admission.Value
+	cluster := rule.Cluster{Instance: argo.Instance, KeepJobs: r.KeepJobs.Value, ServerSideDiff: r.ServerSideDiff.Value}
+	return lint.Options{Cluster: cluster, Disabled: r.Disable.Value}, err
+}
+
+// fitToProject has some paths judged as they would be among all of the project's files.
+func (r Run) fitToProject(paths []string, options *lint.Options) {
+	lintsConfig := slices.ContainsFunc(r.Config.Value, func(config string) bool { return project.IsWithin(config, paths) })
+	if lintsConfig && len(r.Config.Value) == 1 {
+		return
+	}
+	// A config that cannot be loaded must not stop lint, which may be about to say why.
+	config, err := r.config()
+	switch {
+	case lintsConfig:
+		options.Layered = config
+	case err != nil:
+		r.Notef("the config of %s is left out: %v", r.Project.File, err)
+	default:
+		options.Config = config
+	}
+}
+
+// gaps says where there was nothing to check, and what to do. Each folder counts by itself,
+// since a config beside a folder of charts says nothing about those.
+func (r Run) gaps(paths []kube.Path, in *manifests, allowUnrelated bool) (gaps []string) {
+	const advice = "name a file or folder that holds rendered manifests, argocd-cm or rules"
+	for _, path := range paths {
+		switch render := path.RenderCommand(); {
+		case !path.IsFolder, path.Shares, slices.ContainsFunc(path.Files, func(f *kube.File) bool { return in.checked[f] }):
+		case r.Rules.Covers(path.Name):
+			// A project's folder of rules may be empty, or hold only Flux's checks.
+		case render != "":
+			gaps = append(gaps, fmt.Sprintf("nothing to check in %s, since lint does not render; run: %s | hookhealth lint -", path.Name, render))
+		case !allowUnrelated:
+			gaps = append(gaps, fmt.Sprintf("nothing to check in %s; %s", path.Name, advice))
+		}
+	}
+	if len(gaps) == 0 && len(in.checked) == 0 && !allowUnrelated {
+		return []string{"nothing to check; " + advice}
+	}
+	return gaps
+}
+
+// PlanOptions say what to plan.
+type PlanOptions struct {
+	// Destination is the Application's namespace, or "" if that is not known.
+	Destination       string
+	Deletion, ListAll bool
+}
+
+// Plan shows a first sync or a deletion of the objects in some paths, as one Application.
+func (r Run) Plan(names []string, o PlanOptions) error {
+	if problems := validation.IsDNS1123Label(o.Destination); o.Destination != "" && len(problems) > 0 {
+		return fmt.Errorf("--namespace: %q is not a namespace's name: %s", o.Destination, problems[0])
+	}
+	options, err := r.lintOptions()
+	if err = cmp.Or(r.checkStdinIsFree(names, "manifests"), err); err != nil {
+		return err
+	}
+	if options.Config, err = r.config(); err != nil {
+		return err
+	}
+	app := &argocd.Application{}
+	app.Spec.Destination.Namespace, options.Application = o.Destination, app
+
+	in := r.readManifests(r.list(names, options.Version), options)
+	if in.isUnreadable {
+		// A plan of the rest would mislead.
+		return errReported
+	}
+	instance, explain := options.Instance, plan.Sync
+	instance.Config = argocd.Join(instance.Config, in.facts.Config())
+	if o.Deletion {
+		explain = plan.Deletion
+	}
+	result := explain(instance, app, in.objects)
+	in.Findings = options.Findings(in.facts)
+	result.Show(in.Findings)
+
+	r.noteDoubts(in)
+	if err := checkRendered(in.objects); err != nil {
+		return err
+	}
+	if err := report.Plan(r.Stdout, result, r.Format, o.ListAll); err != nil {
+		return err
+	}
+	if result.LacksDestination {
+		r.Notef("if a Namespace here is the Application's destination, it may come earlier; name it with --namespace")
+	}
+	return findingsIf(in.Fails())
+}
+
+// checkRendered refuses objects that are not what Argo CD would apply.
+func checkRendered(objects []*order.Object) error {
+	if len(objects) == 0 {
+		return errors.New("the input has no Kubernetes object; give rendered manifests, such as those of helm template")
+	}
+	for _, o := range objects {
+		if group, _ := o.Kind.Split(); group == "kustomize.config.k8s.io" {
+			return fmt.Errorf("%s is a kustomization, so render it first: kustomize build %s | hookhealth plan -",
+				o.Pos.File, filepath.Dir(o.Pos.File))
+		}
+	}
+	return nil
+}
