@@ -15,6 +15,7 @@ type config struct {
 	source *argocdcm.Source
 	// loaded is what Argo CD would load from the file, and inBlob from its blob alone.
 	loaded, inBlob argocd.Customizations
+	isEdited       bool
 }
 
 func openConfig(file *yamlfile.File) (*config, error) {
@@ -74,6 +75,7 @@ func (c *config) apply(edit *argocdcm.Edit) error {
 	if err := edit.Apply(); err != nil {
 		return err
 	}
+	c.isEdited = true
 	return c.load(c.source.Again())
 }
 

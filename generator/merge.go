@@ -26,9 +26,6 @@ type Merged struct {
 	// Overlapping lists the file's globs that share kinds with one of ours. Argo CD
 	// picks between the two scripts at random.
 	Overlapping []Override
-	// Orphaned lists the generated scripts that are in the file and no longer in
-	// the bundle. They are left as they are.
-	Orphaned []health.GroupKind
 	// Stale lists all that hookhealth wrote and no longer would: scripts, useOpenLibs
 	// and items of ignore lists. Prune and Remove take them out, and Merge does not.
 	Stale []Leftover
@@ -109,15 +106,8 @@ func (b *Bundle) edit(file *yamlfile.File, wanted *Bundle, prune bool) (Merged, 
 	if err := m.add(spared); err != nil {
 		return Merged{}, err
 	}
-	next, err := m.nextRecord()
-	if err != nil {
-		return Merged{}, err
-	}
-	if prune && len(wanted.entries) == 0 {
-		// Whatever a removal has to leave is the user's from then on.
-		next = record{}
-	}
-	if err := m.writeRecord(next); err != nil {
+	// Whatever a removal has to leave is the user's from then on.
+	if err := m.writeRecord(prune && len(wanted.entries) == 0); err != nil {
 		return Merged{}, err
 	}
 	if err := m.tidy(spared); err != nil {
@@ -141,11 +131,6 @@ func (b *Bundle) overrides(source *argocdcm.Source, theirs argocd.Customizations
 	}
 
 	var merged Merged
-	for _, gk := range slices.Sorted(maps.Keys(kept)) {
-		if IsGenerated(kept[gk].Health) {
-			merged.Orphaned = append(merged.Orphaned, gk)
-		}
-	}
 	scripted := argocdcm.ScriptedIn(kept)
 	for _, gk := range b.kinds() {
 		for _, match := range scripted.Shadowing(gk) {

@@ -37,7 +37,7 @@ func newMerger(c *config, known, wanted argocd.Customizations) (*merger, error) 
 		}
 		ours, isRecorded := stored.Kinds[gk]
 		if !isRecorded {
-			ours = c.presume(gk, list, argocdcm.IgnoredIn(known[gk].IgnoreDifferences))
+			ours = c.guessClaim(gk, list, argocdcm.IgnoredIn(known[gk].IgnoreDifferences))
 		}
 		// What the user has taken out is theirs if they put it back.
 		ours.Ignored = common(ours.Ignored, list.Items)
@@ -130,36 +130,30 @@ func (m *merger) emptyHolders() []string {
 	return names
 }
 
-// nextRecord holds each claim that a later run could not presume.
-func (m *merger) nextRecord() (record, error) {
+// writeRecord notes what is ours in each list beside a script of ours, and each useOpenLibs.
+// It leaves alone a file from an earlier release that is up to date in every other way.
+func (m *merger) writeRecord(disown bool) error {
 	next := record{Kinds: map[health.GroupKind]claim{}, WereEmpty: m.wereEmpty}
+	isOutdated := m.isEdited
 	for gk, ours := range m.claims {
 		list, err := m.source.IgnoreList(gk)
 		if err != nil {
-			return record{}, err
+			return err
 		}
-		// The later run may have this kind's check, or not.
-		withCheck := m.presume(gk, list, argocdcm.IgnoredIn(m.wanted[gk].IgnoreDifferences))
-		isPresumed := ours.equal(withCheck) && ours.equal(m.presume(gk, list, nil))
-		// A record that a list is all the user's stays, since it may be what stands between
-		// that list and the script.
-		_, wasRecorded := m.stored.Kinds[gk]
-		disowns := wasRecorded && len(ours.Ignored) == 0 && len(list.Items) > 0 && IsGenerated(m.loaded[gk].Health)
-		if !isPresumed || disowns {
+		// An empty claim says that a list is all the user's.
+		if !ours.equal(claim{}) || len(list.Items) > 0 && IsGenerated(m.loaded[gk].Health) {
 			next.Kinds[gk] = ours
 		}
 	}
-	return next, nil
-}
-
-func (m *merger) writeRecord(next record) error {
+	for gk, stored := range m.stored.Kinds {
+		isOutdated = isOutdated || !stored.equal(next.Kinds[gk])
+	}
 	edit := m.source.Edit()
 	entry, exists := m.source.Entry(recordKey)
-	text := next.text()
-	switch {
-	case text == "" && exists:
+	switch text := next.text(); {
+	case exists && (disown || text == ""):
 		edit.RemoveNode(entry.Node)
-	case text != m.stored.text():
+	case !disown && isOutdated && text != m.stored.text():
 		edit.SetKey(recordKey, text)
 	}
 	return m.apply(edit)

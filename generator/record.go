@@ -20,7 +20,7 @@ const recordHeader = "# What hookhealth added beside its scripts, for merge --pr
 
 // A record is the value of [recordKey].
 type record struct {
-	// Kinds leaves out a kind whose claim [config.presume] can tell from the file.
+	// Kinds may lack a kind in a file from an earlier release; see [config.guessClaim].
 	Kinds map[health.GroupKind]claim `json:"kinds,omitempty"`
 	// WereEmpty names the fields that were there, and empty, before a merge filled them.
 	WereEmpty []string `json:"wereEmpty,omitempty"`
@@ -70,27 +70,28 @@ func (r record) text() string {
 // ttlOfJobs is the only item that a built-in check has added without a record.
 var ttlOfJobs = argocdcm.Ignored{List: argocdcm.JSONPointers, Value: "/spec/ttlSecondsAfterFinished"}
 
-// presume returns what hookhealth wrote for a kind that has no record, given the items
-// that its check asks for. A merge writes a new list right after the kind's new script, where
+// guessClaim reads the files of releases that kept no record, or only a part of one. It returns what
+// hookhealth wrote for a kind, given the items that its check asks for. A merge writes
+// a new list right after the kind's new script, where
 // one that the user had before cannot be. Anywhere else, the list may be the user's.
-func (c *config) presume(gk health.GroupKind, list *argocdcm.IgnoreList, asked []argocdcm.Ignored) claim {
-	var presumed claim
+func (c *config) guessClaim(gk health.GroupKind, list *argocdcm.IgnoreList, asked []argocdcm.Ignored) claim {
+	var guess claim
 	script := c.loaded[gk].Health
 	if !IsGenerated(script) {
-		return presumed
+		return guess
 	}
 	if openedLibs(script) && c.source.OpenLibsNode(gk).Exists() && c.loaded[gk].UseOpenLibs {
-		presumed.OpenLibs = libsAdded
+		guess.OpenLibs = libsAdded
 	}
 	if gk == "batch/Job" {
 		asked = append(slices.Clone(asked), ttlOfJobs)
 	}
 	hasAsked := len(common(list.Items, asked)) > 0
 	if hasAsked && list.Follows(c.source.ScriptNode(gk, c.loaded[gk])) && !c.mayHaveReplaced(gk) {
-		presumed.Ignored = common(list.Items, slices.Concat(c.hiddenItems(gk), asked))
-		presumed.NewList = true
+		guess.Ignored = common(list.Items, slices.Concat(c.hiddenItems(gk), asked))
+		guess.NewList = true
 	}
-	return presumed
+	return guess
 }
 
 // mayHaveReplaced reports whether a generated script may stand where the user's did before
@@ -107,3 +108,20 @@ func (c *config) mayHaveReplaced(gk health.GroupKind) bool {
 			c.source.Precedes(c.loaded[gk].HealthKey, c.loaded[earlier].HealthKey)
 	})
 }
+
+// distinct returns each item once, in the order of their first appearance.
+func distinct[T comparable](items []T) []T { return except(items, nil) }
+
+// except returns the items of a that are not in b, each once.
+func except[T comparable](a, b []T) []T {
+	var items []T
+	for _, item := range a {
+		if !slices.Contains(b, item) && !slices.Contains(items, item) {
+			items = append(items, item)
+		}
+	}
+	return items
+}
+
+// common returns the items of a that are also in b, each once.
+func common[T comparable](a, b []T) []T { return except(a, except(a, b)) }

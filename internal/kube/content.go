@@ -23,8 +23,8 @@ func ContentOf(root *yamlfile.Node) (Content, error) {
 	if root.IsNull() || isHelmMessage(root) {
 		return c, nil
 	}
-	// Flux's checks are a list of entries that have an apiVersion and a kind, too.
-	isManifest := func(item *yamlfile.Node) bool { return isObject(item) && item.Get("metadata").Exists() }
+	// Flux's checks are a list of entries that have an apiVersion and a kind too, beside their expressions.
+	isManifest := func(item *yamlfile.Node) bool { return isObject(item) && !item.Get("current").Exists() }
 	if root.IsList() && !slices.ContainsFunc(root.Items(), isManifest) {
 		return Content{Others: []*yamlfile.Node{root}}, nil
 	}

@@ -45,8 +45,8 @@ type Report struct {
 	// Skipped counts the rest: unrelated YAML and unrendered templates.
 	Checked int `json:"checked,omitempty"`
 	Skipped int `json:"skipped,omitempty"`
-	// Unlisted has the manifests that were left out because the kustomization in their
-	// folder does not list them, or they are marked to be skipped. They are in neither count.
+	// Unlisted has the manifests that were left out because the kustomization in
+	// their folder does not list them. They are in neither count.
 	Unlisted []string `json:"unlisted,omitempty"`
 	// Unfollowed has a sentence on each link in a folder that was not followed.
 	Unfollowed []string `json:"unfollowed,omitempty"`

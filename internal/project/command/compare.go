@@ -128,15 +128,15 @@ func (r Run) comparer(base Run, before, after checks) (c eval.Comparer, err erro
 			base.Source.Value, argo.Version.Full())
 	}
 	baseArgo.Version = cmp.Or(baseArgo.Version, argo.Version)
-	sourceFlag := "--base-argocd-source"
+	fix, baseFix := sourceFix("--argocd-source", argo.Version), sourceFix("--base-argocd-source", baseArgo.Version)
 	if baseArgo.source == nil && baseArgo.Version.Full() == argo.Version.Full() {
-		baseArgo.source, sourceFlag = argo.source, "--argocd-source"
+		baseArgo.source, baseFix = argo.source, fix
 	}
-	if c.After, err = r.evaluator(argo, after, "--argocd-source"); err != nil {
+	if c.After, err = r.evaluator(argo, after); err != nil {
 		return c, err
 	}
-	c.Before, err = base.evaluator(baseArgo, before, sourceFlag)
-	c.Before.Now = c.After.Now
+	c.Before, err = r.evaluator(baseArgo, before)
+	c.Before.Now, c.Before.SourceFix, c.After.SourceFix = c.After.Now, baseFix, fix
 	return c, err
 }
 

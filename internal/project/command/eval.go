@@ -7,6 +7,7 @@ import (
 	"os"
 	"time"
 
+	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/argocd/builtin"
 	"github.com/hookhealth/hookhealth/internal/eval"
 	"github.com/hookhealth/hookhealth/internal/kube"
@@ -25,7 +26,7 @@ func (r Run) Eval(paths []string, explain bool) error {
 	if err != nil {
 		return err
 	}
-	evaluator, err := r.evaluator(argo, c, "--argocd-source")
+	evaluator, err := r.evaluator(argo, c)
 	if err != nil {
 		return err
 	}
@@ -52,7 +53,8 @@ func (r Run) Eval(paths []string, explain bool) error {
 	}
 	r.noteAssumedVersion(dependsOnVersion)
 	if needSource > 0 {
-		r.Notef("Argo CD has a built-in Lua check for %d of the objects; to see what it answers, %s", needSource, evaluator.SourceFix)
+		r.Notef("Argo CD has a built-in Lua check for %d of the objects; to see what it answers, %s",
+			needSource, sourceFix("--argocd-source", argo.Version))
 	}
 	if err == nil && unreadable > 0 {
 		return errReported
@@ -60,12 +62,15 @@ func (r Run) Eval(paths []string, explain bool) error {
 	return err
 }
 
-// evaluator puts some checks into an Argo CD. Its advice names the flag that would give it a source.
-func (r Run) evaluator(argo argoCD, c checks, sourceFlag string) (eval.Evaluator, error) {
+func (r Run) evaluator(argo argoCD, c checks) (eval.Evaluator, error) {
 	e, err := eval.New(lua.Options{OpenLibs: r.OpenLibs, Version: argo.Version}, argo.source, c.configs, c.bundle)
-	e.SourceFix = fmt.Sprintf("add %s %s after running: %s", sourceFlag, builtin.SourceDir(argo.Version), builtin.SourceCommand(argo.Version))
 	e.Now = time.Now()
 	return e, err
+}
+
+// sourceFix tells the user how to give a flag the source of a version.
+func sourceFix(flag string, version argocd.Version) string {
+	return fmt.Sprintf("add %s %s after running: %s", flag, builtin.SourceDir(version), builtin.SourceCommand(version))
 }
 
 // eachObject writes f of each object as it comes. It notes and counts what cannot be read,

@@ -106,7 +106,10 @@ func (in *manifests) addFile(file *kube.File, k kept) error {
 	case k.documents == 0 && file.Name == input.StdinName:
 		// This must not pass: it is what a failed command before a pipe leaves.
 		return errors.New("standard input is empty")
-	case file.Use == kube.Marked && k.facts.IsEmpty(), file.Use == kube.Unlisted && file.IsFound && k.hasObjects && !hasConfig:
+	case file.Use == kube.Marked && k.facts.IsEmpty():
+		in.leftOut = append(in.leftOut, file)
+		in.Skipped++
+	case file.Use == kube.Unlisted && file.IsFound && k.hasObjects && !hasConfig:
 		in.leftOut, in.Unlisted = append(in.leftOut, file), append(in.Unlisted, file.Name)
 		return nil
 	case k.facts.IsEmpty():

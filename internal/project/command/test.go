@@ -25,12 +25,6 @@ func (r Run) Test(paths []string, o TestOptions) error {
 	if isPercentage := o.MinCover >= 0 && o.MinCover <= 100; !isPercentage {
 		return errors.New("--min-cover must be from 0 to 100")
 	}
-	if len(paths) == 0 {
-		if err := cmp.Or(r.Tests.Check(), r.checkHasTests()); err != nil {
-			return err
-		}
-		paths = r.Tests.Value
-	}
 	argo, err := r.argoCD()
 	if err != nil {
 		return err
@@ -38,6 +32,12 @@ func (r Run) Test(paths []string, o TestOptions) error {
 	c, err := r.checks()
 	if err != nil {
 		return err
+	}
+	if len(paths) == 0 {
+		if err := cmp.Or(r.Tests.Check(), r.checkHasTests()); err != nil {
+			return err
+		}
+		paths = r.Tests.Value
 	}
 	options := testcases.Options{
 		Bundle: c.bundle, Prefer: c.own, OpenLibs: r.OpenLibs, ArgoCDSource: r.Source.Value, Version: argo.Version,
