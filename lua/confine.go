@@ -2,6 +2,7 @@ package lua
 
 import (
 	"strings"
+	"sync"
 
 	glua "github.com/yuin/gopher-lua"
 )
@@ -107,4 +108,69 @@ func forbid(name string) glua.LGFunction {
 		abort(l, ErrForbidden, "%s is not allowed: a script cannot use files, commands or the process", name)
 		return 0
 	}
+}
+
+// fullOS is gopher-lua's os library, which lends its functions to the safe one.
+var fullOS = sync.OnceValue(func() *glua.LTable {
+	l := emptyState()
+	glua.OpenOs(l)
+	return l.GetGlobal("os").(*glua.LTable)
+})
+
+func osFunction(name string) glua.LGFunction {
+	return fullOS().RawGetString(name).(*glua.LFunction).GFunction
+}
+
+// openSafeOS gives require("os") the two functions that it has in Argo CD.
+func openSafeOS(l *glua.LState) int {
+	functions := map[string]glua.LGFunction{"time": safeTime, "date": osFunction("date")}
+	l.Push(l.SetFuncs(l.NewTable(), functions))
+	return 1
+}
+
+// safeTime is Argo CD's own os.time, which passes over fields that are strings.
+func safeTime(l *glua.LState) int {
+	if l.GetTop() > 0 {
+		fields := l.NewTable()
+		l.CheckTable(1).ForEach(func(key, value glua.LValue) {
+			if value.Type() != glua.LTString {
+				fields.RawSet(key, value)
+			}
+		})
+		l.Replace(1, fields)
+	}
+	return osFunction("time")(l)
+}
+
+// This file stands in for load and loadstring, whose code would run without hooks.
+
+func loadString(l *glua.LState) int { return loadChunk(l, l.CheckString(1), l.OptString(2, chunkName)) }
+
+func load(l *glua.LState) int {
+	reader := l.CheckFunction(1)
+	name := l.OptString(2, "?")
+	var source strings.Builder
+	for {
+		l.Push(reader)
+		l.Call(0, 1)
+		piece := glua.LVAsString(l.Get(-1))
+		l.Pop(1)
+		if piece == "" {
+			return loadChunk(l, source.String(), name)
+		}
+		charge(l, float64(len(piece)))
+		source.WriteString(piece)
+	}
+}
+
+// loadChunk gives code that a script loads the same hooks as the script.
+func loadChunk(l *glua.LState, source, name string) int {
+	p, err := compile(source, name, false)
+	if err != nil {
+		l.Push(glua.LNil)
+		l.Push(glua.LString(err.Error()))
+		return 2
+	}
+	l.Push(l.NewFunctionFromProto(p.proto))
+	return 1
 }

@@ -1,3 +1,24 @@
+// Package lifecycle decides what to do with a Job or Workflow of Argo CD's, so
+// that none goes before Argo CD has read its result, and none stays forever.
+//
+// [Decide] is the whole of it: a pure function of the object, its Application
+// and the time. It does no I/O and keeps no state.
+//
+//	            the object ends       Argo CD no longer needs it     the finalizer comes off,
+//	                                                                  and the TTL is honoured
+//	Running ─────────────────▶ Finished ─────────────────▶ Acknowledged ─────────────────▶ Released
+//
+// Two things keep a finished object. Argo CD's hook finalizer stops any deleter.
+// A parked TTL, which is the real one plus sixty years, stops Kubernetes' own.
+//
+// Argo CD records nowhere that it has read a result, so that is inferred from
+// the Application. A sync hook is acknowledged when no operation is in flight; a
+// delete hook when the Application has dropped the matching finalizer; and
+// either when the Application is gone. Not knowing is never taken for gone.
+//
+// Read decide.go, and then the three concerns that it asks: finalizer.go,
+// guard.go and ttl.go. keep.go says which Jobs outlive their TTL.
+// docs/lifecycle.md has a timeline of each failure.
 package lifecycle
 
 import (
@@ -140,4 +161,24 @@ func (s situation) unacknowledged() Decision {
 		return decided(Wait, "DeletionInFlight", "its Application is waiting for this delete hook")
 	}
 	return decided(Wait, "SyncInFlight", "its Application has a sync in flight")
+}
+
+// staleGuard marks a hook that a sync has used. Argo CD finds hooks in its cache
+// by name alone, so a lagging cache can offer the last sync's success for this
+// one's. The health checks answer Suspended for a marked hook, and Argo CD waits.
+func (s situation) staleGuard() Decision {
+	// Only a hook that the next sync deletes first may be marked. Argo CD would
+	// wait on any other forever, or take it for a delete hook that is done.
+	nextSyncDeletesIt := s.Hook.Sync() && s.Hook.BeforeHookCreation && !s.Hook.Delete()
+	isGuarded := (s.Guard == WantsGuard || s.Guard == DefaultGuard && s.policy.StaleGuard) && !s.Exempt
+	qualifies := isGuarded && nextSyncDeletesIt && s.Outcome == Succeeded
+	syncHasEnded := s.app.Presence == Found && s.acknowledged()
+
+	switch {
+	case s.Spent != Unmarked && !qualifies:
+		return decided(Unmark, "NoLongerGuarded", "the stale guard no longer applies")
+	case s.Spent != Marked && qualifies && !s.Terminating && syncHasEnded:
+		return decided(Mark, "SyncHookAcknowledged", "its sync has ended, so it must not pass the next one")
+	}
+	return nothing
 }

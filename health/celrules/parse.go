@@ -19,6 +19,7 @@ import (
 
 	"github.com/google/cel-go/cel"
 	"github.com/google/cel-go/common/ast"
+	"github.com/google/cel-go/common/types"
 	"github.com/google/cel-go/ext"
 
 	"github.com/hookhealth/hookhealth/health"
@@ -310,3 +311,51 @@ func byteOffset(text string, line, column int) int {
 	}
 	return offset
 }
+
+// Faults takes apart an error from parsing or compiling rules, which joins one
+// error for each fault. It returns nil for nil.
+func Faults(err error) []error {
+	if err == nil {
+		return nil
+	}
+	joined, isJoined := err.(interface{ Unwrap() []error })
+	if !isJoined {
+		return []error{err}
+	}
+	var faults []error
+	for _, part := range joined.Unwrap() {
+		faults = append(faults, Faults(part)...)
+	}
+	return faults
+}
+
+// Arguments returns a call's arguments, the receiver first.
+func Arguments(call ast.Expr) []ast.Expr {
+	c := call.AsCall()
+	if c.IsMemberFunction() {
+		return append([]ast.Expr{c.Target()}, c.Args()...)
+	}
+	return c.Args()
+}
+
+// Children returns the parts of a node that is no macro. Those of a map are its values.
+func Children(node ast.Expr) []ast.Expr {
+	switch node.Kind() {
+	case ast.SelectKind:
+		return []ast.Expr{node.AsSelect().Operand()}
+	case ast.ListKind:
+		return node.AsList().Elements()
+	case ast.MapKind:
+		var values []ast.Expr
+		for _, entry := range node.AsMap().Entries() {
+			values = append(values, entry.AsMapEntry().Value())
+		}
+		return values
+	default:
+		return Arguments(node)
+	}
+}
+
+// IsBinding reports whether a macro only names a value, as cel.bind and optMap do
+// by way of a loop that never runs.
+func IsBinding(c ast.ComprehensionExpr) bool { return c.LoopCondition().AsLiteral() == types.False }

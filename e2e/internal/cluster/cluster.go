@@ -3,6 +3,7 @@
 package cluster
 
 import (
+	"fmt"
 	"net/url"
 	"os"
 	"os/exec"
@@ -136,4 +137,52 @@ func Output(t testing.TB, cmd *exec.Cmd) string {
 	out, err := cmd.Output()
 	require.NoError(t, err, "%s\n%s", cmd, &stderr)
 	return string(out)
+}
+
+// An Option changes how the API server starts.
+type Option func(*envtest.APIServer)
+
+// Gate sets a feature gate, such as "WatchList=false".
+func Gate(gate string) Option {
+	return func(server *envtest.APIServer) { server.Configure().Append("feature-gates", gate) }
+}
+
+// ServePolicies has the API server store mutating policies. Without [RunPolicies], it runs none.
+func ServePolicies(server *envtest.APIServer) {
+	server.Configure().Append("runtime-config", "admissionregistration.k8s.io/v1beta1=true")
+}
+
+// RunPolicies switches mutating policies on.
+func RunPolicies(server *envtest.APIServer) {
+	ServePolicies(server)
+	Gate("MutatingAdmissionPolicy=true")(server)
+}
+
+// RequireServiceAccounts has the API server refuse a Pod whose ServiceAccount is
+// missing, as a real one does. envtest switches that off.
+func RequireServiceAccounts(server *envtest.APIServer) {
+	server.Configure().Disable("disable-admission-plugins")
+}
+
+// Patience is how long anything may take. It is long so that a busy machine
+// passes; no test of the gate waits it out unless it fails.
+const Patience = 2 * time.Minute
+
+// Await polls until done holds.
+func Await(t testing.TB, done func() bool, what string, args ...any) {
+	t.Helper()
+	if !Within(Patience, done) {
+		t.Fatalf("timed out waiting for %s", fmt.Sprintf(what, args...))
+	}
+}
+
+// Within reports whether done comes to hold in the given time. Only the long tests
+// judge by that, to show that stock Argo CD is stuck.
+func Within(limit time.Duration, done func() bool) bool {
+	for deadline := time.Now().Add(limit); !done(); time.Sleep(100 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			return false
+		}
+	}
+	return true
 }

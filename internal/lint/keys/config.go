@@ -1,9 +1,11 @@
 package keys
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 
+	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/argocd/argocdcm"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
@@ -90,4 +92,41 @@ func (c *Config) withLayeredLibraries() argocd.Customizations {
 		}
 	}
 	return all
+}
+
+// PlaceOfKind returns where the kind of one of the [Config.Scripts] is named. An
+// ignore comment counts there, and above the script itself.
+func (c *Config) PlaceOfKind(gk health.GroupKind) rule.Place {
+	node := c.source.ScriptNode(gk, c.Loaded[gk])
+	ctx := c.Under(node.Pos())
+	if c.Loaded[gk].HealthKey == argocd.BlobKey {
+		return ctx.At(node.Parent())
+	}
+	entry, _ := c.source.Entry(c.Loaded[gk].HealthKey)
+	if entry.Typed {
+		return ctx.At(node.Parent())
+	}
+	return ctx.At(node)
+}
+
+// ActionScripts returns each discovery.lua and action.lua that Argo CD can come to
+// run. The Origin of each says which it is, in words.
+func (c *Config) ActionScripts() []*argocdcm.Script {
+	var scripts []*argocdcm.Script
+	for _, s := range c.settings {
+		if !s.isUsableActions() {
+			continue
+		}
+		add := func(origin string, node *yamlfile.Node) {
+			if node.IsString() {
+				// Argo CD keeps the libraries closed for actions, whatever useOpenLibs says.
+				scripts = append(scripts, argocdcm.ScriptInNode(s.GroupKind, origin, node, lua.Options{Version: c.Version}))
+			}
+		}
+		add("discovery.lua", s.structure.GetFold("discovery.lua"))
+		for _, definition := range s.structure.GetFold("definitions").Items() {
+			add(fmt.Sprintf("the action %q", definition.GetFold("name").Text()), definition.GetFold("action.lua"))
+		}
+	}
+	return scripts
 }

@@ -7,10 +7,15 @@
 package manifest
 
 import (
+	"slices"
+
+	"github.com/hookhealth/hookhealth/health"
+	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/kube"
 	"github.com/hookhealth/hookhealth/internal/lint/deadlock"
 	"github.com/hookhealth/hookhealth/internal/lint/finding"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
+	"github.com/hookhealth/hookhealth/internal/plan/order"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
@@ -43,4 +48,86 @@ func CheckApplication(app Application) []finding.Finding {
 // CheckDeadlocks runs only the rules about deadlocks.
 func CheckDeadlocks(app Application) []finding.Finding {
 	return deadlock.Check(app.graph())
+}
+
+// An Application is the objects of one folder.
+type Application struct {
+	// Cluster has every argocd-cm of the input in its Config, in whichever folder.
+	rule.Cluster
+	Objects []Summary
+	// Destination is the namespace of the objects that name none, or "" if it is not known.
+	Destination string
+	// IsWhole is set if the objects are known to be one Application, whichever files hold them.
+	IsWhole bool
+	// RuleKinds has the kind or glob of every check in a rule file.
+	RuleKinds []health.GroupKind
+}
+
+// A Summary is what the rules about several objects know of one. There is one
+// for every object of the input, so it is small and holds no YAML node.
+type Summary struct {
+	// Object has no phases if a controller made it.
+	*order.Object
+	needs *deadlock.Object
+	// hookAt is the annotation that makes it a hook. It is nil unless Argo CD runs it as one.
+	hookAt *rule.Place
+	// deleteHook is nil unless Argo CD runs the object as a delete hook.
+	deleteHook *deleteHook
+	idleWaves  []idleWave
+	mounts     []mount
+}
+
+// A deleteHook is an object that runs when its Application is deleted.
+type deleteHook struct {
+	// phase is the last one that it runs in, and at is the annotation that names it.
+	phase deletePhase
+	at    rule.Place
+}
+
+// Summary returns the facts that outlive the object's document.
+func (o *Object) Summary() Summary {
+	summary := Summary{Object: o.planned, needs: deadlock.Read(o.Context, o.planned, o.root)}
+	if isApplied(o) && (o.hook.Sync() || o.hook.Delete()) {
+		summary.hookAt = new(o.At(o.hookAnnotation()))
+	}
+	if isApplied(o) && o.hook.Delete() {
+		phase := o.lastDeletePhase()
+		summary.deleteHook = &deleteHook{phase: phase, at: o.At(o.phaseAnnotation(phase))}
+	}
+	summary.idleWaves = o.idleWaves()
+	summary.mounts = o.mounts()
+	return summary
+}
+
+// graph returns the Application as the rules about deadlocks see it.
+func (app Application) graph() deadlock.Application {
+	objects := make([]*deadlock.Object, len(app.Objects))
+	for i, summary := range app.Objects {
+		objects[i] = summary.needs
+	}
+	return deadlock.Application{
+		Objects: objects, Destination: app.Destination, IsWhole: app.IsWhole,
+		HasCheck: app.hasCheck, HasOwnCheck: app.hasOwnCheck, MayBeDatabase: mayBeDatabase,
+	}
+}
+
+// hasCheck reports whether anything that lint can see gives a kind its health.
+func (app Application) hasCheck(kind health.GroupKind) bool {
+	return app.Check(kind).Exists() || app.hasOwnCheck(kind)
+}
+
+// hasOwnCheck reports whether the input has a check for a kind.
+func (app Application) hasOwnCheck(kind health.GroupKind) bool {
+	covers := func(pattern health.GroupKind) bool { return argocd.Match(pattern, kind) }
+	return len(app.Check(kind).Scripts) > 0 || slices.ContainsFunc(app.RuleKinds, covers)
+}
+
+// seesConfig reports whether the input has an argocd-cm. Without one, a kind may
+// well have a script that lint does not know of.
+func (app Application) seesConfig() bool { return app.Config != nil }
+
+// includeAdvice says how to install one of the optional checks.
+func includeAdvice(gk health.GroupKind) string {
+	_, kind := gk.Split()
+	return "pass --include " + kind + " to hookhealth merge or generate"
 }
