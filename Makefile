@@ -37,7 +37,7 @@ lint: $(GOLANGCI_LINT) ## Run golangci-lint on both modules
 	$(IN_E2E) $(GOLANGCI_LINT) run ./...
 
 generate: ## Rewrite the generated files that are checked in
-	go test . -run 'TestGeneratedFilesAreFresh|TestTheDiagramIsTrue' -update
+	go test . -run TestGeneratedFilesAreFresh -update
 	go test ./internal/cluster/doctor ./internal/lint ./internal/cluster/install ./internal/report ./internal/cluster/detect -update
 	go run . merge --project-file examples/.hookhealth.yaml --prune --write
 

@@ -1,10 +1,9 @@
 package main
 
 import (
-	"fmt"
-	"maps"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -39,32 +38,42 @@ func within(name string, folders ...string) bool {
 	return slices.ContainsFunc(folders, func(folder string) bool { return strings.HasPrefix(name+"/", folder+"/") })
 }
 
+// layers go from the bottom up. A package belongs to the last one that it is within, and
+// imports only from that one and from those before it.
+var layers = []string{
+	"internal/machine", "internal/suggest", "internal/yamlfile",
+	"health", "internal/kube", "health/celrules",
+	"internal/argocd", "lua", "internal/argocd/ignore", "internal/argocd/argocdcm", "internal/argocd/builtin",
+	"controller", "generator", "internal/cluster", "internal/eval", "testcases",
+	"internal/plan", "internal/lint", "internal/report",
+	"internal/project", "internal/project/command", "internal/cli",
+}
+
+func layerOf(name string) int {
+	for i, layer := range slices.Backward(layers) {
+		if within(name, layer) {
+			return i
+		}
+	}
+	return -1
+}
+
 func TestImportsPointOneWay(t *testing.T) {
+	for name, p := range packages(t) {
+		require.NotEqual(t, -1, layerOf(name), "%s is in no layer", name)
+		for _, imported := range p.imports {
+			assert.LessOrEqual(t, layerOf(imported), layerOf(name), "%s imports %s, which is above it", name, imported)
+		}
+	}
+}
+
+func TestSomeLayersDoWithoutOthers(t *testing.T) {
 	all := packages(t)
 	for _, rule := range []struct {
 		why             string
 		from, neverNeed []string
 	}{
-		{
-			"health is at the bottom",
-			[]string{"health"},
-			[]string{"argocd", "lua", "generator", "testcases", "controller"},
-		},
-		{
-			"argocd holds plain facts",
-			[]string{"argocd"},
-			[]string{"lua", "generator", "testcases", "controller", "internal/argocd/argocdcm"},
-		},
-		{
-			"lua knows nothing of rules or ConfigMaps",
-			[]string{"lua"},
-			[]string{"generator", "testcases", "controller", "internal/argocd/argocdcm"},
-		},
-		{
-			"the controller reads an object's status directly",
-			[]string{"controller"},
-			[]string{"lua", "generator"},
-		},
+		{"the controller reads an object's status directly", []string{"controller"}, []string{"lua"}},
 		{
 			"a program that compiles rules links no client of Kubernetes",
 			[]string{"generator"},
@@ -75,16 +84,7 @@ func TestImportsPointOneWay(t *testing.T) {
 			[]string{"controller/lifecycle", "controller/workload"},
 			[]string{"controller/live", "k8s.io/client-go", "sigs.k8s.io/controller-runtime"},
 		},
-		{
-			"lint reads files, and never a cluster",
-			[]string{"internal/lint"},
-			[]string{"controller/live"},
-		},
-		{
-			"findings have a package of their own",
-			[]string{"internal/cluster/doctor", "internal/report"},
-			[]string{"internal/lint"},
-		},
+		{"these never see a cluster", []string{"internal/lint", "internal/plan"}, []string{"controller/live", "internal/cluster"}},
 	} {
 		for _, folder := range rule.from {
 			require.Contains(t, all, folder)
@@ -96,6 +96,35 @@ func TestImportsPointOneWay(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+func TestLintAndPlanReadNoFile(t *testing.T) {
+	reads := regexp.MustCompile(`\b(kube\.(List|Read|Map)|yamlfile\.Read\w*|generator\.Load|builtin\.OpenSource|filepath\.(Abs|Glob|Walk\w*)|File\.Text)\(`)
+	for name, p := range packages(t) {
+		if !within(name, "internal/lint", "internal/plan") {
+			continue
+		}
+		for _, imported := range p.imports {
+			assert.False(t, within(imported, "os", "io", "internal/yamlfile/input"), "%s imports %s", name, imported)
+		}
+		files, err := filepath.Glob(name + "/*.go")
+		require.NoError(t, err)
+		require.NotEmpty(t, files)
+		for _, file := range files {
+			if !strings.HasSuffix(file, "_test.go") {
+				assert.Empty(t, reads.FindString(read(t, file)), file)
+			}
+		}
+	}
+}
+
+func TestTheManualShowsEveryFolder(t *testing.T) {
+	folders, err := os.ReadDir("internal")
+	require.NoError(t, err)
+	assert.LessOrEqual(t, len(folders), 14, "the layout must fit on one screen")
+	for _, folder := range folders {
+		assert.Contains(t, read(t, "docs/contributing.md"), "\n  "+folder.Name()+"/ ")
 	}
 }
 
@@ -114,36 +143,4 @@ func TestOnlyTheCLIReadsFlags(t *testing.T) {
 		readsFlags := slices.ContainsFunc(p.imports, func(dep string) bool { return within(dep, "github.com/spf13") })
 		assert.Equal(t, name == "internal/cli", readsFlags, name)
 	}
-}
-
-func TestTheDiagramIsTrue(t *testing.T) {
-	const page = "docs/contributing.md"
-	block := regexp.MustCompile("(?s)```mermaid\n.*?```")
-	want := "```mermaid\n" + diagram(packages(t)) + "```"
-	if *update {
-		require.NoError(t, os.WriteFile(page, []byte(block.ReplaceAllLiteralString(read(t, page), want)), 0o644))
-	}
-	assert.Equal(t, want, block.FindString(read(t, page)), "run make generate")
-}
-
-// diagram draws each import that no other implies. It leaves out the packages
-// that import nothing of ours.
-func diagram(all map[string]pkg) string {
-	isOurs := func(name string) bool { return all[name].deps != nil }
-	text := "flowchart TD\n"
-	for _, name := range slices.Sorted(maps.Keys(all)) {
-		imports := all[name].imports
-		var arrows []string
-		for _, target := range imports {
-			isLeaf := !slices.ContainsFunc(all[target].imports, isOurs)
-			isImplied := slices.ContainsFunc(imports, func(other string) bool { return slices.Contains(all[other].deps, target) })
-			if !isLeaf && !isImplied {
-				arrows = append(arrows, target)
-			}
-		}
-		if arrows != nil {
-			text += fmt.Sprintf("    %s --> %s\n", name, strings.Join(arrows, " & "))
-		}
-	}
-	return text
 }

@@ -81,8 +81,7 @@ func answerOf(status *enginehealth.HealthStatus) health.Result {
 	if status == nil {
 		return health.Result{Nil: true}
 	}
-	result := health.Result{Status: health.Status(status.Status), Message: status.Message}
-	return health.Result{Result: result, DeletionMessage: status.DeletionMessage}
+	return health.Result{Status: health.Status(status.Status), Message: status.Message, DeletionMessage: status.DeletionMessage}
 }
 
 // corpus returns the folder of the checks that Argo CD ships.

@@ -14,8 +14,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/hookhealth/hookhealth/internal/kube/finding"
 	"github.com/hookhealth/hookhealth/internal/lint"
-	"github.com/hookhealth/hookhealth/internal/lint/finding"
 	"github.com/hookhealth/hookhealth/internal/lint/linttest"
 	"github.com/hookhealth/hookhealth/testcases"
 )
@@ -33,8 +33,7 @@ func lintShipped(t *testing.T, root, path string) (source string, findings []fin
 	for line := range strings.Lines(strings.TrimRight(string(content), "\n") + "\n") {
 		config += "        " + line
 	}
-	findings := linttest.Findings(t, lint.Options{}, "cm.yaml", config+"      health.lua.useOpenLibs: true\n")
-	return string(content), findings
+	return string(content), linttest.Findings(t, lint.Options{}, "cm.yaml", config+"      health.lua.useOpenLibs: true\n")
 }
 
 var exampleObject = regexp.MustCompile(`if it is like (\{.*\})$`)

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -23,9 +24,10 @@ import (
 	"github.com/hookhealth/hookhealth/e2e/internal/cluster"
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/argocd"
-	"github.com/hookhealth/hookhealth/internal/argocd/argocdcm"
 	"github.com/hookhealth/hookhealth/internal/eval"
+	"github.com/hookhealth/hookhealth/internal/kube"
 	"github.com/hookhealth/hookhealth/internal/kube/redact"
+	"github.com/hookhealth/hookhealth/internal/yamlfile"
 	"github.com/hookhealth/hookhealth/lua"
 	"github.com/hookhealth/hookhealth/testcases"
 )
@@ -73,10 +75,11 @@ func assertSameHealth(t *testing.T, source string, obj map[string]any, label str
 	input, err := json.Marshal(objects)
 	require.NoError(t, err)
 	config := configWith(t, health.GroupKindOf(obj), source)
-	scripts, err := argocdcm.ParseScripts("cm.yaml", config, lua.Options{Version: linked})
+	file, err := yamlfile.Parse("cm.yaml", config)
 	require.NoError(t, err, label)
-	evaluator := eval.Evaluator{Scripts: scripts, Version: linked}
-	outcomes := slices.Collect(evaluator.Files([]string{"-"}, strings.NewReader(string(input))))
+	evaluator, err := eval.New(lua.Options{Version: linked}, nil, []*yamlfile.File{file}, nil)
+	require.NoError(t, err, label)
+	outcomes := slices.Collect(kube.Map(kube.Stream("objects", bytes.NewReader(input)).Files, evaluator.Object))
 	require.Len(t, outcomes, 1, label)
 	require.Len(t, outcomes[0].Results, len(objects), "%s: %v", label, outcomes[0].Err)
 
@@ -176,7 +179,7 @@ func TestTheHarnessReadsArgoCDsOwnTests(t *testing.T) {
 	var ours, theirs []string
 	deletionMessages := 0
 	for _, c := range report.Cases {
-		want := health.Result{Result: c.Want, DeletionMessage: c.WantDeletionMessage}
+		want := health.Result{Status: c.Want.Status, Message: c.Want.Message, DeletionMessage: c.WantDeletionMessage}
 		ours = append(ours, filepath.Clean(c.Input)+": "+want.String())
 		assert.True(t, c.OK, "%s: %s", c.Input, c.Failure())
 		assert.Empty(t, c.Hint, c.Input)

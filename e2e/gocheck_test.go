@@ -23,7 +23,7 @@ import (
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/argocd/builtin/gocheck"
-	"github.com/hookhealth/hookhealth/internal/yamlfile"
+	"github.com/hookhealth/hookhealth/internal/kube"
 )
 
 // goCheckObjects holds unstructured objects by name.
@@ -37,13 +37,9 @@ func engineFixtures(t testing.TB) goCheckObjects {
 	require.NotEmpty(t, paths)
 	fixtures := goCheckObjects{}
 	for _, path := range paths {
-		content, err := os.ReadFile(path)
-		require.NoError(t, err)
-		for document, err := range yamlfile.Split(path, strings.NewReader(string(content))) {
-			require.NoError(t, err)
-			objects, err := document.Objects()
-			require.NoError(t, err)
-			for _, obj := range objects {
+		for outcome := range kube.Map(kube.Files(kube.List([]string{path}, nil, false)), kube.Object.Unstructured) {
+			require.NoError(t, outcome.Err)
+			for _, obj := range outcome.Results {
 				require.NotContains(t, fixtures, filepath.Base(path), "a second object in one file")
 				fixtures[filepath.Base(path)] = obj
 			}

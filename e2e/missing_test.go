@@ -35,7 +35,7 @@ func TestAMissingFieldNeverMakesAnObjectHealthyInArgoCD(t *testing.T) {
 		for _, c := range row.Cases {
 			got, err := argoEval(source, false, c.Object)
 			require.NoError(t, err)
-			assert.Equal(t, c.Result, got.Result, "%v on %v", row.Rules, c.Object)
+			assert.Equal(t, c.Result, got, "%v on %v", row.Rules, c.Object)
 		}
 	}
 }

@@ -80,7 +80,7 @@ func assertSameResult(t *testing.T, source string, obj map[string]any, label str
 		script, err := lua.Compile(source, lua.Options{OpenLibs: openLibs, Version: linked})
 		var got health.Result
 		if err != nil {
-			got.Result = health.Result{Status: health.Unknown, Message: err.Error()}
+			got = health.Result{Status: health.Unknown, Message: err.Error()}
 		} else {
 			got, err = script.Eval(obj)
 			assert.Equal(t, got.Status, script.Trace(obj).Result.Status, "traced: %s", label)

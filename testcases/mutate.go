@@ -38,7 +38,7 @@ func (o *outcome) mutate(obj map[string]any, reads [][]string, long []*collectio
 	smallest := map[symptom]int{}
 	for _, path := range reads {
 		cause := causeOf(obj, path, long)
-		if m, ok := small[pathKey(path)]; ok {
+		if m, ok := small[fieldpath.Key(path)]; ok {
 			crash, crashed := o.crashWithout(m.obj, m.path, cause)
 			size, isKnown := smallest[crash.symptom()]
 			if !crashed || (isKnown && size <= crash.size) {
@@ -75,7 +75,7 @@ type symptom struct {
 	cause   string
 }
 
-func (c Crash) symptom() symptom { return symptom{c.Script, c.Error, pathKey(c.cause)} }
+func (c Crash) symptom() symptom { return symptom{c.Script, c.Error, fieldpath.Key(c.cause)} }
 
 // crashWithout runs a case's script on an object with one field gone, and reports whether it crashed.
 func (o *outcome) crashWithout(obj map[string]any, path, cause []string) (Crash, bool) {

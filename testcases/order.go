@@ -99,9 +99,9 @@ func (o *outcome) reorder(obj map[string]any, reads [][]string, small shrunkFixt
 	return found
 }
 
-// tryFirst searches a fixture for a reordering, unless the field's miniature has none.
+// tryFirst searches a fixture for a reordering, unless the field's shrunk copy has none.
 func (small shrunkFixtures) tryFirst(obj map[string]any, path []string, search func(map[string]any, []string) Reordering) Reordering {
-	m, ok := small[pathKey(path)]
+	m, ok := small[fieldpath.Key(path)]
 	if ok && search(m.obj, m.path).Change == "" {
 		return Reordering{}
 	}

@@ -224,14 +224,6 @@ func (o *outcome) explain(trace lua.Trace, obj map[string]any) {
 	}
 }
 
-// failureOf returns the parts of a script's error, which are zero if it is nil.
-func failureOf(err error) lua.Error {
-	if err == nil {
-		return lua.Error{}
-	}
-	return *argocdcm.FailureOf(err)
-}
-
 // isLeftOut reports whether a built-in fixture has no script or list because the user
 // chose to do without that check. A bundle may leave out any check, and a config
 // only the optional ones and the lists, which it needs only if TTLs are parked.
@@ -244,3 +236,6 @@ func (r *runner) isLeftOut(o outcome) bool {
 	}
 	return r.Bundle != nil || health.IsOptional(o.Check)
 }
+
+// failureOf returns the parts of a script's error, which are zero if it is nil.
+func failureOf(err error) lua.Error { return *cmp.Or(argocdcm.FailureOf(err), &lua.Error{}) }

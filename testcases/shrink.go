@@ -4,38 +4,34 @@ import (
 	"maps"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/hookhealth/hookhealth/internal/kube/fieldpath"
 )
 
 // A script that loops over n items reads some n fields, and a run without each of them
-// would take n² steps. So a change to an item is first tried in a miniature: the fixture
-// with only that item and a few others. A miniature can only clear a change. Whatever is
+// would take n² steps. So a change to an item is first tried in a shrunk copy: the fixture
+// with only that item and a few others. A shrunk copy can only clear a change. Whatever is
 // reported has been seen in the whole fixture.
 
 const (
-	// maxWhole is how many items of a list or map a script may read before it gets miniatures.
+	// maxWhole is how many items of a list or map a script may read before it is shrunk.
 	maxWhole = 64
 	// keptAtEnds items stay at each end, where a script may pick them by position.
 	keptAtEnds = 3
 )
 
-// A miniature is a small stand-in for a fixture, and the path of one field in it.
+// A shrunkFixture is a small stand-in for a fixture, and the path of one field in it.
 type shrunkFixture struct {
 	obj  map[string]any
 	path []string
 }
 
-// miniatures holds a miniature for each field that has one, by [pathKey].
+// shrunkFixtures holds a shrunk fixture for each field that has one, by [fieldpath.Key].
 type shrunkFixtures map[string]shrunkFixture
 
-// pathKey returns a path in a form that can be the key of a map.
-func pathKey(path []string) string { return strings.Join(path, "\x00") }
-
-// shrink returns the miniatures of a fixture, given its [longCollections].
+// shrink returns the shrunk copies of a fixture, given its [longCollections].
 func (o *outcome) shrink(obj map[string]any, long []*collection) shrunkFixtures {
-	// All are cut down first, so that one's miniatures do not hold the whole of another.
+	// All are cut down first, so that one's shrunk copies do not hold the whole of another.
 	for _, c := range long {
 		c.kept = o.neededItems(obj, c)
 		obj = c.cut(obj, c.kept)
@@ -70,7 +66,7 @@ func (o *outcome) neededItems(obj map[string]any, c *collection) []int {
 }
 
 // shrinkItems adds each of the other items to the kept ones in turn. A field gets
-// that miniature only if the script reads it there too.
+// that shrunk copy only if the script reads it there too.
 func (o *outcome) shrinkItems(obj map[string]any, c *collection) shrunkFixtures {
 	found := shrunkFixtures{}
 	for item, step := range c.steps {
@@ -88,7 +84,7 @@ func (o *outcome) shrinkItems(obj map[string]any, c *collection) shrunkFixtures 
 		for _, read := range trace.Reads {
 			if fieldpath.StartsWith(read, itemPath) {
 				inWhole := slices.Concat(c.path, []string{step}, read[len(itemPath):])
-				found[pathKey(inWhole)] = shrunkFixture{obj: small, path: read}
+				found[fieldpath.Key(inWhole)] = shrunkFixture{obj: small, path: read}
 			}
 		}
 	}
@@ -101,7 +97,7 @@ type collection struct {
 	value any
 	// steps has the indexes of a list, or the keys of a map in the order of a loop over it.
 	steps []string
-	// kept has the items that are in every miniature, in ascending order.
+	// kept has the items that are in every shrunk copy, in ascending order.
 	kept []int
 }
 
@@ -110,12 +106,12 @@ type collection struct {
 func longCollections(obj map[string]any, reads [][]string) []*collection {
 	itemsRead := map[string]int{}
 	for _, path := range reads {
-		itemsRead[pathKey(path[:len(path)-1])]++
+		itemsRead[fieldpath.Key(path[:len(path)-1])]++
 	}
 	var long []*collection
 	for _, path := range reads {
 		holdsPath := func(c *collection) bool { return fieldpath.StartsWith(path, c.path) }
-		if itemsRead[pathKey(path)] > maxWhole && !slices.ContainsFunc(long, holdsPath) {
+		if itemsRead[fieldpath.Key(path)] > maxWhole && !slices.ContainsFunc(long, holdsPath) {
 			long = append(long, newCollection(path, fieldpath.At(obj, path)))
 		}
 	}

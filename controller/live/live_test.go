@@ -172,7 +172,7 @@ func TestUndo(t *testing.T) {
 	cluster.Fail("list", "workflows", notFound)
 	client := clientOf(cluster)
 
-	undos, err := client.Undos(t.Context())
+	undos, err := client.Undos(t.Context(), "")
 	require.NoError(t, err)
 	require.Len(t, undos, 1)
 	assert.True(t, undos[0].Doomed)
@@ -199,7 +199,7 @@ func TestUndosFailIfJobsCannotBeListed(t *testing.T) {
 	for _, cause := range []error{errors.New("no answer"), notFound} {
 		cluster := fakecluster.New(t)
 		cluster.Fail("list", "jobs", cause)
-		_, err := clientOf(cluster).Undos(t.Context())
+		_, err := clientOf(cluster).Undos(t.Context(), "")
 		assert.EqualError(t, err, "list jobs: "+cause.Error())
 	}
 }

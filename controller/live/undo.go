@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -28,25 +27,17 @@ type Undo struct {
 	Installation string
 }
 
-// Undos lists every Job and Workflow that hookhealth has changed.
-func (c Client) Undos(ctx context.Context) ([]Undo, error) {
+// Undos lists every Job and Workflow that hookhealth has changed: those of the Argo CD with
+// an installation ID, or all of them if that is empty.
+func (c Client) Undos(ctx context.Context, installationID string) ([]Undo, error) {
 	var undos []Undo
 	err := c.EachWorkload(ctx, func(kind *workload.Kind, u *unstructured.Unstructured) {
 		undo := undoOf(kind, u)
-		if undo.Changes != nil {
+		if undo.Changes != nil && (installationID == "" || undo.Installation == installationID) {
 			undos = append(undos, undo.Undo)
 		}
 	})
-	if err != nil {
-		return nil, err
-	}
-	return undos, nil
-}
-
-// UndosOf is [Client.Undos] for the objects of one Argo CD.
-func (c Client) UndosOf(ctx context.Context, installationID string) ([]Undo, error) {
-	undos, err := c.Undos(ctx)
-	return slices.DeleteFunc(undos, func(undo Undo) bool { return undo.Installation != installationID }), err
+	return undos, err
 }
 
 // A preparedUndo is an [Undo] for one version of the object.

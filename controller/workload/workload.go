@@ -34,29 +34,18 @@ type Workload struct {
 // Read reads an object of a kind.
 func Read(kind *Kind, u *unstructured.Unstructured) *Workload {
 	annotations := u.GetAnnotations()
-	options := argocd.Words(annotations[argocd.SyncOptionsAnnotation])
-	_, held := annotations[lifecycle.HeldAnnotation]
 	w := &Workload{
 		Key:          Key{kind, u.GetNamespace(), u.GetName()},
 		UID:          u.GetUID(),
 		Installation: annotations[argocd.InstallationAnnotation],
 		Labels:       trackingLabels(u),
-		Object: lifecycle.Object{
-			IsJob:           kind == Job,
-			Hook:            argocd.Version{}.Hook(annotations),
-			Exempt:          len(u.GetOwnerReferences()) > 0 || annotations[lifecycle.SkipAnnotation] == "true",
-			Created:         u.GetCreationTimestamp().Time,
-			Terminating:     u.GetDeletionTimestamp() != nil,
-			HasFinalizer:    slices.Contains(u.GetFinalizers(), argocd.HookFinalizer),
-			Held:            held,
-			Spent:           spentMark(annotations, u.GetUID()),
-			Guard:           guards[annotations[lifecycle.StaleGuardAnnotation]],
-			Replace:         slices.Contains(options, argocd.SyncOptionReplace),
-			ServerSideApply: slices.Contains(options, argocd.SyncOptionServerSide),
-			WantsKeeping:    annotations[lifecycle.KeepAnnotation] == "true",
-			Force:           slices.Contains(options, argocd.SyncOptionForce),
-		},
+		Object:       Annotated(kind, annotations),
 	}
+	_, w.Held = annotations[lifecycle.HeldAnnotation]
+	w.Exempt = w.Exempt || len(u.GetOwnerReferences()) > 0
+	w.Created, w.Terminating = u.GetCreationTimestamp().Time, u.GetDeletionTimestamp() != nil
+	w.HasFinalizer = slices.Contains(u.GetFinalizers(), argocd.HookFinalizer)
+	w.Spent = spentMark(annotations, u.GetUID())
 	if id, ok := annotations[argocd.TrackingAnnotation]; ok {
 		w.readTrackingID(id, u.GetGenerateName())
 	}
@@ -68,6 +57,21 @@ func Read(kind *Kind, u *unstructured.Unstructured) *Workload {
 		w.readWorkflow(u.Object)
 	}
 	return w
+}
+
+// Annotated returns what the annotations of a manifest say, before any cluster has seen it.
+func Annotated(kind *Kind, annotations map[string]string) lifecycle.Object {
+	options := argocd.Words(annotations[argocd.SyncOptionsAnnotation])
+	return lifecycle.Object{
+		IsJob:           kind == Job,
+		Hook:            argocd.Version{}.Hook(annotations),
+		Exempt:          annotations[lifecycle.SkipAnnotation] == "true",
+		Guard:           guards[annotations[lifecycle.StaleGuardAnnotation]],
+		Replace:         slices.Contains(options, argocd.SyncOptionReplace),
+		ServerSideApply: slices.Contains(options, argocd.SyncOptionServerSide),
+		WantsKeeping:    annotations[lifecycle.KeepAnnotation] == "true",
+		Force:           slices.Contains(options, argocd.SyncOptionForce),
+	}
 }
 
 var guards = map[string]lifecycle.Guard{"true": lifecycle.WantsGuard, "false": lifecycle.RefusesGuard}

@@ -68,3 +68,26 @@ func TestADegradedDeleteHookDependsOnTheVersion(t *testing.T) {
 		assert.Equal(t, want, version(t, text).Effects(health.Degraded, false).DeleteHook, text)
 	}
 }
+
+func TestWhichCheckAnswers(t *testing.T) {
+	config := argocd.Customizations{"batch/*": {Health: "a"}, "apps/Deployment": {Health: "b"}}
+	stock, own, bundled := argocd.Instance{}, argocd.Instance{Config: config}, argocd.Instance{Config: config, HasBundle: true}
+	assert.Equal(t, argocd.Go, stock.Check("batch/Job").Builtin.Language)
+	assert.Equal(t, argocd.Lua, own.Check("cert-manager.io/Certificate").Builtin.Language)
+	assert.Equal(t, argocd.Check{Scripts: []health.GroupKind{"batch/*"}}, own.Check("batch/Job"))
+	assert.Equal(t, argocd.Check{IsBundled: true}, bundled.Check("batch/Job"))
+	assert.Equal(t, argocd.Check{Scripts: []health.GroupKind{"apps/Deployment"}}, bundled.Check("apps/Deployment"))
+	assert.False(t, bundled.Check("Secret").Exists())
+}
+
+func TestSourcesOutrankSource(t *testing.T) {
+	source := func(path string) map[string]any { return map[string]any{"path": path} }
+	for want, spec := range map[string]map[string]any{
+		"one":  {"source": source("one")},
+		"many": {"source": source("one"), "sources": []any{source("many")}},
+	} {
+		app, err := argocd.ReadApplication(map[string]any{"spec": spec})
+		require.NoError(t, err)
+		assert.Equal(t, []argocd.Source{{Path: want}}, app.Sources())
+	}
+}

@@ -132,14 +132,9 @@ func (f *manifestsFlags) read(flags *pflag.FlagSet) (install.Options, error) {
 		return o, err
 	}
 
-	o.Kubernetes = kubernetes
-	o.Namespace = f.behavior.namespace
-	o.ArgoCDNamespace = f.behavior.argoCDNamespace
-	o.Namespaces = f.behavior.namespaces.structured
-	o.Scope = f.behavior.scope
-	o.DryRun = f.behavior.dryRun
-	o.ReleaseKinds = f.behavior.releaseKinds
-	o.Args = f.behavior.args()
+	b := f.behavior
+	o.Kubernetes, o.Namespace, o.ArgoCDNamespace, o.Namespaces = kubernetes, b.Namespace, b.ArgoCDNamespace, b.namespaces
+	o.Scope, o.DryRun, o.ReleaseKinds, o.Args = b.scope, b.DryRun, b.ReleaseKinds, b.args()
 	if flags.Changed("admission") {
 		o.Admission = f.admission
 	}
@@ -177,8 +172,8 @@ func (f *manifestsFlags) askCluster(ctx context.Context, r command.Run, flags *p
 	found, err := detect.Take(ctx, detect.Options{
 		Cluster:         cluster,
 		Hub:             hub,
-		ArgoCDNamespace: f.behavior.argoCDNamespace,
-		ReleaseKinds:    f.behavior.releaseKinds,
+		ArgoCDNamespace: f.behavior.ArgoCDNamespace,
+		ReleaseKinds:    f.behavior.ReleaseKinds,
 		Given:           givenFlags(flags),
 	})
 	if err != nil {

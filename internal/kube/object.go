@@ -9,7 +9,6 @@ import (
 	"cmp"
 
 	"github.com/hookhealth/hookhealth/health"
-	"github.com/hookhealth/hookhealth/internal/kube/kinds"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
@@ -32,15 +31,6 @@ func (id ID) Subject() string {
 		return "a nameless " + kind
 	}
 	return kind + "/" + id.Name
-}
-
-// NamespaceIn returns the namespace that a sync files the object under. For a kind
-// without namespaces that is the destination, whatever the manifest says.
-func (id ID) NamespaceIn(destination string) string {
-	if kinds.IsClusterScoped(id.Kind) {
-		return destination
-	}
-	return cmp.Or(id.Namespace, destination)
 }
 
 // An Object is one manifest. Its Node knows where each field is written, and keeps the whole

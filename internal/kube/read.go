@@ -111,6 +111,9 @@ type Outcome[T any] struct {
 	Err error
 	// Note is for the user, and is no failure: it names what was skipped.
 	Note string
+
+	// isList is set if Err is about an item of a List, which can only be meant as an object.
+	isList bool
 }
 
 // Map is [Read] for a caller that wants nothing but objects, and yields f of each. Anything
@@ -121,7 +124,7 @@ func Map[T any](files []*File, f func(Object) T) iter.Seq[Outcome[T]] {
 		for i, object := range doc.Objects {
 			results[i] = f(object)
 		}
-		return Outcome[T]{Results: results, Err: doc.NotObjects()}
+		return Outcome[T]{Results: results, Err: doc.NotObjects(), isList: len(doc.Others) > 0 && doc.Others[0] != doc.Root}
 	}
 	return func(yield func(Outcome[T]) bool) {
 		var skipped []string
@@ -140,7 +143,7 @@ func Map[T any](files []*File, f func(Object) T) iter.Seq[Outcome[T]] {
 				outcome.Err, matters, held = errors.Join(held...), false, nil
 			case piece.IsEnd:
 				skipped, held = append(skipped, piece.File.Name), nil
-			case piece.Err != nil || len(outcome.Results) > 0:
+			case piece.Err != nil || len(outcome.Results) > 0 || outcome.isList:
 				matters, outcome.Err = true, cmp.Or(piece.Err, outcome.Err)
 			case piece.File.IsFound && outcome.Err != nil:
 				held, outcome.Err = append(held, outcome.Err), nil

@@ -8,7 +8,7 @@ import (
 	"github.com/hookhealth/hookhealth/internal/argocd/argocdcm"
 	"github.com/hookhealth/hookhealth/internal/kube"
 	"github.com/hookhealth/hookhealth/internal/kube/crd"
-	"github.com/hookhealth/hookhealth/internal/lint/finding"
+	"github.com/hookhealth/hookhealth/internal/kube/finding"
 	"github.com/hookhealth/hookhealth/internal/lint/installer"
 	"github.com/hookhealth/hookhealth/internal/lint/keys"
 	"github.com/hookhealth/hookhealth/internal/lint/manifest"

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/hookhealth/hookhealth/internal/argocd"
-	"github.com/hookhealth/hookhealth/internal/lint/finding"
+	"github.com/hookhealth/hookhealth/internal/kube/finding"
 )
 
 // checkDeletion says what an Application that is being deleted waits for.

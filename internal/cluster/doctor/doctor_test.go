@@ -27,7 +27,7 @@ import (
 	"github.com/hookhealth/hookhealth/controller/live"
 	"github.com/hookhealth/hookhealth/generator"
 	"github.com/hookhealth/hookhealth/health"
-	"github.com/hookhealth/hookhealth/internal/lint/finding"
+	"github.com/hookhealth/hookhealth/internal/kube/finding"
 	"github.com/hookhealth/hookhealth/internal/testutil/fakecluster"
 	"github.com/hookhealth/hookhealth/internal/testutil/golden"
 )

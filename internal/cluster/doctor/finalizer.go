@@ -18,7 +18,7 @@ import (
 	"github.com/hookhealth/hookhealth/controller/live"
 	"github.com/hookhealth/hookhealth/controller/suffix"
 	"github.com/hookhealth/hookhealth/controller/workload"
-	"github.com/hookhealth/hookhealth/internal/lint/finding"
+	"github.com/hookhealth/hookhealth/internal/kube/finding"
 )
 
 func (e *exam) checkFinalizers(ctx context.Context) {

@@ -13,7 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/hookhealth/hookhealth/controller/workload"
-	"github.com/hookhealth/hookhealth/internal/lint/finding"
+	"github.com/hookhealth/hookhealth/internal/kube/finding"
 )
 
 // A podReport says how an object's Pods are doing. It is zero if there is nothing to say.
@@ -187,8 +187,6 @@ func refused(message string) podReport {
 // syncAfresh ends the advice to change a manifest. A sync in flight keeps its
 // revision, and a Job's template cannot be updated.
 const syncAfresh = "sync afresh (terminate any sync in flight; an ordinary Job or Workflow must be deleted too)"
-
-// This file finds why a Pod that exists has not started.
 
 const (
 	fixImage  = "push the image or supply its pull Secret; or correct its name, and " + syncAfresh

@@ -115,3 +115,6 @@ func Spell(path []string) string {
 	}
 	return strings.TrimPrefix(text.String(), ".")
 }
+
+// Key returns a path in a form that can be the key of a map.
+func Key(path []string) string { return strings.Join(path, "\x00") }

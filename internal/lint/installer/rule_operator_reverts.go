@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/hookhealth/hookhealth/internal/argocd/argocdcm"
-	"github.com/hookhealth/hookhealth/internal/lint/finding"
+	"github.com/hookhealth/hookhealth/internal/kube/finding"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )

@@ -16,8 +16,8 @@ import (
 	"github.com/hookhealth/hookhealth/controller/lifecycle"
 	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/kube"
+	"github.com/hookhealth/hookhealth/internal/kube/finding"
 	"github.com/hookhealth/hookhealth/internal/lint"
-	"github.com/hookhealth/hookhealth/internal/lint/finding"
 )
 
 // An Example is a file, and the lines on which one rule must be reported.

@@ -184,13 +184,6 @@ func (o *Object) optsOut() bool { return o.annotations[lifecycle.SkipAnnotation]
 // safeKeeping says whether "--keep-jobs safe" would keep an ordinary Job of an
 // Application.
 func (o *Object) safeKeeping(app lifecycle.Application) lifecycle.Keeping {
-	job := lifecycle.Object{
-		IsJob:           true,
-		Force:           o.hasSyncOption(argocd.SyncOptionForce),
-		Replace:         o.hasSyncOption(argocd.SyncOptionReplace),
-		ServerSideApply: o.hasSyncOption(argocd.SyncOptionServerSide),
-		WantsKeeping:    o.annotations[lifecycle.KeepAnnotation] == "true",
-	}
 	policy := lifecycle.Policy{Version: o.Version, ServerSideDiff: o.ServerSideDiff}
-	return lifecycle.WorthKeeping(job, app, policy)
+	return lifecycle.WorthKeeping(workload.Annotated(workload.Job, o.annotations), app, policy)
 }

@@ -9,7 +9,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/hookhealth/hookhealth/internal/lint/finding"
+	"github.com/hookhealth/hookhealth/internal/kube/finding"
 )
 
 // A Rule is one kind of finding, and the check that finds it in a Subject.

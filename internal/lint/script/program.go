@@ -107,7 +107,7 @@ func readProgram(c *code, crds crd.Set) *program {
 	p.flaws = slices.DeleteFunc(findFlaws(p.returns), p.isHarmless)
 	// A script that fails its trial has shown that at least one bad path does run.
 	first := p.trials[0].onNew
-	passesTrial := first.hasValidStatus() || (first.isNil && nilGoesToGoCheck(p.Script))
+	passesTrial := first.hasValidStatus() || (first.result.Nil && nilGoesToGoCheck(p.Script))
 	p.hasDeadPaths = passesTrial && flow.HasRelatedConditions(c.chunk)
 	return p
 }

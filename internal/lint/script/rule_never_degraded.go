@@ -9,7 +9,7 @@ import (
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/kube/crd"
 	"github.com/hookhealth/hookhealth/internal/kube/fieldpath"
-	"github.com/hookhealth/hookhealth/internal/lint/finding"
+	"github.com/hookhealth/hookhealth/internal/kube/finding"
 	"github.com/hookhealth/hookhealth/internal/lint/flow"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 	"github.com/hookhealth/hookhealth/lua/luaast"
@@ -69,7 +69,7 @@ func (p *program) statuses() (statuses map[health.Status]bool, areKnown bool) {
 // those that the script names.
 func (x *exploration) passesStatusOn(named map[health.Status]bool) bool {
 	return x.isSpent() || slices.ContainsFunc(x.runs, func(r run) bool {
-		return r.failure == nil && !r.isNil && (!r.hasValidStatus() || !named[r.result.Status])
+		return r.failure == nil && !r.result.Nil && (!r.hasValidStatus() || !named[r.result.Status])
 	})
 }
 

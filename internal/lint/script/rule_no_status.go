@@ -2,7 +2,7 @@ package script
 
 import (
 	"github.com/hookhealth/hookhealth/internal/argocd"
-	"github.com/hookhealth/hookhealth/internal/lint/finding"
+	"github.com/hookhealth/hookhealth/internal/kube/finding"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 )
 
@@ -47,7 +47,7 @@ func checkNoStatus(p *program) []rule.Problem {
 	r, isUnexplained := p.unexplainedResult()
 	switch {
 	case !isUnexplained || r.result.Status != "":
-	case !r.isNil:
+	case !r.result.Nil:
 		problems = append(problems, rule.Problem{
 			At:      p.atLine(r.lastLine),
 			Message: p.sayf("%s gets %s", p.aNewObject(), emptyResult),

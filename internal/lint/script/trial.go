@@ -10,8 +10,8 @@ import (
 
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/argocd/argocdcm"
+	"github.com/hookhealth/hookhealth/internal/kube/finding"
 	"github.com/hookhealth/hookhealth/internal/kube/kinds"
-	"github.com/hookhealth/hookhealth/internal/lint/finding"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 	"github.com/hookhealth/hookhealth/lua"
 )
@@ -32,8 +32,6 @@ type run struct {
 	// reads has the fields that the script found, and gaps those that it did not.
 	reads [][]string
 	gaps  []gap
-	// isNil is set if the result is empty because the script returned nil, from 3.6.
-	isNil bool
 	// failure is nil if the script gave a result.
 	failure *lua.Error
 }
@@ -64,16 +62,10 @@ func runTrials(script *argocdcm.Script, chunk []ast.Stmt) []trial {
 
 func runOn(script *argocdcm.Script, object map[string]any) run {
 	trace := script.Trace(object)
-	r := run{
+	return run{
 		object: object, result: trace.Result, lines: trace.Lines, lastLine: trace.LastLine,
-		statements: trace.Statements, failure: argocdcm.FailureOf(trace.Err), reads: trace.Reads,
+		statements: trace.Statements, failure: argocdcm.FailureOf(trace.Err), reads: trace.Reads, gaps: gapsIn(object, trace),
 	}
-	r.gaps = gapsIn(object, trace)
-	if r.result.Status == "" {
-		answer, _ := script.Eval(object)
-		r.isNil = answer.Nil
-	}
-	return r
 }
 
 // wasStopped reports whether the script ran into one of the sandbox's limits.

@@ -6,6 +6,7 @@
 package order
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -13,6 +14,7 @@ import (
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/kube"
+	"github.com/hookhealth/hookhealth/internal/kube/kinds"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
@@ -170,4 +172,13 @@ func Distinct(objects []*Object, destination string) (used []*Object, replacedBy
 		}
 	}
 	return used, replacedBy
+}
+
+// NamespaceIn returns the namespace that a sync files the object under. For a kind
+// without namespaces that is the destination, whatever the manifest says.
+func (o *Object) NamespaceIn(destination string) string {
+	if kinds.IsClusterScoped(o.Kind) {
+		return destination
+	}
+	return cmp.Or(o.Namespace, destination)
 }

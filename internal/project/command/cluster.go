@@ -6,16 +6,24 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
+	"os"
+	"os/signal"
 	"strings"
+	"syscall"
 
+	"github.com/go-logr/logr"
 	"k8s.io/client-go/rest"
+	"k8s.io/klog/v2"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 
+	"github.com/hookhealth/hookhealth/controller"
 	"github.com/hookhealth/hookhealth/controller/lifecycle"
 	"github.com/hookhealth/hookhealth/controller/live"
 	"github.com/hookhealth/hookhealth/internal/cluster/doctor"
 	"github.com/hookhealth/hookhealth/internal/kube"
+	"github.com/hookhealth/hookhealth/internal/kube/finding"
 	"github.com/hookhealth/hookhealth/internal/lint"
-	"github.com/hookhealth/hookhealth/internal/lint/finding"
 	"github.com/hookhealth/hookhealth/internal/report"
 )
 
@@ -58,6 +66,19 @@ func (r Run) Doctor(ctx context.Context, o doctor.Options, connect func() (clust
 	return nil
 }
 
+// Controller runs the controller until it is told to stop. It logs some notes first.
+func (r Run) Controller(ctx context.Context, o controller.Options, notes []string) error {
+	o.Log = logr.FromSlogHandler(slog.NewTextHandler(r.Stderr, nil))
+	log.SetLogger(o.Log)
+	klog.SetLogger(o.Log)
+	for _, note := range notes {
+		o.Log.Info(note)
+	}
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	return controller.Run(ctx, o)
+}
+
 // UninstallOptions say what to take hookhealth off.
 type UninstallOptions struct {
 	DryRun bool
@@ -71,7 +92,7 @@ func (r Run) Uninstall(ctx context.Context, config *rest.Config, o UninstallOpti
 	if err != nil {
 		return err
 	}
-	undos, err := o.undos(ctx, client)
+	undos, err := client.Undos(ctx, o.InstallationID)
 	if err != nil {
 		return err
 	}
@@ -99,13 +120,6 @@ func (r Run) Uninstall(ctx context.Context, config *rest.Config, o UninstallOpti
 	}
 	r.Notef("objects restored: %d", len(undos)-len(failures))
 	return errors.Join(failures...)
-}
-
-func (o UninstallOptions) undos(ctx context.Context, client live.Client) ([]live.Undo, error) {
-	if o.InstallationID == "" {
-		return client.Undos(ctx)
-	}
-	return client.UndosOf(ctx, o.InstallationID)
 }
 
 func describeUndos(undos []live.Undo) string {

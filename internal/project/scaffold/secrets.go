@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hookhealth/hookhealth/internal/kube/fieldpath"
 	"github.com/hookhealth/hookhealth/internal/kube/redact"
 	"github.com/hookhealth/hookhealth/lua"
 )
@@ -27,7 +28,7 @@ func withoutSecrets(obj map[string]any, c check) map[string]any {
 	trace := c.Trace(obj)
 	isRead := map[string]bool{}
 	for _, path := range trace.Reads {
-		isRead[pathKey(path)] = true
+		isRead[fieldpath.Key(path)] = true
 	}
 
 	// These go by value, so that strings which were equal stay equal.
@@ -36,9 +37,9 @@ func withoutSecrets(obj map[string]any, c check) map[string]any {
 		text, isString := l.value.(string)
 		switch {
 		case !isString || l.isCredential:
-		case l.isHarmless(text, isRead[pathKey(l.path)]):
+		case l.isHarmless(text, isRead[fieldpath.Key(l.path)]):
 			kept[text] = true
-		case isRead[pathKey(l.path)]:
+		case isRead[fieldpath.Key(l.path)]:
 			doubtful[text] = true
 		}
 		return l.value
@@ -62,8 +63,6 @@ func withoutSecrets(obj map[string]any, c check) map[string]any {
 	}
 	return keepOnly(obj, kept, secrets)
 }
-
-func pathKey(path []string) string { return strings.Join(path, "\x00") }
 
 // keepOnly returns a copy of an object with no credential, and a numbered mark for each
 // string that is not kept. What is empty stays so, since a check may ask that.

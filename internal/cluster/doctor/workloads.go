@@ -12,10 +12,8 @@ import (
 	"github.com/hookhealth/hookhealth/controller/lifecycle"
 	"github.com/hookhealth/hookhealth/controller/workload"
 	"github.com/hookhealth/hookhealth/internal/argocd"
-	"github.com/hookhealth/hookhealth/internal/lint/finding"
+	"github.com/hookhealth/hookhealth/internal/kube/finding"
 )
-
-// This file finds the ordinary Jobs and Workflows that a TTL makes run again.
 
 const (
 	willLoop = "%s after it finishes this %s is deleted, its Application turns OutOfSync, " +
@@ -134,15 +132,15 @@ func (e *exam) checkVanished(ctx context.Context, app *argocd.Application) {
 	var unseen []string
 	for _, r := range app.Status.Resources {
 		resource := r.Resource
-		kind := workloadKind(resource)
-		if kind == nil || r.RequiresPruning || !wasApplied(app, resource) {
+		isJob := resource.GroupKind() == workload.Job.GroupKind()
+		if !isJob && resource.GroupKind() != workload.Workflow.GroupKind() || r.RequiresPruning || !wasApplied(app, resource) {
 			continue
 		}
 		isGone := place == here && e.inventory.listed[resource.GroupKind()] && !e.workloads[resource]
 		switch {
 		case place != here && r.Status == "OutOfSync":
 			unseen = append(unseen, r.String())
-		case isGone && kind == workload.Job:
+		case isGone && isJob:
 			e.reportVanishedJob(ctx, app, r)
 		case isGone:
 			message := fmt.Sprintf(hasGone, app.Name, r.Kind)
@@ -155,15 +153,6 @@ func (e *exam) checkVanished(ctx context.Context, app *argocd.Application) {
 		e.report("not-examined", finding.Note, app.String(),
 			"the last sync applied "+strings.Join(unseen, ", ")+", now OutOfSync; "+why.why, why.fix)
 	}
-}
-
-func workloadKind(resource argocd.Resource) *workload.Kind {
-	for _, kind := range workload.Kinds {
-		if kind.GroupKind() == resource.GroupKind() {
-			return kind
-		}
-	}
-	return nil
 }
 
 // wasApplied reports whether the last sync applied an ordinary object, and no longer waits for it.
@@ -209,4 +198,57 @@ func (e *exam) reportVanishedJob(ctx context.Context, app *argocd.Application, r
 		fix += " (the Job's own annotations went with it, so Git may have some of this already)"
 	}
 	e.report("job-ttl", finding.Warning, r.String(), fmt.Sprintf(hasGone, app.Name, r.Kind), fix)
+}
+
+// checkWorkloads looks at every Job and Workflow.
+func (e *exam) checkWorkloads(ctx context.Context) error {
+	renewed, err := e.live.LastRenewal(ctx)
+	e.controllerIsAbsent = err == nil && time.Since(renewed) > time.Minute
+	e.controllerIsRunning = err == nil && !e.controllerIsAbsent
+	e.leaseError = err
+
+	return e.live.EachWorkload(ctx, func(kind *workload.Kind, u *unstructured.Unstructured) {
+		w := workload.Read(kind, u)
+		e.workloads[w.Key.Resource()] = true
+		if w.Terminating {
+			return
+		}
+		facts := e.factsFor(w)
+		if w.TTL.Parked || w.Spent == lifecycle.MarkedWithoutPolicy {
+			e.checkUntended(w, facts)
+		}
+
+		app := e.byKey[e.settings.OwnerOf(w)]
+		if facts.Presence != lifecycle.Found || app == nil || e.placeOf(app) == elsewhere {
+			return
+		}
+		if facts.Refused {
+			e.refused[app.Key()] = append(e.refused[app.Key()], refusedJob{w, facts})
+		}
+		listed, isListed := app.Listing(w.Key.Resource())
+		isInGit := isListed && !listed.RequiresPruning && !w.Hook.IsHook
+		switch {
+		case isInGit && w.IsJob:
+			e.checkJobTTL(w, facts)
+		case isInGit:
+			e.checkWorkflowTTL(w, u)
+		}
+		// A CronJob's Job or a Helm release's may carry the label, and no sync waits for those.
+		if isListed || w.Tracked != "" || (w.Hook.IsHook && !w.Exempt) {
+			e.checkPods(ctx, w, u)
+		}
+	})
+}
+
+// factsFor returns what the controller would know of an object's Application.
+func (e *exam) factsFor(w *workload.Workload) lifecycle.Application {
+	find := func(name string) ([]*workload.App, error) { return e.apps[name], nil }
+	facts, _ := e.settings.ApplicationOf(w, find) // find cannot fail.
+	return facts
+}
+
+func (e *exam) policyWith(keep lifecycle.KeepJobs) lifecycle.Policy {
+	policy := e.Policy
+	policy.KeepJobs = keep
+	return policy
 }

@@ -1,0 +1,39 @@
+package ignore
+
+import (
+	"context"
+	"testing"
+
+	"github.com/itchyny/gojq"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/hookhealth/hookhealth/internal/machine/memory"
+)
+
+func TestAnExpressionThatGrowsIsStopped(t *testing.T) {
+	// There is no deadline here, so a slow machine gives the same result.
+	ctx, stop := context.WithCancelCause(t.Context())
+	go watch(ctx, stop)
+	code, err := compile(`[repeat("x" * 1000000)]`)
+	require.NoError(t, err)
+	code.RunWithContext(ctx, nil).Next()
+	assert.ErrorIs(t, context.Cause(ctx), memory.ErrGrowth)
+}
+
+func TestTheGuardsChangeNoResult(t *testing.T) {
+	input := map[string]any{"a": []any{1.0, 2.0}, "s": "x"}
+	for _, program := range []string{
+		`[(1, 2) * (3, 4)]`, `.s * 3`, `2 * 3 * 4 + 1`, `{a: {b: 1}} * .`, `def f: 2; f * f`, `[.a[] as $x | $x * $x]`,
+		`.a[3] = 1`, `.a[] |= . * 2`, `[.b = (1, 2)]`, `.a[0] += 1 | .c //= "\(2 * 2)"`, `del(.a[] | select(. * 2 > 3))`,
+	} {
+		parsed, err := gojq.Parse(program)
+		require.NoError(t, err)
+		want, _ := parsed.Run(input).Next()
+		code, err := compile(program)
+		require.NoError(t, err)
+		got, err := run(code, input)
+		require.NoError(t, err, program)
+		assert.Equal(t, want, got, program)
+	}
+}
