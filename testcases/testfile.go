@@ -139,7 +139,8 @@ func (t test) compared(answer health.Result) health.Result {
 // the deletionMessage, and need not tell nil from an empty status.
 func (t test) isMetBy(answer health.Result) bool {
 	isUnchecked := !t.expected.GetFold("deletionMessage").Exists()
-	return answer.Status == t.want.Status && t.compared(answer).Message == t.want.Message && (isUnchecked || answer.DeletionMessage == t.deletionMessage)
+	isWanted := answer.Status == t.want.Status && t.compared(answer).Message == t.want.Message
+	return isWanted && (isUnchecked || answer.DeletionMessage == t.deletionMessage)
 }
 
 // laxness says why the test that Argo CD runs from 3.6 would refuse an answer that

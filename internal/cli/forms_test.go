@@ -73,7 +73,6 @@ func (s saver) sound() string {
 	asJSON := s.IntN(2) == 0
 	text := s.pick(
 		strings.Join(s.each(asJSON), s.pick("---\n", "--- # next\n", "...\n---\n", "---\n---\n", "---\n\ufeff")),
-		strings.Join(s.each(true), ""),
 		s.encode(list, asJSON),
 		s.encode(s.jobs(true), asJSON),
 		s.encode(map[string]any{"apiVersion": "v1", "kind": "List", "items": []any{list}}, asJSON),
@@ -81,6 +80,9 @@ func (s saver) sound() string {
 		s.encode(map[string]any{"apiVersion": "a.com/v1", "kind": "Bundle", "items": s.jobs(true)}, asJSON),
 	)
 	before := s.pick("", "", "---\n", "Pulled: example.com/shop:1\nDigest: sha256:0a\n---\n", "apiVersion: v1\nkind: List\nitems: null\n---\n")
+	if s.IntN(8) == 0 {
+		return strings.Join(s.each(true), "")
+	}
 	return before + text + s.pick("", "", "---\n", "---\n# the end\n")
 }
 
@@ -151,7 +153,7 @@ func TestEveryCommandSeesTheSameObjectsOrRefuses(t *testing.T) {
 			for _, match := range commands[line].FindAllStringSubmatch(out.String(), -1) {
 				seen = append(seen, match[1])
 			}
-			namesCause := regexp.MustCompile(`hookhealth: \S+:\d+|"rule": "(invalid-yaml|incomplete-object)"`).Match(out.Bytes())
+			namesCause := regexp.MustCompile(`hookhealth: (\S+:\d+|the input has no Kubernetes object)|"rule": "(invalid-yaml|incomplete-object)"`).Match(out.Bytes())
 			if isSound || code == 0 || !namesCause {
 				require.Equal(t, s.names, seen, "seed %d: %v\n%.600s\n%.2000s", seed, args, text, &out)
 				require.False(t, namesCause, "seed %d: %v\n%.2000s", seed, args, &out)

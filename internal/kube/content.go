@@ -33,7 +33,7 @@ func ContentOf(root *yamlfile.Node) (Content, error) {
 	}
 	// A dump that was cut off is often well formed, since kubectl writes the kind last.
 	kind := root.Get("kind").Text()
-	if root.Get("items").Exists() && root.Get("apiVersion").Text() == "v1" && kind != "List" && strings.HasPrefix("List", kind) {
+	if root.Get("items").Exists() && root.Get("apiVersion").Text() == "v1" && slices.Contains([]string{"", "L", "Li", "Lis"}, kind) {
 		return Content{}, root.LastLine().Fault(`the items end without "kind: List"`, yamlfile.FetchAgain)
 	}
 	return c, nil
@@ -57,12 +57,17 @@ func isObject(node *yamlfile.Node) bool {
 	return node.Get("apiVersion").Text() != "" && node.Get("kind").Text() != ""
 }
 
+// maxItems is as many real objects as the limit on values has room for. Empty ones cost as much.
+const maxItems = 50_000
+
 func (c *Content) add(node *yamlfile.Node) error {
 	if err := checkNothingIsLost(node); err != nil {
 		return err
 	}
 	items, isList := itemsOf(node)
 	switch {
+	case len(c.Objects)+len(c.Others)+len(items) > maxItems && isList:
+		return node.Pos().PastLimit("split it", "the List has more than the limit of %d items", maxItems)
 	case isList:
 		for _, item := range items {
 			if err := c.add(item); err != nil {
@@ -93,7 +98,7 @@ func itemsOf(node *yamlfile.Node) (items []*yamlfile.Node, isList bool) {
 		return nil, itemKind == "" || list.Exists() && !node.Get("spec").Exists() && !node.Get("status").Exists()
 	}
 	// The API server leaves the type off the items of a typed list.
-	for i, item := range items {
+	for i, item := range items[:min(len(items), maxItems)] {
 		if itemKind != "" && isObject(node) && item.IsMap() && !isObject(item) {
 			items[i] = item.WithDefault(kind, itemKind).WithDefault(apiVersion, apiVersion.Text())
 		}

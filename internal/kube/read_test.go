@@ -63,3 +63,9 @@ func TestWhatIsAList(t *testing.T) {
 		assert.Equal(t, want, kinds, text)
 	}
 }
+
+func TestAListOfCountlessEmptyItemsIsRefused(t *testing.T) {
+	text := `{"apiVersion": "v1", "kind": "PodList", "items": [` + strings.Repeat("{},", 50_000) + "{}]}"
+	outcomes := slices.Collect(kube.Map(kube.Stream("in", strings.NewReader(text)).Files, kindOf))
+	assert.EqualError(t, outcomes[0].Err, "in:1:1: the List has more than the limit of 50000 items; split it")
+}

@@ -40,7 +40,7 @@ func TestWhenAHookIsDeleted(t *testing.T) {
 		{"PostDelete", "HookFailed,HookSucceeded", "", "at the end"},
 	} {
 		m, explain := job(1, c.hook, c.policy, c.options), plan.Sync
-		if m.Hook.Delete() {
+		if m.Delete() {
 			explain = plan.Deletion
 		}
 		assert.Equal(t, c.want, explain(input(m)).Steps[0].Entries[0].Deleted, "%+v", c)

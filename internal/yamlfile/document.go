@@ -41,7 +41,8 @@ func (d *Document) parseYAML() (*yaml.Node, error) {
 	text := strings.TrimSuffix(d.text, byteOrderMark)
 	// The parser would take it for the start of a key.
 	if d.host == nil && strings.Contains(text, byteOrderMark) && strayMark.MatchString(text) {
-		return nil, d.pos(strayMark.FindStringIndex(text)[1]-len(byteOrderMark)).Fault("a byte order mark in the middle of the file", "remove it, or put a line of --- right before it")
+		at := strayMark.FindStringIndex(text)[1] - len(byteOrderMark)
+		return nil, d.pos(at).Fault("a byte order mark in the middle of the file", "remove it, or put a line of --- right before it")
 	}
 	var document yaml.Node
 	decoder := yaml.NewDecoder(strings.NewReader(text))
@@ -96,6 +97,9 @@ func (d *Document) syntaxError(err error) error {
 	}
 	pos := d.pos(at)
 	pos.Column = 0
+	if strings.HasPrefix(problem, "exceeded max depth") {
+		return pos.tooDeep()
+	}
 	return pos.Fault("invalid YAML: "+WithoutValues(problem), fix)
 }
 

@@ -20,16 +20,27 @@ const (
 )
 
 // A LimitError is about input that may be valid, and is too large to read.
-type LimitError struct{ error }
+type LimitError struct{ fault *Error }
 
-func (e LimitError) Unwrap() error { return e.error }
+func (e LimitError) Error() string { return e.fault.Error() }
+
+func (e LimitError) Unwrap() error { return e.fault }
+
+// PastLimit returns a [LimitError] at p.
+func (p Pos) PastLimit(fix, format string, args ...any) error {
+	return LimitError{&Error{Pos: p, Problem: fmt.Sprintf(format, args...), Fix: fix}}
+}
+
+func (p Pos) tooDeep() error {
+	return p.PastLimit("", "values are nested deeper than the limit of %d levels", maxDepth)
+}
 
 func (p Pos) tooLarge(subject string) error {
-	return LimitError{p.Fault(fmt.Sprintf("%s is larger than the limit of %d MiB", subject, maxSize>>20), "split it")}
+	return p.PastLimit("split it", "%s is larger than the limit of %d MiB", subject, maxSize>>20)
 }
 
 func (p Pos) tooMany(subject string) error {
-	return LimitError{p.Fault(fmt.Sprintf("%s has more than the limit of %d values", subject, MaxValues), "split it")}
+	return p.PastLimit("split it", "%s has more than the limit of %d values", subject, MaxValues)
 }
 
 // countMarks returns at least the number of values that are written in a text, since each
@@ -52,7 +63,7 @@ func Unmarshal(text string, into any) error {
 	// Without an alias, a short text cannot be too large. Any other fault is the reader's to word.
 	if len(text) > MaxValues || strings.Contains(text, "&") && strings.Contains(text, "*") {
 		if past, ok := errors.AsType[LimitError]((&Document{text: text}).parse()); ok {
-			return errors.New(past.error.(*Error).Problem)
+			return errors.New(past.fault.Problem)
 		}
 	}
 	return kyaml.Unmarshal([]byte(text), into)
@@ -78,7 +89,7 @@ func (m *measure) of(n *yaml.Node, depth int) (extent, error) {
 		return total, m.doc.nodePos(n).Errorf("the anchor %q contains itself", n.Value)
 	}
 	if depth+total.depth > maxDepth {
-		return total, LimitError{m.doc.nodePos(n).Errorf("values are nested deeper than the limit of %d levels", maxDepth)}
+		return total, m.doc.nodePos(n).tooDeep()
 	}
 	for i, child := range n.Content {
 		isKey := n.Kind == yaml.MappingNode && i%2 == 0
@@ -95,9 +106,9 @@ func (m *measure) of(n *yaml.Node, depth int) (extent, error) {
 		total = extent{total.values + inner.values, total.size + inner.size, max(total.depth, inner.depth+1)}
 		switch {
 		case total.values > MaxValues:
-			return total, LimitError{m.doc.nodePos(child).Errorf("aliases expand to more than the limit of %d values", MaxValues)}
+			return total, m.doc.nodePos(child).PastLimit("", "aliases expand to more than the limit of %d values", MaxValues)
 		case total.size > maxSize:
-			return total, LimitError{m.doc.nodePos(child).Errorf("aliases expand to more than the limit of %d MiB", maxSize>>20)}
+			return total, m.doc.nodePos(child).PastLimit("", "aliases expand to more than the limit of %d MiB", maxSize>>20)
 		}
 	}
 	if n.Anchor != "" {

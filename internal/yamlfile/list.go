@@ -31,21 +31,23 @@ type layout struct {
 	separator, tail string
 }
 
-var layouts = []layout{
-	{
-		head:   regexp.MustCompile(`^(?:\s*(?:#[^\r\n]*|---)[\r\n])*\s*apiVersion: v1[\r\n]+items:(?:\s*#[^\r\n]*[\r\n])*\s*$`),
-		marker: "-", indent: " ", tail: "kind: List\n",
-	},
-	jsonLayout("    "),
-	jsonLayout("  "), // as jq writes it
+var layouts = slices.Concat(yamlLayouts(""), yamlLayouts("  "), jsonLayouts("    "), jsonLayouts("  "))
+
+// yamlLayouts returns kubectl's layout, in which the kind comes last, and one in which it comes before the items.
+func yamlLayouts(indent string) []layout {
+	with := func(fields, tail string) layout {
+		head := `^(?:\s*(?:#[^\r\n]*|---)[\r\n])*\s*` + fields + `items:(?:\s*#[^\r\n]*[\r\n])*\s*$`
+		return layout{head: regexp.MustCompile(head), marker: indent + "-", indent: indent + " ", tail: tail}
+	}
+	return []layout{with(`apiVersion: v1[\r\n]+`, "kind: List\n"), with(`(?:(?:apiVersion: [\w./-]+|kind: \w*List)[\r\n]+){2}`, "")}
 }
 
-func jsonLayout(indent string) layout {
-	return layout{
-		head:   regexp.MustCompile(`^\{[\r\n]+` + indent + `"apiVersion": "v1",\s+"items": \[\s*$`),
-		marker: indent + indent + "{", indent: indent + indent,
-		separator: ",", tail: `], "kind": "List"}`,
+func jsonLayouts(indent string) []layout {
+	with := func(fields, tail string) layout {
+		head := `^\{[\r\n]+` + indent + fields + `"items": \[\s*$`
+		return layout{head: regexp.MustCompile(head), marker: indent + indent + "{", indent: indent + indent, separator: ",", tail: tail}
 	}
+	return []layout{with(`"apiVersion": "v1",\s+`, `], "kind": "List"}`), with(`(?:"(?:apiVersion": "[\w./-]+|kind": "\w*List)",\s+){2}`, "]}")}
 }
 
 // A listCutter follows the lines of one document, in case it is a List.
@@ -96,8 +98,8 @@ func (c *chunk) cutPart(name string, line []byte, number, size int) *Document {
 		return nil
 	}
 	part.text = items + c.list.layout.tail
-	isFirst := c.gap == gap{}
-	if (isFirst && part.startsWithoutKind()) || part.hasAnchor() {
+	isFirst, isKindLast := c.gap == gap{}, strings.Contains(c.list.layout.tail, "kind")
+	if (isFirst && isKindLast && part.startsWithoutKind()) || part.hasAnchor() {
 		c.list.done = true
 		return nil
 	}

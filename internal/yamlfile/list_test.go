@@ -130,8 +130,15 @@ func TestPartsHoldTheSameObjects(t *testing.T) {
 		"apiVersion: v1\nitems:\n- {apiVersion: v1, kind: Pod}\nkind: List\nmore:\n" + strings.Repeat("- not an item\n", 20),
 	}
 	eachDump(t, func(d dumper) string {
-		if d.IntN(3) == 0 {
+		const typed = "kind: JobList\napiVersion: batch/v1\nitems:\n"
+		switch d.IntN(8) {
+		case 0, 1:
 			return d.jsonList(t) + d.jsonList(t)
+		case 2:
+			return typed + strings.Repeat(d.pick("- metadata:\n    name: a\n", "  - metadata:\n      name: a\n"), 20) + "metadata: {}\n"
+		case 3:
+			const item = "    {\n      \"metadata\": {}\n    }"
+			return "{\n  \"kind\": \"JobList\",\n  \"apiVersion\": \"batch/v1\",\n  \"items\": [\n" + strings.Repeat(item+",\n", 20) + item + "\n  ]\n}\n"
 		}
 		var documents []string
 		for range 1 + d.IntN(3) {
@@ -187,7 +194,8 @@ func TestACutInsideQuotesIsAnErrorAndMakesUpNoObject(t *testing.T) {
 }
 
 func TestTheSizeLimitIsOnAnItemAndNotOnTheList(t *testing.T) {
-	const head, start, tail = "apiVersion: v1\nitems:\n", "- apiVersion: v1\n  kind: Pod\n", "kind: List\n"
+	const start = "- apiVersion: v1\n  kind: Pod\n"
+	head, tail := "apiVersion: v1\nitems:\n", "kind: List\n"
 	const lines = yamlfile.MaxSize>>20 + 1
 	megabyte := "  a: " + strings.Repeat("x", 1<<20) + "\n"
 	read := func(first, each string) (parts int, err error) {
@@ -204,6 +212,9 @@ func TestTheSizeLimitIsOnAnItemAndNotOnTheList(t *testing.T) {
 	parts, err := read("", start+megabyte)
 	require.NoError(t, err)
 	assert.Equal(t, lines, parts)
+	head, tail = "apiVersion: v1\nkind: List\nitems:\n", ""
+	_, err = read("", start+megabyte)
+	require.NoError(t, err)
 	_, err = read(start, megabyte)
 	assert.EqualError(t, err, "f:1: the document is larger than the limit of 16 MiB; split it")
 }

@@ -37,17 +37,8 @@ func Compile(expression string) (*Query, error) {
 	return &Query{text: expression, deletion: deletion, paths: paths}, nil
 }
 
-func compile(program string) (*gojq.Code, error) {
-	parsed, err := gojq.Parse(program)
-	if err != nil {
-		return nil, err
-	}
-	guard(reflect.ValueOf(parsed))
-	return gojq.Compile(parsed, gojq.WithFunction("_repeats", 1, 1, checkRepeat), gojq.WithFunction("_reaches", 0, 0, checkReach))
-}
-
 // Delete returns a value less what the expression selects. If that takes longer than
-// Argo CD allows, the error is [context.DeadlineExceeded], and if it takes too much memory, [memory.ErrGrowth].
+// Argo CD allows, the error is [context.DeadlineExceeded].
 func (q *Query) Delete(value any) (any, error) { return run(q.deletion, value) }
 
 func run(code *gojq.Code, value any) (any, error) {
@@ -79,8 +70,8 @@ func (q *Query) removeFrom(root *node) error {
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
 		return fmt.Errorf("ignores nothing here: it runs for longer than the %s that Argo CD allows", timeout)
-	case errors.Is(err, memory.ErrGrowth):
-		return fmt.Errorf("is stopped at hookhealth's limit on memory, so its fields are not listed: %w", err)
+	case errors.Is(err, ErrTooLarge):
+		return fmt.Errorf("is stopped, so its fields are not listed: %w", err)
 	case err != nil:
 		return fmt.Errorf("ignores nothing here: %s", withoutValues(err))
 	case reflect.DeepEqual(before, after):

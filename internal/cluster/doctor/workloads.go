@@ -209,7 +209,7 @@ func (e *exam) checkWorkloads(ctx context.Context) error {
 
 	return e.live.EachWorkload(ctx, func(kind *workload.Kind, u *unstructured.Unstructured) {
 		w := workload.Read(kind, u)
-		e.workloads[w.Key.Resource()] = true
+		e.workloads[w.Resource()] = true
 		if w.Terminating {
 			return
 		}
@@ -225,7 +225,7 @@ func (e *exam) checkWorkloads(ctx context.Context) error {
 		if facts.Refused {
 			e.refused[app.Key()] = append(e.refused[app.Key()], refusedJob{w, facts})
 		}
-		listed, isListed := app.Listing(w.Key.Resource())
+		listed, isListed := app.Listing(w.Resource())
 		isInGit := isListed && !listed.RequiresPruning && !w.Hook.IsHook
 		switch {
 		case isInGit && w.IsJob:

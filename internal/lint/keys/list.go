@@ -8,7 +8,6 @@ import (
 
 	"github.com/hookhealth/hookhealth/internal/argocd/ignore"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
-	"github.com/hookhealth/hookhealth/internal/machine/memory"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
@@ -57,7 +56,7 @@ func tryQuery(node *yamlfile.Node) query {
 	}
 	// gojq does not export the type of this error, so only its text tells it apart.
 	givesNoPath := strings.Contains(err.Error(), "invalid path")
-	if givesNoPath || errors.Is(err, context.DeadlineExceeded) || errors.Is(err, memory.ErrGrowth) {
+	if givesNoPath || errors.Is(err, context.DeadlineExceeded) || errors.Is(err, ignore.ErrTooLarge) {
 		return query{node: node, runErr: err}
 	}
 	return query{node: node}

@@ -13,12 +13,12 @@ import (
 	"time"
 )
 
-// MaxGrowth is how much memory one evaluation may hold. Argo CD has no limit.
-const MaxGrowth = 128 << 20
+// maxGrowth is how much memory one evaluation may hold. Argo CD has no limit.
+const maxGrowth = 128 << 20
 
-// These are the errors of a [Watch].
 var (
-	ErrGrowth = fmt.Errorf("it holds more than %d MiB", MaxGrowth>>20)
+	errGrowth = fmt.Errorf("it holds more than %d MiB", maxGrowth>>20)
+	// ErrShared is the error of a [Watch] that cannot tell whose the growth is.
 	ErrShared = errors.New("the heap grew while several scripts ran")
 )
 
@@ -56,10 +56,10 @@ func (w *Watch) Check() error {
 	case w.shared:
 		return ErrShared
 	}
-	return ErrGrowth
+	return errGrowth
 }
 
-func (w *Watch) withinLimit() bool { return read(heapObjects) < w.least+MaxGrowth }
+func (w *Watch) withinLimit() bool { return read(heapObjects) < w.least+maxGrowth }
 
 // End must be called once the evaluation is over.
 func (w *Watch) End() {
@@ -83,7 +83,7 @@ func read(metric string) uint64 {
 // Limit calls stop before the process takes 1 GiB, or a quarter more than a GOMEMLIMIT that is higher.
 func Limit(stop func(error)) {
 	// The collector works to stay under the first, and the rest is room for it to lag.
-	const soft, hard = 720 << 20, 900 << 20
+	const soft, hard = 680 << 20, 880 << 20
 	limit := uint64(hard)
 	if given := debug.SetMemoryLimit(-1); given == math.MaxInt64 {
 		debug.SetMemoryLimit(soft)

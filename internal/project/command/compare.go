@@ -47,7 +47,8 @@ func (r Run) Compare(paths []string, o CompareOptions) error {
 	}
 	r.noteUnknownVersion(slices.MaxFunc([]argocd.Version{c.Before.Version, c.After.Version}, argocd.Version.CompareMinor))
 
-	out := report.NewComparisons(r.Stdout, r.Format, report.Sides{Before: before.describe(c.Before.Version), After: after.describe(c.After.Version)})
+	sides := report.Sides{Before: before.describe(c.Before.Version), After: after.describe(c.After.Version)}
+	out := report.NewComparisons(r.Stdout, r.Format, sides)
 	out.Untried = c.Edited()
 	dependsOnVersion := false
 	// The report may be posted where nobody sees the exit code, so it counts what is unreadable too.
