@@ -117,12 +117,12 @@ func eachPair(n *yaml.Node, yield func(key, value *yaml.Node) bool) bool {
 		}
 		return true
 	}
-	for pair := range slices.Chunk(n.Content, 2) {
-		if pair[0].Tag == "!!merge" {
-			if !eachPair(pair[1], yield) {
+	for i := 0; i+1 < len(n.Content); i += 2 {
+		if key, value := n.Content[i], n.Content[i+1]; key.Tag == "!!merge" {
+			if !eachPair(value, yield) {
 				return false
 			}
-		} else if !yield(pair[0], pair[1]) {
+		} else if !yield(key, value) {
 			return false
 		}
 	}

@@ -15,10 +15,6 @@ import (
 
 // parse sets the document's root, or says why it cannot.
 func (d *Document) parse() error {
-	if at := firstUnreadable(d.text); at >= 0 {
-		problem := fmt.Sprintf("byte 0x%02x is not text", d.text[at])
-		return d.pos(at).Fault(problem, "save the file as UTF-8, or as UTF-16 with a byte order mark")
-	}
 	root, err := d.parseJSON()
 	if root == nil && err == nil {
 		root, err = d.parseYAML()
@@ -34,6 +30,10 @@ func (d *Document) parse() error {
 }
 
 func (d *Document) parseYAML() (*yaml.Node, error) {
+	if at := firstUnreadable(d.text); at >= 0 {
+		problem := fmt.Sprintf("byte 0x%02x is not text", d.text[at])
+		return nil, d.pos(at).Fault(problem, "save the file as UTF-8, or as UTF-16 with a byte order mark")
+	}
 	if len(d.text) > MaxValues && countMarks(d.text) > MaxValues {
 		return nil, d.Pos().tooMany("the document")
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"go.yaml.in/yaml/v3"
@@ -21,7 +22,7 @@ type jsonParser struct {
 
 // parseJSON returns nil, and no error, for a text that is not one JSON object.
 func (d *Document) parseJSON() (*yaml.Node, error) {
-	if !strings.HasPrefix(strings.TrimSpace(d.text), "{") {
+	if !strings.HasPrefix(strings.TrimSpace(d.text), "{") || !utf8.ValidString(d.text) {
 		return nil, nil
 	}
 	tokens := jsontext.NewDecoder(strings.NewReader(d.text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
@@ -91,7 +92,7 @@ func (p *jsonParser) skipToValue() {
 func (p *jsonParser) advance(to int) {
 	for i, r := range p.doc.text[p.offset:to] {
 		p.column++
-		if isBreak(r) && !strings.HasPrefix(p.doc.text[p.offset+i:], "\r\n") {
+		if (r < ' ' || r >= utf8.RuneSelf) && isBreak(r) && !strings.HasPrefix(p.doc.text[p.offset+i:], "\r\n") {
 			p.line, p.column = p.line+1, 1
 		}
 	}

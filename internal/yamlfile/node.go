@@ -18,7 +18,12 @@ type Node struct {
 	written *yaml.Node // may be an alias, and is nil if the place is vacant
 	part    *part      // nil unless the node came from Slice
 
-	// marks and lineStarts index a scalar's value as far as places in it have been asked for.
+	// index is nil until a place far into a scalar is asked for. Nodes are many, and must be small.
+	index *scalarIndex
+}
+
+// A scalarIndex reaches as far into a value as places in it have been asked for.
+type scalarIndex struct {
 	marks      []alignment
 	lineStarts []int
 }
@@ -85,7 +90,7 @@ func (n *Node) Text() string {
 // Slice returns a node, for reading only, whose text is part of this one's.
 func (n *Node) Slice(offset, length int) *Node {
 	slice := *n
-	slice.marks, slice.lineStarts = nil, nil
+	slice.index = nil
 	slice.part = &part{start: offset, end: offset + length}
 	return &slice
 }

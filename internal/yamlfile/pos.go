@@ -67,29 +67,35 @@ func (n *Node) align(offset int) int {
 	if offset = min(offset, len(scalar.Value)); offset < stride {
 		return n.doc.align(scalar, offset)
 	}
-	if n.marks == nil {
-		n.marks = []alignment{{text: n.doc.align(scalar, 0)}}
+	x := n.indexed()
+	if x.marks == nil {
+		x.marks = []alignment{{text: n.doc.align(scalar, 0)}}
 	}
-	for len(n.marks) <= offset/stride {
-		next := len(n.marks) * stride
+	for len(x.marks) <= offset/stride {
+		next := len(x.marks) * stride
 		for next < len(scalar.Value) && !utf8.RuneStart(scalar.Value[next]) {
 			next--
 		}
-		n.marks = append(n.marks, alignment{value: next, text: n.doc.alignFrom(scalar, n.marks[len(n.marks)-1], next)})
+		x.marks = append(x.marks, alignment{value: next, text: n.doc.alignFrom(scalar, x.marks[len(x.marks)-1], next)})
 	}
-	return n.doc.alignFrom(scalar, n.marks[offset/stride], offset)
+	return n.doc.alignFrom(scalar, x.marks[offset/stride], offset)
+}
+
+func (n *Node) indexed() *scalarIndex {
+	if n.index == nil {
+		n.index = &scalarIndex{lineStarts: []int{0}}
+	}
+	return n.index
 }
 
 // PosOfLine returns the place where a line of [Node.Text] starts, counting
 // from 1. It is not for concurrent use either.
 func (n *Node) PosOfLine(line int) Pos {
-	if n.lineStarts == nil {
-		n.lineStarts = []int{0}
+	x := n.indexed()
+	for len(x.lineStarts) < line {
+		x.lineStarts = append(x.lineStarts, nextLine(n.Text(), x.lineStarts[len(x.lineStarts)-1]))
 	}
-	for len(n.lineStarts) < line {
-		n.lineStarts = append(n.lineStarts, nextLine(n.Text(), n.lineStarts[len(n.lineStarts)-1]))
-	}
-	return n.PosAt(n.lineStarts[max(line, 1)-1])
+	return n.PosAt(x.lineStarts[max(line, 1)-1])
 }
 
 func (d *Document) nodePos(n *yaml.Node) Pos { return d.pos(d.offset(n.Line, n.Column)) }
