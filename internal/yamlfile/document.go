@@ -112,8 +112,9 @@ const (
 const noBreakSpace = "there is a no-break space (U+00A0) here, where YAML needs a plain one"
 
 var (
-	jsonStart    = regexp.MustCompile(`^\{\s*"apiVersion"`)
-	slashComment = regexp.MustCompile(`(?m)^\s*//`)
+	jsonStart      = regexp.MustCompile(`^\{\s*"apiVersion"`)
+	unquotedAction = regexp.MustCompile(`(?m)^[^"'#\n]*\{\{`)
+	slashComment   = regexp.MustCompile(`(?m)^\s*//`)
 )
 
 // likelyFix guesses the mistake behind a syntax error at an offset.
@@ -125,7 +126,7 @@ func (d *Document) likelyFix(at int) string {
 	switch {
 	case isOpenJSON:
 		return FetchAgain
-	case strings.Contains(d.text, "{{"):
+	case strings.Contains(line, "{{"), unquotedAction.MatchString(d.text):
 		return renderFirst
 	case strings.HasPrefix(line, "```"):
 		return "remove the Markdown fence (```) from around the text"
