@@ -2,6 +2,7 @@ package workload
 
 import (
 	"cmp"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -24,7 +25,7 @@ type App struct {
 	OtherHooks []argocd.Resource
 
 	facts lifecycle.Application
-	jobs  map[types.NamespacedName]listedJob
+	jobs  []listedJob
 	// listsAll is set if the last comparison had no error, and so left nothing out.
 	listsAll bool
 	// lastSync is the sync in flight, or else the last one.
@@ -34,6 +35,7 @@ type App struct {
 
 // A listedJob is what an Application's status says of one Job.
 type listedJob struct {
+	namespace, name string
 	// These come from the last comparison.
 	listed, outOfSync, prunable bool
 	// These come from the last attempt to sync.
@@ -43,11 +45,31 @@ type listedJob struct {
 // ReadApp sums up an unstructured Application. Nothing is decided about the objects of one
 // that cannot be read.
 func ReadApp(u *unstructured.Unstructured) *App {
-	app, err := argocd.ReadApplication(u.Object)
+	// This runs for each change to an Application, which may list thousands of other objects.
+	obj := onlyJobsAndHooks(u.Object, "status", "resources")
+	obj = onlyJobsAndHooks(obj, "status", "operationState", "syncResult", "resources")
+	app, err := argocd.ReadApplication(obj)
 	if err != nil {
-		return &App{Namespace: u.GetNamespace(), Name: u.GetName(), facts: Doubt("its Application cannot be read: %v", err)}
+		controller, _, _ := unstructured.NestedString(obj, "status", "controllerNamespace")
+		facts := Doubt("its Application cannot be read: %v", err)
+		return &App{Namespace: u.GetNamespace(), Name: u.GetName(), ControllerNamespace: controller, facts: facts}
 	}
 	return Summarize(app)
+}
+
+// onlyJobsAndHooks returns a shallow copy of obj, less the other entries of the list at a path.
+func onlyJobsAndHooks(obj map[string]any, path ...string) map[string]any {
+	obj = maps.Clone(obj)
+	if inner, ok := obj[path[0]].(map[string]any); ok && len(path) > 1 {
+		obj[path[0]] = onlyJobsAndHooks(inner, path[1:]...)
+	}
+	if list, ok := obj[path[0]].([]any); ok {
+		obj[path[0]] = slices.DeleteFunc(slices.Clone(list), func(item any) bool {
+			entry, ok := item.(map[string]any)
+			return ok && entry["kind"] != "Job" && entry["hookType"] == nil
+		})
+	}
+	return obj
 }
 
 // Summarize keeps what the controller needs of an Application.
@@ -106,25 +128,27 @@ func otherHooks(results []argocd.Result) []argocd.Resource {
 	return hooks
 }
 
-func listedJobs(app *argocd.Application) map[types.NamespacedName]listedJob {
-	jobs := map[types.NamespacedName]listedJob{}
+func listedJobs(app *argocd.Application) []listedJob {
+	jobs := map[argocd.Resource]listedJob{}
 	for _, r := range app.Status.Resources {
 		if r.GroupKind() == Job.GroupKind() {
-			jobs[nameOf(r)] = listedJob{listed: true, outOfSync: r.Status == "OutOfSync", prunable: r.RequiresPruning}
+			jobs[r.Resource] = listedJob{listed: true, outOfSync: r.Status == "OutOfSync", prunable: r.RequiresPruning}
 		}
 	}
 	for _, r := range app.Results() {
 		if r.GroupKind() == Job.GroupKind() {
-			job := jobs[nameOf(r)]
+			job := jobs[r.Resource]
 			job.applied, job.passed, job.failed = r.Status == "Synced", r.HookPhase == "Succeeded", r.Status == "SyncFailed"
-			jobs[nameOf(r)] = job
+			jobs[r.Resource] = job
 		}
 	}
-	return jobs
-}
-
-func nameOf(r argocd.Result) types.NamespacedName {
-	return types.NamespacedName{Namespace: r.Namespace, Name: r.Name}
+	// A map would take several times the memory, in each Application of the cache.
+	list := make([]listedJob, 0, len(jobs))
+	for r, job := range jobs {
+		job.namespace, job.name = r.Namespace, r.Name
+		list = append(list, job)
+	}
+	return list
 }
 
 func readOperation(app *argocd.Application) lifecycle.Operation {
@@ -151,11 +175,14 @@ func (a *App) about(w *Workload, settings *Settings) lifecycle.Application {
 		return facts
 	}
 
-	job := a.jobs[types.NamespacedName{Namespace: w.Namespace, Name: w.Name}]
+	var job listedJob
 	namesakes := 0
-	for name, other := range a.jobs {
-		if name.Name == w.Name && other.listed {
+	for _, candidate := range a.jobs {
+		if candidate.name == w.Name && candidate.listed {
 			namesakes++
+		}
+		if candidate.name == w.Name && candidate.namespace == w.Namespace {
+			job = candidate
 		}
 	}
 	facts.Lists = job.listed

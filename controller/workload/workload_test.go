@@ -233,3 +233,16 @@ func TestOtherHooksLeaveOutTheWatchedKinds(t *testing.T) {
   {group: batch, kind: Job, namespace: shop, name: watched, hookType: PreSync}]}}}`))
 	assert.Equal(t, []argocd.Resource{{Kind: "Secret", Namespace: "shop", Name: "a"}}, app.OtherHooks)
 }
+
+func TestReadAppLeavesItsInputWhole(t *testing.T) {
+	const text = `status: {resources: [{kind: Secret, name: a}, {group: batch, kind: Job, name: b}]}`
+	u := object(t, text)
+	assert.Equal(t, []listedJob{{name: "b", listed: true}}, ReadApp(u).jobs)
+	assert.Equal(t, object(t, text), u)
+}
+
+func TestAnUnreadableAppKeepsItsArgoCD(t *testing.T) {
+	app := ReadApp(object(t, `status: {controllerNamespace: other, reconciledAt: yesterday}`))
+	assert.Equal(t, "other", app.ControllerNamespace)
+	assert.NotEqual(t, lifecycle.Found, app.facts.Presence)
+}
