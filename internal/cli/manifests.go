@@ -169,30 +169,28 @@ func (f *manifestsFlags) askCluster(ctx context.Context, r command.Run, flags *p
 	if err != nil {
 		return err
 	}
-	found, err := detect.Take(ctx, detect.Options{
-		Cluster:         cluster,
-		Hub:             hub,
-		ArgoCDNamespace: f.behavior.ArgoCDNamespace,
-		ReleaseKinds:    f.behavior.ReleaseKinds,
-		Given:           givenFlags(flags),
+	setting := func(name string) detect.Setting {
+		if !flags.Changed(name) {
+			return detect.Setting{Name: name}
+		}
+		return detect.Setting{Name: name, Value: strings.Join(valuesOf(flags.Lookup(name)), ","), IsGiven: true}
+	}
+	found, err := detect.Ask(ctx, detect.Options{
+		Cluster: cluster, Hub: hub, ArgoCDNamespace: f.behavior.ArgoCDNamespace, ReleaseKinds: f.behavior.ReleaseKinds,
+		Kubernetes: setting("kube-version"), ArgoCDVersion: setting("argocd-version"), User: setting("argocd-user"),
+		InstallationID: setting("installation-id"), ServerSideDiff: setting("argocd-server-side-diff"),
 	})
 	if err != nil {
 		return err
 	}
 
 	r.Note(found.Notes...)
-	for name, value := range found.Flags {
-		if err := flags.Set(name, value); err != nil {
+	for _, chosen := range found.Chosen {
+		if err := flags.Set(chosen.Name, chosen.Value); err != nil {
 			return err
 		}
 	}
 	f.options.Served = found.Served
 	f.options.Plurals = found.Plurals
 	return nil
-}
-
-func givenFlags(flags *pflag.FlagSet) map[string]string {
-	given := map[string]string{}
-	flags.Visit(func(flag *pflag.Flag) { given[flag.Name] = strings.Join(valuesOf(flag), ",") })
-	return given
 }

@@ -35,7 +35,7 @@ func (d *detector) readConfigMap(ctx context.Context) error {
 	switch {
 	case apierrors.IsNotFound(err):
 		return d.noConfigMap(ctx)
-	case apierrors.IsForbidden(err) && d.isGiven("installation-id"):
+	case apierrors.IsForbidden(err) && d.InstallationID.IsGiven:
 		d.notef("assumed that %s exists and has the bundle, since you may not get it", name)
 		return nil
 	case apierrors.IsForbidden(err):
@@ -58,9 +58,9 @@ func (d *detector) findInstallationID(name string, data map[string]string) {
 	id := argocd.TrackingOf(data).InstallationID
 	switch {
 	case id != "":
-		d.choose("installation-id", id, fmt.Sprintf("the installationID in %s is %s", name, id))
-	case d.Given["installation-id"] != "":
-		d.choose("installation-id", "", name+" has no installationID")
+		d.choose(d.InstallationID, id, fmt.Sprintf("the installationID in %s is %s", name, id))
+	case d.InstallationID.Value != "":
+		d.choose(d.InstallationID, "", name+" has no installationID")
 	default:
 		d.notef("chose no --installation-id, since %s has none; two Argo CDs on one cluster each need one", name)
 	}
@@ -98,20 +98,20 @@ const versionLabel = "app.kubernetes.io/version"
 func (d *detector) findVersion(c controller) {
 	assumption := fmt.Sprintf("Argo CD %s, with the guard for the delete hooks of 3.4 and 3.5", argocd.Version{})
 	if c.missing != "" {
-		d.assume("argocd-version", assumption, c.missing)
+		d.assume(d.ArgoCDVersion, assumption, c.missing)
 		return
 	}
 	image, label := c.container.Image, c.pod.Labels[versionLabel]
 	if version, err := argocd.ParseVersion(tagOf(image)); err == nil {
-		d.choose("argocd-version", version.Full(), fmt.Sprintf("%s runs %s", c.name, image))
+		d.choose(d.ArgoCDVersion, version.Full(), fmt.Sprintf("%s runs %s", c.name, image))
 		return
 	}
 	if version, err := argocd.ParseVersion(label); err == nil {
 		evidence := fmt.Sprintf("the Pods of %s have %s=%s", c.name, versionLabel, label)
-		d.choose("argocd-version", version.Full(), evidence)
+		d.choose(d.ArgoCDVersion, version.Full(), evidence)
 		return
 	}
-	d.assume("argocd-version", assumption, fmt.Sprintf("%s runs %s, which names no known version", c.name, image))
+	d.assume(d.ArgoCDVersion, assumption, fmt.Sprintf("%s runs %s, which names no known version", c.name, image))
 }
 
 // tagOf returns "" for an image that has only a digest.
@@ -140,11 +140,11 @@ func (d *detector) findUser(ctx context.Context, c controller) error {
 	account := cmp.Or(c.pod.Spec.ServiceAccountName, "default")
 	user := userOf(d.ArgoCDNamespace, account)
 	evidence := fmt.Sprintf("%s runs as %s", c.name, account)
-	if d.isGiven("argocd-user") {
+	if d.User.IsGiven {
 		// The account's name alone would seem to agree with a flag that lacks the prefix.
 		evidence = fmt.Sprintf("%s writes as %s", c.name, user)
 	}
-	d.choose("argocd-user", user, evidence)
+	d.choose(d.User, user, evidence)
 	return nil
 }
 
@@ -164,11 +164,11 @@ func (d *detector) findSpokeUser(ctx context.Context) error {
 		return fmt.Errorf("read the spoke's %s: %w", name, err)
 	default:
 		const evidence = `the spoke has the account that "argocd cluster add" makes`
-		d.choose("argocd-user", userOf(namespace, account), evidence)
+		d.choose(d.User, userOf(namespace, account), evidence)
 	}
 	return nil
 }
 
 func (d *detector) assumeUser(because string) {
-	d.assume("argocd-user", "that Argo CD writes as "+DefaultUser(d.ArgoCDNamespace), because)
+	d.assume(d.User, "that Argo CD writes as "+DefaultUser(d.ArgoCDNamespace), because)
 }

@@ -119,27 +119,26 @@ const (
 	diffKey       = "controller.diff.server.side"
 )
 
-// A setting is a value, and a clause that says where it is or why it is unknown.
-type setting struct {
+// A reading is a value, and a clause that says where it is or why it is unknown.
+type reading struct {
 	value, evidence string
 	isUnknown       bool
 }
 
 func (d *detector) findServerSideDiff(ctx context.Context, c controller) error {
-	const flag = "argocd-server-side-diff"
 	diff, err := d.diffSetting(ctx, c)
 	if err != nil {
 		return err
 	}
 	if diff.isUnknown {
-		d.assume(flag, "that server-side diff is not on for every Application", diff.evidence)
+		d.assume(d.ServerSideDiff, "that server-side diff is not on for every Application", diff.evidence)
 		return nil
 	}
-	d.choose(flag, strconv.FormatBool(strings.EqualFold(diff.value, "true")), diff.evidence)
+	d.choose(d.ServerSideDiff, strconv.FormatBool(strings.EqualFold(diff.value, "true")), diff.evidence)
 	return nil
 }
 
-func (d *detector) diffSetting(ctx context.Context, c controller) (setting, error) {
+func (d *detector) diffSetting(ctx context.Context, c controller) (reading, error) {
 	if c.missing != "" {
 		return d.configMapKey(ctx, diffConfigMap, diffKey)
 	}
@@ -148,10 +147,10 @@ func (d *detector) diffSetting(ctx context.Context, c controller) (setting, erro
 		name, value, hasValue := strings.Cut(word, "=")
 		if name == diffFlag {
 			isOn, _ := strconv.ParseBool(value) // Argo CD does not start with a bad value.
-			return setting{value: strconv.FormatBool(isOn || !hasValue), evidence: c.name + " passes " + word}, nil
+			return reading{value: strconv.FormatBool(isOn || !hasValue), evidence: c.name + " passes " + word}, nil
 		}
 	}
-	unset := setting{evidence: c.name + " does not switch it on"}
+	unset := reading{evidence: c.name + " does not switch it on"}
 	for _, variable := range slices.Backward(c.container.Env) {
 		if variable.Name != diffVariable {
 			continue
@@ -176,30 +175,30 @@ func (d *detector) diffSetting(ctx context.Context, c controller) (setting, erro
 	return unset, nil
 }
 
-func (d *detector) valueOf(ctx context.Context, c controller, variable corev1.EnvVar) (setting, error) {
+func (d *detector) valueOf(ctx context.Context, c controller, variable corev1.EnvVar) (reading, error) {
 	from := variable.ValueFrom
 	switch {
 	case from == nil:
 		evidence := fmt.Sprintf("%s sets %s=%s", c.name, variable.Name, variable.Value)
-		return setting{value: variable.Value, evidence: evidence}, nil
+		return reading{value: variable.Value, evidence: evidence}, nil
 	case from.ConfigMapKeyRef != nil:
 		return d.configMapKey(ctx, from.ConfigMapKeyRef.Name, from.ConfigMapKeyRef.Key)
 	}
-	return setting{isUnknown: true, evidence: fmt.Sprintf("%s takes %s from no ConfigMap", c.name, variable.Name)}, nil
+	return reading{isUnknown: true, evidence: fmt.Sprintf("%s takes %s from no ConfigMap", c.name, variable.Name)}, nil
 }
 
-func (d *detector) configMapKey(ctx context.Context, name, key string) (setting, error) {
+func (d *detector) configMapKey(ctx context.Context, name, key string) (reading, error) {
 	cm, err := d.hub.CoreV1().ConfigMaps(d.ArgoCDNamespace).Get(ctx, name, metav1.GetOptions{})
 	name = d.ArgoCDNamespace + "/" + name
 	switch {
 	case apierrors.IsNotFound(err):
-		return setting{evidence: "there is no ConfigMap " + name}, nil
+		return reading{evidence: "there is no ConfigMap " + name}, nil
 	case apierrors.IsForbidden(err):
-		return setting{isUnknown: true, evidence: "you may not get the ConfigMap " + name}, nil
+		return reading{isUnknown: true, evidence: "you may not get the ConfigMap " + name}, nil
 	case err != nil:
-		return setting{}, fmt.Errorf("read %s: %w", name, err)
+		return reading{}, fmt.Errorf("read %s: %w", name, err)
 	case cm.Data[key] == "":
-		return setting{evidence: name + " has no " + key}, nil
+		return reading{evidence: name + " has no " + key}, nil
 	}
-	return setting{value: cm.Data[key], evidence: fmt.Sprintf("%s in %s is %s", key, name, cm.Data[key])}, nil
+	return reading{value: cm.Data[key], evidence: fmt.Sprintf("%s in %s is %s", key, name, cm.Data[key])}, nil
 }

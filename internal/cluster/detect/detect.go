@@ -1,7 +1,7 @@
 // Package detect asks a cluster what an install of hookhealth has to fit. Start
-// with [Take].
+// with [Ask].
 //
-// It only reads, and reads no Secret. Package manifests writes the objects.
+// It only reads, and reads no Secret. Package install writes the objects.
 package detect
 
 import (
@@ -22,14 +22,21 @@ type Options struct {
 	Cluster, Hub    *rest.Config
 	ArgoCDNamespace string
 	ReleaseKinds    []health.GroupKind
-	// Given has the flags that the user gave, by name. They win over what is found.
-	Given map[string]string
+	// These are the settings that a cluster can settle.
+	Kubernetes, ArgoCDVersion, User, InstallationID, ServerSideDiff Setting
+}
+
+// A Setting has its value as the controller's command line takes it. Name is for the notes.
+type Setting struct {
+	Name, Value string
+	// IsGiven is set if the user chose the value, which then wins over what is found.
+	IsGiven bool
 }
 
 // A Result is what fits the cluster.
 type Result struct {
-	// Flags has a value for each flag that was found and not given, by name.
-	Flags map[string]string
+	// Chosen has each setting that was found and not given.
+	Chosen []Setting
 	// Notes say what was chosen and why, and what had to be assumed.
 	Notes []string
 	// Served is nil if the user asked for another Kubernetes than the cluster's.
@@ -44,10 +51,10 @@ type detector struct {
 	cluster, hub kubernetes.Interface
 }
 
-// Take asks a cluster. What is absent or forbidden leads to a note of what was
+// Ask asks a cluster. What is absent or forbidden leads to a note of what was
 // assumed, except that argocd-cm must be there. Any other failure is an error.
-func Take(ctx context.Context, o Options) (Result, error) {
-	d := &detector{Options: o, Result: Result{Flags: map[string]string{}}}
+func Ask(ctx context.Context, o Options) (Result, error) {
+	d := &detector{Options: o}
 	var err error
 	d.cluster, err = kubernetes.NewForConfig(o.Cluster)
 	if err != nil {
@@ -66,27 +73,21 @@ func Take(ctx context.Context, o Options) (Result, error) {
 	return d.Result, nil
 }
 
-func (d *detector) isGiven(flag string) bool {
-	_, given := d.Given[flag]
-	return given
-}
-
-// choose takes a value for a flag, unless the user gave one. The evidence is a
-// clause that can follow "since".
-func (d *detector) choose(flag, value, evidence string) {
+// choose takes a value, unless the user gave one. The evidence is a clause that can follow "since".
+func (d *detector) choose(s Setting, value, evidence string) {
 	switch {
-	case !d.isGiven(flag):
-		d.Flags[flag] = value
-		d.notef("chose --%s=%s, since %s", flag, value, evidence)
-	case d.Given[flag] != value:
-		d.notef("kept your --%s=%s, although %s", flag, d.Given[flag], evidence)
+	case !s.IsGiven:
+		d.Chosen = append(d.Chosen, Setting{Name: s.Name, Value: value})
+		d.notef("chose --%s=%s, since %s", s.Name, value, evidence)
+	case s.Value != value:
+		d.notef("kept your --%s=%s, although %s", s.Name, s.Value, evidence)
 	}
 }
 
-// assume leaves a flag at its default, and says what that means.
-func (d *detector) assume(flag, assumption, because string) {
-	if !d.isGiven(flag) {
-		d.notef("assumed %s, since %s; pass --%s to settle it", assumption, because, flag)
+// assume leaves a setting at its default, and says what that means.
+func (d *detector) assume(s Setting, assumption, because string) {
+	if !s.IsGiven {
+		d.notef("assumed %s, since %s; pass --%s to settle it", assumption, because, s.Name)
 	}
 }
 

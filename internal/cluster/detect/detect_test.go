@@ -61,7 +61,7 @@ func serve(t *testing.T, changes answers) *rest.Config {
 	return config
 }
 
-func TestTake(t *testing.T) {
+func TestAsk(t *testing.T) {
 	diffOn := `data: {controller.diff.server.side: "true"}`
 	var text strings.Builder
 	for _, c := range []struct {
@@ -110,13 +110,25 @@ func TestTake(t *testing.T) {
 		{name: "a spoke", hub: answers{"/version": "500"}, cluster: answers{manager: "metadata: {}", configMaps + "argocd-cm": ""}},
 		{name: "a spoke with another account", hub: answers{}, given: map[string]string{"kube-version": "v1.34.1"}},
 	} {
-		o := detect.Options{Cluster: serve(t, c.cluster), ArgoCDNamespace: "argocd", Given: c.given}
+		setting := func(name string) detect.Setting {
+			value, isGiven := c.given[name]
+			return detect.Setting{Name: name, Value: value, IsGiven: isGiven}
+		}
+		o := detect.Options{
+			Cluster: serve(t, c.cluster), ArgoCDNamespace: "argocd",
+			Kubernetes: setting("kube-version"), ArgoCDVersion: setting("argocd-version"), User: setting("argocd-user"),
+			InstallationID: setting("installation-id"), ServerSideDiff: setting("argocd-server-side-diff"),
+		}
 		if c.hub != nil {
 			o.Hub = serve(t, c.hub)
 		}
-		found, err := detect.Take(t.Context(), o)
+		found, err := detect.Ask(t.Context(), o)
 		require.NoError(t, err, c.name)
-		fmt.Fprintf(&text, "# %s\n%s\nflags: %v\n", c.name, strings.Join(found.Notes, "\n"), found.Flags)
+		flags := map[string]string{}
+		for _, chosen := range found.Chosen {
+			flags[chosen.Name] = chosen.Value
+		}
+		fmt.Fprintf(&text, "# %s\n%s\nflags: %v\n", c.name, strings.Join(found.Notes, "\n"), flags)
 		if found.Served != nil {
 			fmt.Fprintf(&text, "mutating policies: %q\n", found.Served.Mutating)
 		}
@@ -129,14 +141,14 @@ func TestAMissingBundleIsNoted(t *testing.T) {
 	const bundle = `data: {resource.customizations.ignoreDifferences.batch_Job: "jsonPointers: [/spec/ttlSecondsAfterFinished]"}`
 	for cm, isNoted := range map[string]bool{"data: {}": true, bundle: false} {
 		cluster := serve(t, answers{configMaps + "argocd-cm": cm})
-		found, err := detect.Take(t.Context(), detect.Options{Cluster: cluster, ArgoCDNamespace: "argocd"})
+		found, err := detect.Ask(t.Context(), detect.Options{Cluster: cluster, ArgoCDNamespace: "argocd"})
 		require.NoError(t, err)
 		assert.Equal(t, isNoted, strings.Contains(strings.Join(found.Notes, "\n"), "install the bundle first"), cm)
 	}
 }
 
 func TestPluralsComeFromDiscovery(t *testing.T) {
-	found, err := detect.Take(t.Context(), detect.Options{
+	found, err := detect.Ask(t.Context(), detect.Options{
 		Cluster: serve(t, nil), ArgoCDNamespace: "argocd", ReleaseKinds: []health.GroupKind{"Endpoints", "example.com/Absent"},
 	})
 	require.NoError(t, err)
@@ -153,7 +165,7 @@ func TestWhatCannotBeAssumedIsAnError(t *testing.T) {
 		"list statefulsets in argocd":                    {statefulSets: "500"},
 		"pass --kube-version":                            {"/version": "gitVersion: v0.0.0"},
 	} {
-		_, err := detect.Take(t.Context(), detect.Options{Cluster: serve(t, changes), ArgoCDNamespace: "argocd"})
+		_, err := detect.Ask(t.Context(), detect.Options{Cluster: serve(t, changes), ArgoCDNamespace: "argocd"})
 		assert.ErrorContains(t, err, want)
 	}
 }

@@ -31,14 +31,14 @@ func (d *detector) findKubernetes(ctx context.Context) error {
 		// A server that emulates an earlier version has only that version's APIs.
 		found, err = install.ParseKubernetes("1." + cmp.Or(info.EmulationMinor, info.Minor))
 	}
-	if err != nil && !d.isGiven("kube-version") {
+	if err != nil && !d.Kubernetes.IsGiven {
 		return fmt.Errorf("%s, which is no known version; pass --kube-version", evidence)
 	}
 
 	// If the flag is absent, given is zero. Package cli refuses a bad one.
-	given, _ := install.ParseKubernetes(d.Given["kube-version"])
+	given, _ := install.ParseKubernetes(d.Kubernetes.Value)
 	if given != found {
-		d.choose("kube-version", found.String(), evidence)
+		d.choose(d.Kubernetes, found.String(), evidence)
 	}
 	if given != 0 && given != found {
 		// What this server has says nothing about that version.
