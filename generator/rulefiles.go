@@ -33,7 +33,7 @@ func ruleFiles(paths []string) (files, notes []string, err error) {
 		for _, file := range folder.Files {
 			reason := whyNotRules(file)
 			switch {
-			case isTestFile(file.Name), filepath.Base(file.Name) == ".hookhealth.yaml":
+			case input.IsTestFile(file.Name), filepath.Base(file.Name) == ".hookhealth.yaml":
 			case reason == "":
 				files = append(files, file.Name)
 			case !named[file.Name] && !isHiddenOrProse(file.Name):
@@ -42,11 +42,6 @@ func ruleFiles(paths []string) (files, notes []string, err error) {
 		}
 	}
 	return distinct(files), distinct(notes), nil
-}
-
-func isTestFile(name string) bool {
-	return slices.Contains([]string{"health_test.yaml", "health_test.yml", "ignore_test.yaml", "ignore_test.yml"},
-		filepath.Base(name))
 }
 
 func isHiddenOrProse(name string) bool {

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/hookhealth/hookhealth/health"
+	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/yamlfile/input"
 )
 
@@ -124,7 +125,7 @@ func (t *tree) isFixture(name string, listed listing) bool {
 	if err != nil || obj["apiVersion"] == nil {
 		return false
 	}
-	return slices.ContainsFunc(kinds, func(gk health.GroupKind) bool { return covers(gk, health.GroupKindOf(obj)) })
+	return slices.ContainsFunc(kinds, func(gk health.GroupKind) bool { return argocd.Builtin{GroupKind: gk}.Covers(health.GroupKindOf(obj)) })
 }
 
 // noTests says what was looked for under the paths, and what was found in its place.

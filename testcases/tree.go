@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -24,10 +23,6 @@ const (
 	testFileName   = "health_test.yaml"
 	scriptFileName = "health.lua"
 )
-
-func isTestFile(name string) bool {
-	return name == testFileName || name == "health_test.yml" || isIgnoreFile(name)
-}
 
 // A tree is the test files and scripts under some paths.
 type tree struct {
@@ -74,7 +69,7 @@ func openTree(paths []string, sandbox lua.Options) (*tree, error) {
 func builtinTree() (*tree, error) {
 	t := &tree{read: func(name string) ([]byte, error) { return builtinFixtures.ReadFile(filepath.ToSlash(name)) }}
 	err := fs.WalkDir(builtinFixtures, ".", func(name string, _ fs.DirEntry, err error) error {
-		if isTestFile(path.Base(name)) {
+		if input.IsTestFile(name) {
 			t.testFiles = append(t.testFiles, filepath.FromSlash(name))
 		}
 		return err
@@ -91,7 +86,7 @@ func foldersOf(paths []string) ([]string, error) {
 			return nil, yamlfile.FileError(name, err)
 		}
 		if !info.IsDir() {
-			if !isTestFile(info.Name()) && info.Name() != scriptFileName {
+			if !input.IsTestFile(info.Name()) && info.Name() != scriptFileName {
 				return nil, yamlfile.Pos{File: name}.Fault("not a test",
 					"name a folder or a "+testFileName+", or use `hookhealth eval` on one object")
 			}
@@ -106,7 +101,7 @@ func foldersOf(paths []string) ([]string, error) {
 
 func (t *tree) add(name string, sandbox lua.Options) error {
 	switch base := filepath.Base(name); {
-	case isTestFile(base):
+	case input.IsTestFile(base):
 		t.testFiles = append(t.testFiles, name)
 	case base == scriptFileName:
 		return t.addScript(name, sandbox)
@@ -175,7 +170,7 @@ func (t *tree) lookup(gk health.GroupKind, testFile string) *argocdcm.Script {
 		if !s.GroupKind.IsGlob() {
 			return ""
 		}
-		return strings.ReplaceAll(string(s.GroupKind), "*", "_")
+		return argocd.Builtin{GroupKind: s.GroupKind}.Folder()
 	}
 	return slices.MinFunc(found, func(a, b *argocdcm.Script) int {
 		byFolder := cmp.Compare(rank(a), rank(b))
@@ -192,20 +187,12 @@ func (t *tree) scriptsCovering(gk health.GroupKind) []*argocdcm.Script {
 	}
 	var found []*argocdcm.Script
 	for _, script := range t.scripts {
-		if covers(script.GroupKind, gk) {
+		if (argocd.Builtin{GroupKind: script.GroupKind}).Covers(gk) {
 			found = append(found, script)
 		}
 	}
 	t.covering.Store(gk, found)
 	return found
-}
-
-func covers(folder, gk health.GroupKind) bool {
-	if folder.IsGlob() {
-		matched, _ := path.Match(string(folder), string(gk))
-		return matched
-	}
-	return folder == gk
 }
 
 func (t *tree) hasScriptBeside(testFile string) bool {

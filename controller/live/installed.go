@@ -17,11 +17,9 @@ import (
 	"github.com/hookhealth/hookhealth/controller/suffix"
 )
 
-// LastRenewal returns when a controller last renewed hookhealth's lease, in any
-// namespace. It is zero if none holds it.
-func (c Client) LastRenewal(ctx context.Context) (time.Time, error) { return c.lastRenewal(ctx, "") }
-
-func (c Client) lastRenewal(ctx context.Context, namespace string) (time.Time, error) {
+// LastRenewal returns when a controller last renewed hookhealth's lease in a namespace, or
+// in any if that is empty. It is zero if none holds it.
+func (c Client) LastRenewal(ctx context.Context, namespace string) (time.Time, error) {
 	list, err := c.Cluster.Resource(leases).Namespace(namespace).List(ctx, named(admission.Name))
 	if err != nil {
 		return time.Time{}, err
@@ -111,11 +109,11 @@ const renewalWait = 3 * time.Second
 // controllerRuns waits for a renewal, because a killed controller leaves its
 // lease behind.
 func (c Client) controllerRuns(ctx context.Context, namespace string) (bool, error) {
-	first, err := c.lastRenewal(ctx, namespace)
+	first, err := c.LastRenewal(ctx, namespace)
 	if err != nil || time.Since(first) >= time.Minute {
 		return false, err
 	}
 	time.Sleep(renewalWait)
-	second, err := c.lastRenewal(ctx, namespace)
+	second, err := c.LastRenewal(ctx, namespace)
 	return second.After(first), err
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/hookhealth/hookhealth/controller/lifecycle"
@@ -202,7 +203,7 @@ func (e *exam) reportVanishedJob(ctx context.Context, app *argocd.Application, r
 
 // checkWorkloads looks at every Job and Workflow.
 func (e *exam) checkWorkloads(ctx context.Context) error {
-	renewed, err := e.live.LastRenewal(ctx)
+	renewed, err := e.live.LastRenewal(ctx, metav1.NamespaceAll)
 	e.controllerIsAbsent = err == nil && time.Since(renewed) > time.Minute
 	e.controllerIsRunning = err == nil && !e.controllerIsAbsent
 	e.leaseError = err

@@ -120,23 +120,17 @@ var summaries = map[health.GroupKind]string{
 
 // ListChecks prints a table of the built-in checks, and then the optional ones.
 func (r Run) ListChecks() error {
-	rows := []string{"KIND\tGROUP\tDEFAULT\tSUMMARY"}
-	for _, check := range health.Builtin() {
-		rows = append(rows, checkRow(check, "on"))
-	}
-	for _, check := range health.Optional() {
-		rows = append(rows, checkRow(check, "off"))
-	}
+	rows := "KIND\tGROUP\tDEFAULT\tSUMMARY\n" + checkRows(health.Builtin(), "on") + checkRows(health.Optional(), "off")
 	table := tabwriter.NewWriter(r.Stdout, 0, 0, 2, ' ', 0)
-	if _, err := fmt.Fprintln(table, strings.Join(rows, "\n")); err != nil {
-		return err
-	}
-	return table.Flush()
+	_, err := fmt.Fprint(table, rows)
+	return cmp.Or(err, table.Flush())
 }
 
-func checkRow(check health.Check, byDefault string) string {
-	group, kind := check.GroupKind.Split()
-	// "core" alone would read as a group's name, and no key may use that.
-	group = cmp.Or(group, "(core)")
-	return strings.Join([]string{kind, group, byDefault, summaries[check.GroupKind]}, "\t")
+func checkRows(checks []health.Check, byDefault string) (rows string) {
+	for _, check := range checks {
+		group, kind := check.GroupKind.Split()
+		// "core" alone would read as a group's name, and no key may use that.
+		rows += strings.Join([]string{kind, cmp.Or(group, "(core)"), byDefault, summaries[check.GroupKind]}, "\t") + "\n"
+	}
+	return rows
 }

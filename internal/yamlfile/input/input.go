@@ -210,3 +210,8 @@ func (v visit) addFile() {
 func (v visit) note(format string, args ...any) {
 	v.found.Notes = append(v.found.Notes, "skipped "+fmt.Sprintf(format, args...))
 }
+
+// IsTestFile reports whether a file lists fixtures, and what is expected of each.
+func IsTestFile(name string) bool {
+	return slices.Contains([]string{"health_test.yaml", "health_test.yml", "ignore_test.yaml", "ignore_test.yml"}, filepath.Base(name))
+}
