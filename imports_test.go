@@ -38,8 +38,8 @@ func within(name string, folders ...string) bool {
 	return slices.ContainsFunc(folders, func(folder string) bool { return strings.HasPrefix(name+"/", folder+"/") })
 }
 
-// layers go from the bottom up. A package belongs to the last one that it is within, and
-// imports only from that one and from those before it.
+// layers go from the bottom up. A package belongs to the last one that it is within, so a
+// subfolder may be above its parent. It imports only from that layer and from those before it.
 var layers = []string{
 	"internal/machine", "internal/suggest", "internal/yamlfile",
 	"health", "internal/kube", "health/celrules",

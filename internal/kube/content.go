@@ -25,7 +25,7 @@ func ContentOf(root *yamlfile.Node) (Content, error) {
 	}
 	// Flux's checks are a list of entries that have an apiVersion and a kind too, beside their expressions.
 	isManifest := func(item *yamlfile.Node) bool { return isObject(item) && !item.Get("current").Exists() }
-	if root.IsList() && !slices.ContainsFunc(root.Items(), isManifest) {
+	if len(root.Items()) > 0 && !slices.ContainsFunc(root.Items(), isManifest) {
 		return Content{Others: []*yamlfile.Node{root}}, nil
 	}
 	if err := c.add(root); err != nil {
@@ -57,7 +57,8 @@ func isObject(node *yamlfile.Node) bool {
 	return node.Get("apiVersion").Text() != "" && node.Get("kind").Text() != ""
 }
 
-// maxItems is as many real objects as the limit on values has room for. Empty ones cost as much.
+// maxItems is about as many real objects as the limit on values has room for. Without it, a
+// List of empty items would pass that limit and take far more memory.
 const maxItems = 50_000
 
 func (c *Content) add(node *yamlfile.Node) error {
@@ -82,7 +83,7 @@ func (c *Content) add(node *yamlfile.Node) error {
 	return nil
 }
 
-// itemsOf follows Argo CD, which takes any object with items for a List.
+// itemsOf takes a node for a List if its kind says so or, as Argo CD does, if it has objects under items.
 func itemsOf(node *yamlfile.Node) (items []*yamlfile.Node, isList bool) {
 	if node.IsList() {
 		return node.Items(), true

@@ -50,7 +50,7 @@ func (f *File) IsLeftOut() bool { return f.Use == Unlisted || f.Use == Marked }
 // WhyLeftOut words [File.IsLeftOut] for the user.
 func (f *File) WhyLeftOut() string {
 	if f.Use == Marked {
-		return "left out " + f.Name + ", since it is marked " + skipMarker + "; pipe the file in to include it"
+		return "left out any objects in " + f.Name + ", since it is marked " + skipMarker + "; pipe the file in to include it"
 	}
 	return "left out " + f.Name + ", since its folder's kustomization does not list it; name the file to include it"
 }

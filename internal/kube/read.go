@@ -132,21 +132,25 @@ func Map[T any](files []*File, f func(Object) T) iter.Seq[Outcome[T]] {
 		var matters bool
 		var held []error
 		for piece := range Read(files, mapObjects) {
-			outcome := piece.Value
+			file, outcome := piece.File, piece.Value
 			switch {
-			case piece.File.Use == Marked && piece.IsEnd:
-				outcome.Note = piece.File.WhyLeftOut()
-			case piece.File.Use == Marked, piece.IsEnd && !piece.File.IsFound:
+			case file.Use == Marked && piece.IsEnd:
+				outcome.Note = file.WhyLeftOut()
+			case file.Use == Marked, piece.IsEnd && !file.IsFound:
 				matters = false
 				continue
 			case piece.IsEnd && matters:
-				outcome.Err, matters, held = errors.Join(held...), false, nil
+				outcome.Err = errors.Join(held...)
+				matters, held = false, nil
 			case piece.IsEnd:
-				skipped, held = append(skipped, piece.File.Name), nil
+				skipped = append(skipped, file.Name)
+				held = nil
 			case piece.Err != nil || len(outcome.Results) > 0 || outcome.isList:
-				matters, outcome.Err = true, cmp.Or(piece.Err, outcome.Err)
-			case piece.File.IsFound && outcome.Err != nil:
-				held, outcome.Err = append(held, outcome.Err), nil
+				outcome.Err = cmp.Or(piece.Err, outcome.Err)
+				matters = true
+			case file.IsFound && outcome.Err != nil:
+				held = append(held, outcome.Err)
+				outcome.Err = nil
 			}
 			if !yield(outcome) {
 				return

@@ -10,22 +10,29 @@ import (
 	"github.com/hookhealth/hookhealth/internal/yamlfile/input"
 )
 
+// filler stands for a character of a placeholder. It is a letter to YAML, and in no real file.
+const filler = "\ue000"
+
 var (
 	// placeholder matches those of Helm, Jinja, ERB, Terraform and envsubst, and the usual ones of sed.
-	placeholder = regexp.MustCompile(`\{\{-?\s*[.$A-Za-z/].*?\}\}|\{%.*?%\}|<%.*?%>|[$%]\{[^}\n]*\}|@[A-Z_]+@|%[A-Z_]{3,}%`)
+	placeholder = regexp.MustCompile(`\{\{-?\s*[.$A-Za-z/].*?\}\}|\{\{-?\s[^{}]*\}\}|\{%.*?%\}|<%.*?%>|[$%]\{[^}\n]*\}|@[A-Z_]+@|%[A-Z_]{3,}%`)
 	// directive matches those that start a line, and so may stand for any number of lines.
-	directive = regexp.MustCompile(`(?ms)^[ \t]*(\{\{.*?\}\}|\{%.*?%\}|\{#.*?#\}|<%.*?%>|%\{.*?\}|\$[{A-Za-z_][^\n]*)`)
+	directive  = regexp.MustCompile(`(?ms)^[ \t]*(\{\{.*?\}\}|\{%.*?%\}|\{#.*?#\}|<%.*?%>|%\{.*?\}|\$[{A-Za-z_][^\n]*)`)
+	notSpace   = regexp.MustCompile(`\S`)
+	onlyFiller = regexp.MustCompile(`(?m)^[ \t` + filler + `]+$`)
 )
 
 // TemplateFault tells a template from a manifest that has "{{" in a string. It returns nil if the
 // file's fault lies in its placeholders, and otherwise that fault as it shows without them.
 func (f *File) TemplateFault(fault *yamlfile.Error) *yamlfile.Error {
+	// White space stays, so that a string with a placeholder in it is still the same lines of a string.
+	fill := func(text string) string { return notSpace.ReplaceAllString(text, filler) }
 	text := f.Text()
-	filled := directive.ReplaceAllStringFunc(text, func(lines string) string { return strings.Repeat("\n", strings.Count(lines, "\n")) })
-	filled = placeholder.ReplaceAllString(filled, "x")
+	filled := placeholder.ReplaceAllStringFunc(directive.ReplaceAllStringFunc(text, fill), fill)
 	if filled == text {
 		return fault
 	}
+	filled = onlyFiller.ReplaceAllString(filled, "")
 	for piece := range Read(Stream(f.Name, strings.NewReader(filled)).Files, func(Document) bool { return true }) {
 		if left, ok := errors.AsType[*yamlfile.Error](piece.Err); ok {
 			if left.Pos.Line == fault.Pos.Line && left.Problem == fault.Problem {

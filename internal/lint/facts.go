@@ -72,8 +72,7 @@ func (o Options) Read(doc kube.Document) (Facts, error) {
 	ctx := rule.NewContext(o.Cluster, doc)
 	if rulefile.Recognize(doc.Root) {
 		check := rulefile.Read(ctx, doc.Text, doc.Root)
-		r.findings, r.checks, r.pending = rulefile.Check(check), []rulefile.Summary{check.Summary()}, [][]pendingCheck{{check.CheckSchemas}}
-		return r.Facts, nil
+		return Facts{findings: rulefile.Check(check), checks: []rulefile.Summary{check.Summary()}, pending: [][]pendingCheck{{check.CheckSchemas}}}, nil
 	}
 	r.fluxKinds = rulefile.FluxKinds(ctx.File, doc.Text, doc.Root)
 	for _, object := range doc.Objects {

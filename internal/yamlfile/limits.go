@@ -17,6 +17,8 @@ const (
 	// MaxValues counts fields and list items, with aliases expanded.
 	MaxValues = 500_000
 	maxDepth  = 500
+	// A text of this size is quick to parse whatever it holds, and has room for a full ConfigMap.
+	smallSize = 1100 << 10
 )
 
 // A LimitError is about input that may be valid, and is too large to read.
@@ -105,6 +107,8 @@ func (m *measure) of(n *yaml.Node, depth int) (extent, error) {
 		}
 		total = extent{total.values + inner.values, total.size + inner.size, max(total.depth, inner.depth+1)}
 		switch {
+		case total.values > MaxValues && m.anchors == nil:
+			return total, m.doc.Pos().tooMany("the document")
 		case total.values > MaxValues:
 			return total, m.doc.nodePos(child).PastLimit("", "aliases expand to more than the limit of %d values", MaxValues)
 		case total.size > maxSize:

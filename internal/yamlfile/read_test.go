@@ -130,6 +130,11 @@ func TestWhatIsPastALimitIsRefused(t *testing.T) {
 	}
 }
 
+func TestPunctuationInAConfigMapIsNotCounted(t *testing.T) {
+	_, err := Parse("f.yaml", []byte("data:\n  zeros.csv: |\n    "+strings.Repeat("0,", 1<<19)))
+	require.NoError(t, err)
+}
+
 func TestJSONIsReadAsYAMLsParserReadsIt(t *testing.T) {
 	var flatten func(n *yaml.Node) []string
 	flatten = func(n *yaml.Node) []string {

@@ -71,6 +71,9 @@ func guard(part reflect.Value) {
 		step, _ = gojq.Parse(fmt.Sprintf("(%s) as $_times | ((%s) | _repeats($_times)) * $_times", q.Right, q.Left))
 	case q.Op >= gojq.OpAssign:
 		step, _ = gojq.Parse(fmt.Sprintf("(path(%s) | _reaches | empty), (%[1]s) %s (%s)", q.Left, q.Op, q.Right))
+	case t != nil && t.Func != nil && (t.Func.Name == "select" || t.Func.Name[0] == '$'):
+		// These build nothing, and to measure a variable for each item of a list would be slow.
+		return
 	case q.Op != gojq.OpAdd && (t == nil || t.Func == nil && t.Array == nil && t.Object == nil && t.Str == nil && t.Format == ""):
 		return
 	}

@@ -23,14 +23,15 @@ var (
 	healthRule    = regexp.MustCompile(`(?ms)^rules:.*\bwhen:.*\bstatus: *["']?(Healthy|Progressing|Degraded)\b`)
 )
 
-func looksLikeRuleFile(text string) bool {
-	return kube.HasField(text, "kind") && healthRule.MatchString(text) && !kube.HasField(text, "apiVersion")
+// Matters reports whether the text of a file that cannot be read has anything for lint in it.
+func Matters(file *kube.File, text string) bool {
+	isManifest := kube.LooksLikeObject(text) || hook.MatchString(text)
+	isRuleFile := kube.HasField(text, "kind") && healthRule.MatchString(text) && !kube.HasField(text, "apiVersion")
+	return customization.MatchString(text) || isRuleFile || (isManifest && !file.IsLeftOut())
 }
 
 func checkInvalidYAML(file UnreadableFile) []rule.Problem {
-	isManifest := kube.LooksLikeObject(file.Text) || hook.MatchString(file.Text)
-	matters := customization.MatchString(file.Text) || looksLikeRuleFile(file.Text) || (isManifest && !file.IsLeftOut())
-	if !matters {
+	if !Matters(file.File, file.Text) {
 		return nil
 	}
 	pos := file.Fault.Pos

@@ -50,7 +50,7 @@ func CheckDeadlocks(app Application) []finding.Finding {
 	return deadlock.Check(app.graph())
 }
 
-// An Application is the objects of one folder.
+// An Application is the objects that are synced together.
 type Application struct {
 	// Cluster has every argocd-cm of the input in its Config, in whichever folder.
 	rule.Cluster

@@ -5,7 +5,7 @@ package memory
 import (
 	"errors"
 	"fmt"
-	"math"
+	"os"
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
@@ -85,7 +85,7 @@ func Limit(stop func(error)) {
 	// The collector works to stay under the first, and the rest is room for it to lag.
 	const soft, hard = 680 << 20, 880 << 20
 	limit := uint64(hard)
-	if given := debug.SetMemoryLimit(-1); given == math.MaxInt64 {
+	if given := debug.SetMemoryLimit(-1); os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(soft)
 	} else {
 		limit = max(limit, uint64(given)+uint64(given)/4)

@@ -68,11 +68,13 @@ func (c *checker) step(name, failure, diffs string, command func(Run) error) {
 	case err == nil:
 		step.Verdict, step.Reason = report.Passed, ""
 	case !errors.Is(err, ErrFindings):
-		step.Reason, step.Details, c.worst = "it could not run; see above", c.notes.String(), errReported
+		step.Reason, step.Details = "it could not run; see above", c.notes.String()
+		c.worst = errReported
 	case diffs != "":
 		step.File, step.Details = diffs, c.notes.String()+diff.String()
 	}
-	c.steps, c.worst = append(c.steps, step), cmp.Or(c.worst, err)
+	c.steps = append(c.steps, step)
+	c.worst = cmp.Or(c.worst, err)
 }
 
 // Write drops a note that has been said, since the steps read the same files and meet the

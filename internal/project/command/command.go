@@ -1,5 +1,6 @@
 // Package command does what each command is asked: it reads the input, calls the packages
-// that do the work, and has package report print the result. It knows no flags.
+// that do the work, and has package report print the result. It parses no flags, and
+// names one only in advice to the user.
 //
 // Each command is a method of [Run]. [Run.Plan] is the shortest way through all the layers.
 package command

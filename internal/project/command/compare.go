@@ -137,7 +137,8 @@ func (r Run) comparer(base Run, before, after checks) (c eval.Comparer, err erro
 		return c, err
 	}
 	c.Before, err = r.evaluator(baseArgo, before)
-	c.Before.Now, c.Before.SourceFix, c.After.SourceFix = c.After.Now, baseFix, fix
+	c.Before.Now = c.After.Now
+	c.Before.SourceFix, c.After.SourceFix = baseFix, fix
 	return c, err
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/hookhealth/hookhealth/internal/kube"
 	"github.com/hookhealth/hookhealth/internal/kube/finding"
 	"github.com/hookhealth/hookhealth/internal/lint"
+	"github.com/hookhealth/hookhealth/internal/lint/keys"
 	"github.com/hookhealth/hookhealth/internal/plan/order"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 	"github.com/hookhealth/hookhealth/internal/yamlfile/input"
@@ -35,7 +36,8 @@ type kept struct {
 
 func (k *kept) add(other kept) {
 	k.documents += other.documents
-	k.objects, k.hasObjects = append(k.objects, other.objects...), k.hasObjects || other.hasObjects
+	k.objects = append(k.objects, other.objects...)
+	k.hasObjects = k.hasObjects || other.hasObjects
 	k.facts.Add(other.facts)
 	k.onOldest.Add(other.onOldest)
 	k.err = cmp.Or(k.err, other.err)
@@ -82,8 +84,10 @@ func (r Run) readManifests(paths []kube.Path, options lint.Options) *manifests {
 
 func (in *manifests) keep(doc kube.Document) kept {
 	k := kept{documents: 1, hasObjects: len(doc.Objects) > 0}
-	for i := 0; in.options.Application != nil && doc.File.Use != kube.Patch && i < len(doc.Objects); i++ {
-		k.objects = append(k.objects, order.Describe(in.options.Version, doc.Objects[i]))
+	if in.options.Application != nil && doc.File.Use != kube.Patch {
+		for _, object := range doc.Objects {
+			k.objects = append(k.objects, order.Describe(in.options.Version, object))
+		}
 	}
 	k.facts, k.err = in.options.Read(doc)
 	if in.options.Version.IsAssumed() {
@@ -102,15 +106,16 @@ func (in *manifests) addFile(file *kube.File, k kept) error {
 	}
 	// The faults of an argocd-cm hold however it reaches the cluster.
 	hasConfig := k.facts.Config() != nil
+	if file.Use == kube.Marked {
+		in.leftOut = append(in.leftOut, file)
+	}
 	switch {
 	case k.documents == 0 && file.Name == input.StdinName:
 		// This must not pass: it is what a failed command before a pipe leaves.
 		return errors.New("standard input is empty")
-	case file.Use == kube.Marked && k.facts.IsEmpty():
-		in.leftOut = append(in.leftOut, file)
-		in.Skipped++
 	case file.Use == kube.Unlisted && file.IsFound && k.hasObjects && !hasConfig:
-		in.leftOut, in.Unlisted = append(in.leftOut, file), append(in.Unlisted, file.Name)
+		in.leftOut = append(in.leftOut, file)
+		in.Unlisted = append(in.Unlisted, file.Name)
 		return nil
 	case k.facts.IsEmpty():
 		in.Skipped++
@@ -128,12 +133,18 @@ func (in *manifests) addFile(file *kube.File, k kept) error {
 // readFault passes over bad YAML that the user did not name, or that Argo CD skips, unless a rule objects to it.
 func (in *manifests) readFault(file *kube.File, err error) (lint.Facts, error) {
 	fault, isInYAML := errors.AsType[*yamlfile.Error](err)
-	_, isPastLimit := errors.AsType[yamlfile.LimitError](err)
 	text := file.Text()
 	// What is left of one Application would give a plan that misleads.
 	isOfApplication := in.options.Application != nil && !file.IsLeftOut() && kube.LooksLikeObject(text)
-	if !file.IsFound && file.Use != kube.Marked || !isInYAML || isPastLimit || isOfApplication {
+	if !file.IsFound && file.Use != kube.Marked || !isInYAML || isOfApplication {
 		return lint.Facts{}, err
+	}
+	// Data that only shares the folder may be too large. Without the text, there is no telling.
+	if _, isPastLimit := errors.AsType[yamlfile.LimitError](err); isPastLimit {
+		if text == "" || keys.Matters(file, text) {
+			return lint.Facts{}, err
+		}
+		return lint.Facts{}, nil
 	}
 	if fault = file.TemplateFault(fault); fault == nil {
 		return lint.Facts{}, nil
