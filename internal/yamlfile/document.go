@@ -34,7 +34,7 @@ func (d *Document) parseYAML() (*yaml.Node, error) {
 		problem := fmt.Sprintf("byte 0x%02x is not text", d.text[at])
 		return nil, d.pos(at).Fault(problem, "save the file as UTF-8, or as UTF-16 with a byte order mark")
 	}
-	if len(d.text) > smallSize && countMarks(d.text) > MaxValues {
+	if len(d.text) > MaxValues && !mayBeConfigMap(d.text) && countMarks(d.text) > MaxValues {
 		return nil, d.Pos().tooMany("the document")
 	}
 	// A mark at the end is that of the next document; see [Split].

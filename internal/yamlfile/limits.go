@@ -17,8 +17,6 @@ const (
 	// MaxValues counts fields and list items, with aliases expanded.
 	MaxValues = 500_000
 	maxDepth  = 500
-	// A text of this size is quick to parse whatever it holds, and has room for a full ConfigMap.
-	smallSize = 1100 << 10
 )
 
 // A LimitError is about input that may be valid, and is too large to read.
@@ -54,6 +52,10 @@ func countMarks(text string) int {
 	}
 	return count
 }
+
+// mayBeConfigMap reports whether a text's marks may be in a block of text, such as a table of
+// figures, and it is small enough to be parsed quickly if they are not.
+func mayBeConfigMap(text string) bool { return len(text) < 1100<<10 && strings.Contains(text, ": |") }
 
 // Cost says how much of [MaxValues] a parse of the document may take.
 func (d *Document) Cost() int {

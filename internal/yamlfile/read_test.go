@@ -118,6 +118,7 @@ func TestWhatIsPastALimitIsRefused(t *testing.T) {
 	for want, text := range map[string]string{
 		"f.yaml:1:1: the document has more than the limit of 500000 values": "a: [" + strings.Repeat("1,", MaxValues) + "]",
 		"f.yaml:1:1: the document has more than the limit of 500000":        `{"a": [` + strings.Repeat("1,", MaxValues) + "1]}",
+		"the document has more than the limit of 500000":                    "b: |\na: [" + strings.Repeat("1,", MaxValues) + "]",
 		"the file has more than the limit of 500000 values":                 strings.Repeat("---\n", MaxValues+1),
 		"aliases expand to more than the limit of 16 MiB":                   "a: &a " + megabyte + "\nb: [" + strings.Repeat("*a,", 16) + "]",
 	} {
