@@ -176,7 +176,7 @@ func TestAFileThatIsPastALimitIsNotTakenForUnrelated(t *testing.T) {
 func TestDataWithTooManyValuesIsRefusedOnlyIfItMayMatter(t *testing.T) {
 	folder := t.TempDir()
 	require.NoError(t, os.WriteFile(filepath.Join(folder, "a.yaml"), []byte("{apiVersion: v1, kind: Secret, metadata: {name: a}}"), 0o600))
-	for head, want := range map[string]int{`{`: 0, `{"apiVersion": "v1", "kind": "ConfigMap", `: 2} {
+	for head, want := range map[string]int{`{`: 0, `{"apiVersion": "v1", "kind": "ConfigMap",`: 2} {
 		text := head + `"points": [` + strings.Repeat("0,", 600_000) + "0]}"
 		require.NoError(t, os.WriteFile(filepath.Join(folder, "data.json"), []byte(text), 0o600))
 		for _, command := range []string{"lint", "plan"} {

@@ -72,7 +72,8 @@ func (o Options) Read(doc kube.Document) (Facts, error) {
 	ctx := rule.NewContext(o.Cluster, doc)
 	if rulefile.Recognize(doc.Root) {
 		check := rulefile.Read(ctx, doc.Text, doc.Root)
-		return Facts{findings: rulefile.Check(check), checks: []rulefile.Summary{check.Summary()}, pending: [][]pendingCheck{{check.CheckSchemas}}}, nil
+		pending := [][]pendingCheck{{check.CheckSchemas}}
+		return Facts{findings: rulefile.Check(check), checks: []rulefile.Summary{check.Summary()}, pending: pending}, nil
 	}
 	r.fluxKinds = rulefile.FluxKinds(ctx.File, doc.Text, doc.Root)
 	for _, object := range doc.Objects {

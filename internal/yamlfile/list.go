@@ -47,7 +47,10 @@ func jsonLayouts(indent string) []layout {
 		head := `^\{[\r\n]+` + indent + fields + `"items": \[\s*$`
 		return layout{head: regexp.MustCompile(head), marker: indent + indent + "{", indent: indent + indent, separator: ",", tail: tail}
 	}
-	return []layout{with(`"apiVersion": "v1",\s+`, `], "kind": "List"}`), with(`(?:"(?:apiVersion": "[\w./-]+|kind": "\w*List)",\s+){2}`, "]}")}
+	return []layout{
+		with(`"apiVersion": "v1",\s+`, `], "kind": "List"}`),
+		with(`(?:"(?:apiVersion": "[\w./-]+|kind": "\w*List)",\s+){2}`, "]}"),
+	}
 }
 
 // A listCutter follows the lines of one document, in case it is a List.
