@@ -12,11 +12,9 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/hookhealth/hookhealth/e2e/internal/cluster"
-	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/kube/finding"
 	"github.com/hookhealth/hookhealth/internal/lint"
 	"github.com/hookhealth/hookhealth/internal/lint/linttest"
-	"github.com/hookhealth/hookhealth/internal/lint/rule"
 )
 
 // hookThatNeeds returns an ordinary object named app, and a Helm hook whose Pod has the given fields.
@@ -81,7 +79,7 @@ func deadlocks() map[string]scenario {
 }
 
 func lintFor(t *testing.T, argo *cluster.ArgoCD, manifests string) []finding.Finding {
-	return linttest.Findings(t, lint.Options{Cluster: rule.Cluster{Instance: argocd.Instance{Version: argo.Version}}}, "all.yaml", manifests)
+	return linttest.Findings(t, lint.Options{Version: argo.Version}, "all.yaml", manifests)
 }
 
 func podIsRefused(t *testing.T, argo *cluster.ArgoCD, app *cluster.App) bool {

@@ -15,11 +15,9 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/yaml"
 
-	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/kube/finding"
 	"github.com/hookhealth/hookhealth/internal/lint"
 	"github.com/hookhealth/hookhealth/internal/lint/linttest"
-	"github.com/hookhealth/hookhealth/internal/lint/rule"
 )
 
 // In both objects, each field that an entry below is meant for says "drift".
@@ -90,7 +88,7 @@ func lintEntry(t *testing.T, entry v1alpha1.ResourceIgnoreDifferences) []finding
 	text, err := json.Marshal(entry)
 	require.NoError(t, err)
 	const application = "apiVersion: argoproj.io/v1alpha1\nkind: Application\nspec: {ignoreDifferences: [%s]}"
-	return linttest.Findings(t, lint.Options{Cluster: rule.Cluster{Instance: argocd.Instance{Version: linked}}}, "app.yaml", fmt.Sprintf(application, text))
+	return linttest.Findings(t, lint.Options{Version: linked}, "app.yaml", fmt.Sprintf(application, text))
 }
 
 var groupAndKindAdvice = regexp.MustCompile(`^write group: "(.*)" and kind: "?([^"]+)"?$`)

@@ -9,12 +9,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/argocd/argocdcm"
 	"github.com/hookhealth/hookhealth/internal/kube/finding"
 	"github.com/hookhealth/hookhealth/internal/lint"
 	"github.com/hookhealth/hookhealth/internal/lint/linttest"
-	"github.com/hookhealth/hookhealth/internal/lint/rule"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
@@ -55,7 +53,7 @@ func TestLintAcceptsArgoCDsOwnDeletionMessages(t *testing.T) {
 		linted[f.script] = true
 		config := configWith(t, "example.com/Queue", f.script)
 		// Some do crash, which another test confirms in Argo CD's VM.
-		findings := linttest.Findings(t, lint.Options{Cluster: rule.Cluster{Instance: argocd.Instance{Version: linked}}, Disabled: []string{"crashes-without-field"}}, "cm.yaml", string(config))
+		findings := linttest.Findings(t, lint.Options{Version: linked, Disabled: []string{"crashes-without-field"}}, "cm.yaml", string(config))
 		assert.False(t, finding.Report{Findings: findings}.Fails(), "%s: %v", f.path, findings)
 	}
 	t.Logf("%d scripts", len(linted))

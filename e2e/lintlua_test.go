@@ -9,11 +9,9 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/yaml"
 
-	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/kube/finding"
 	"github.com/hookhealth/hookhealth/internal/lint"
 	"github.com/hookhealth/hookhealth/internal/lint/linttest"
-	"github.com/hookhealth/hookhealth/internal/lint/rule"
 )
 
 func TestLintFailsJustTheActionsThatArgoCDCannotRun(t *testing.T) {
@@ -50,7 +48,7 @@ func TestLintFailsJustTheActionsThatArgoCDCannotRun(t *testing.T) {
 
 		config, err := yaml.Marshal(map[string]any{"kind": "ConfigMap", "data": data})
 		require.NoError(t, err)
-		findings := linttest.Findings(t, lint.Options{Cluster: rule.Cluster{Instance: argocd.Instance{Version: linked}}}, "cm.yaml", string(config))
+		findings := linttest.Findings(t, lint.Options{Version: linked}, "cm.yaml", string(config))
 		assert.Equal(t, c.runs, !finding.Report{Findings: findings}.Fails(), "%s: %v", c.source, findings)
 	}
 }

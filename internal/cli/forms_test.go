@@ -72,7 +72,7 @@ func (s saver) sound() string {
 	list := map[string]any{"apiVersion": "v1", "kind": "List", "items": s.jobs(true)}
 	asJSON := s.IntN(2) == 0
 	text := s.pick(
-		strings.Join(s.each(asJSON), s.pick("---\n", "--- # next\n", "...\n---\n", "---\n---\n", "---\n\ufeff")),
+		strings.Join(s.each(asJSON), s.pick("---\n", "--- # next\n", "...\n---\n", "---\n---\n", "---\n\ufeff", "--- # next\n\ufeff")),
 		s.encode(list, asJSON),
 		s.encode(s.jobs(true), asJSON),
 		s.encode(map[string]any{"apiVersion": "v1", "kind": "List", "items": []any{list}}, asJSON),
@@ -104,6 +104,9 @@ func (s saver) damaged() string {
 		slip("  name:", "    argocd.argoproj.io/hook: Skip\n  name:"),
 		slip("  name:", "  note: '{{ .name }}'\n name:"),
 		slip("kind: Job\n", ""),
+		strings.NewReplacer("/hook: ", "/hook:", "-policy: ", "-policy:").Replace(whole),
+		strings.ReplaceAll(whole, "    argocd.argoproj.io/", "  - argocd.argoproj.io/"),
+		strings.Join(strings.Split(whole, ""), "\x00")+"\x00",
 		s.encode(map[string]any{"apiVersion": "v1", "kind": "List", "items": s.jobs(false)}, false),
 		s.encode(map[string]any{"apiVersion": "v1", "kind": "List", "Items": s.jobs(true)}, false),
 		s.encode(map[string]any{"apiVersion": "v1", "items": s.jobs(true)}, false),

@@ -2,6 +2,7 @@ package kube
 
 import (
 	"cmp"
+	"fmt"
 	"reflect"
 	"regexp"
 	"slices"
@@ -121,7 +122,8 @@ func checkNothingIsLost(node *yamlfile.Node) error {
 		case node.Parent() != nil:
 			return repeats[i].Fault()
 		case key == "kind":
-			return repeats[i].Pos().Fault("a second kind in one document", "put --- between objects")
+			fix := fmt.Sprintf("put --- between objects, before line %d", repeats[0].Pos().Line)
+			return repeats[i].Pos().Fault("a second kind in one document", fix)
 		default:
 			return repeats[i].Pos().Fault("a second list of items in one document", "put --- between Lists")
 		}
@@ -129,8 +131,11 @@ func checkNothingIsLost(node *yamlfile.Node) error {
 	if !node.GetFold("kind").Exists() {
 		return nil
 	}
-	metadata := node.Get("metadata")
-	for _, r := range slices.Concat(repeats, metadata.Repeats(strings.Clone), metadata.Get("annotations").Repeats(strings.Clone)) {
+	metadata, annotations := node.Get("metadata"), node.Get("metadata", "annotations")
+	if !annotations.IsMap() && syncAnnotation.MatchString(fmt.Sprint(annotations.Decode())) {
+		return annotations.Pos().Fault("annotations is not a mapping", "write each as name: value, with a space and no dash")
+	}
+	for _, r := range slices.Concat(repeats, metadata.Repeats(strings.Clone), annotations.Repeats(strings.Clone)) {
 		matters := r.Parent() == node || r.Key() == "annotations" || syncAnnotation.MatchString(r.Key())
 		if matters && !r.Hidden.IsNull() && !reflect.DeepEqual(r.Hidden.Decode(), r.Decode()) {
 			return r.Fault()
@@ -139,7 +144,7 @@ func checkNothingIsLost(node *yamlfile.Node) error {
 	return cmp.Or(checkCase(node, "apiVersion", "kind", "metadata", "items"), checkCase(metadata, "annotations"))
 }
 
-var syncAnnotation = regexp.MustCompile(`^(argocd\.argoproj\.io|helm\.sh)/`)
+var syncAnnotation = regexp.MustCompile(`(^|[ \[])(argocd\.argoproj\.io|helm\.sh)/`)
 
 func checkCase(mapping *yamlfile.Node, keys ...string) error {
 	for _, field := range mapping.Fields() {

@@ -35,7 +35,8 @@ func (d *Document) parseYAML() (*yaml.Node, error) {
 		return nil, d.pos(at).Fault(problem, "save the file as UTF-8, or as UTF-16 with a byte order mark")
 	}
 	if len(d.text) > MaxValues && !mayBeConfigMap(d.text) && countMarks(d.text) > MaxValues {
-		return nil, d.Pos().tooMany("the document")
+		const problem = "the document has more than the limit of %d values, as counted by its punctuation"
+		return nil, d.Pos().PastLimit("split it", problem, MaxValues)
 	}
 	// A mark at the end is that of the next document; see [Split].
 	text := strings.TrimSuffix(d.text, byteOrderMark)
@@ -113,7 +114,7 @@ const noBreakSpace = "there is a no-break space (U+00A0) here, where YAML needs 
 
 var (
 	jsonStart      = regexp.MustCompile(`^\{\s*"apiVersion"`)
-	unquotedAction = regexp.MustCompile(`(?m)^[^"'#\n]*\{\{`)
+	unquotedAction = regexp.MustCompile(`(?m)^[^"'#\n]*\{\{|"\{\{[^}\n\\"]*"[^}\n]*\}\}`)
 	slashComment   = regexp.MustCompile(`(?m)^\s*//`)
 )
 

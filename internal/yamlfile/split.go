@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"iter"
+	"regexp"
 	"strings"
 )
 
@@ -68,7 +69,7 @@ type chunk struct {
 	first, last byte
 	// ended is set after YAML's "..." marker.
 	ended bool
-	// These say whether the last line was a bare "---", or a comment.
+	// These say whether the last line was a "---" with no content, or a comment.
 	afterMarker, afterComment bool
 
 	list listCutter
@@ -85,7 +86,8 @@ func (c *chunk) add(line []byte) {
 	c.text.Write(line)
 	c.ended = isMarker(line, "...")
 	content := bytes.TrimSpace(line)
-	c.afterMarker, c.afterComment = string(content) == "---" && line[0] == '-', bytes.HasPrefix(content, []byte("#"))
+	c.afterMarker = isMarker(line, "---") && bareMarker.Match(content)
+	c.afterComment = bytes.HasPrefix(content, []byte("#"))
 	isDirective := c.first == 0 && bytes.HasPrefix(line, []byte("%"))
 	if len(content) == 0 || c.afterComment || isDirective {
 		return
@@ -99,6 +101,8 @@ func (c *chunk) add(line []byte) {
 func (c *chunk) document(name string) *Document {
 	return &Document{file: name, line: c.line, gap: c.gap, text: c.text.String()}
 }
+
+var bareMarker = regexp.MustCompile(`^---(\s+#.*)?$`)
 
 func isMarker(line []byte, marker string) bool {
 	rest, found := bytes.CutPrefix(line, []byte(marker))

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/kube"
@@ -133,7 +134,8 @@ func (in *manifests) addFile(file *kube.File, k kept) error {
 // readFault passes over bad YAML that the user did not name, or that Argo CD skips, unless a rule objects to it.
 func (in *manifests) readFault(file *kube.File, err error) (lint.Facts, error) {
 	fault, isInYAML := errors.AsType[*yamlfile.Error](err)
-	text := file.Text()
+	// Zeros would hide the words of UTF-16 that has no byte order mark.
+	text := strings.ReplaceAll(file.Text(), "\x00", "")
 	// What is left of one Application would give a plan that misleads.
 	isOfApplication := in.options.Application != nil && !file.IsLeftOut() && kube.LooksLikeObject(text)
 	if !file.IsFound && file.Use != kube.Marked || !isInYAML || isOfApplication {
