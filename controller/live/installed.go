@@ -15,6 +15,7 @@ import (
 
 	"github.com/hookhealth/hookhealth/controller/admission"
 	"github.com/hookhealth/hookhealth/controller/suffix"
+	"github.com/hookhealth/hookhealth/internal/kube"
 )
 
 // LastRenewal returns when a controller last renewed hookhealth's lease in a namespace, or
@@ -26,10 +27,8 @@ func (c Client) LastRenewal(ctx context.Context, namespace string) (time.Time, e
 	}
 	var last time.Time
 	for _, lease := range list.Items {
-		holder, _, _ := unstructured.NestedString(lease.Object, "spec", "holderIdentity")
-		renewTime, _, _ := unstructured.NestedString(lease.Object, "spec", "renewTime")
-		renewed, _ := time.Parse(time.RFC3339, renewTime)
-		if holder != "" && renewed.After(last) {
+		spec := kube.Fields(lease.Object).At("spec")
+		if renewed := spec.Time("renewTime"); spec.Text("holderIdentity") != "" && renewed.After(last) {
 			last = renewed
 		}
 	}

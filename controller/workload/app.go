@@ -14,6 +14,7 @@ import (
 
 	"github.com/hookhealth/hookhealth/controller/lifecycle"
 	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/kube"
 )
 
 // An App is the summary of an Application that the controller keeps in its cache.
@@ -50,7 +51,7 @@ func ReadApp(u *unstructured.Unstructured) *App {
 	obj = onlyJobsAndHooks(obj, "status", "operationState", "syncResult", "resources")
 	app, err := argocd.ReadApplication(obj)
 	if err != nil {
-		controller, _, _ := unstructured.NestedString(obj, "status", "controllerNamespace")
+		controller := kube.Fields(obj).Text("status", "controllerNamespace")
 		facts := Doubt("its Application cannot be read: %v", err)
 		return &App{Namespace: u.GetNamespace(), Name: u.GetName(), ControllerNamespace: controller, facts: facts}
 	}

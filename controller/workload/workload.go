@@ -6,13 +6,13 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/hookhealth/hookhealth/controller/lifecycle"
 	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/kube"
 )
 
 // A Workload is all that is kept of a Job or Workflow.
@@ -111,9 +111,9 @@ func (w *Workload) readTrackingID(value, generateName string) {
 }
 
 // checkTTLFields is needed because the Workflow CRD accepts a TTL of any type.
-func (w *Workload) checkTTLFields(object fields) {
+func (w *Workload) checkTTLFields(object kube.Fields) {
 	for _, path := range w.Kind.TTLFields {
-		value := object.get(path...)
+		value := object.Get(path...)
 		_, isWhole := value.(int64)
 		if value != nil && !isWhole {
 			w.Malformed = fmt.Sprintf("%s is not a whole number of seconds", path)
@@ -138,18 +138,18 @@ func trackingLabels(u *unstructured.Unstructured) map[string]string {
 	return labels
 }
 
-func (w *Workload) readJob(job fields) {
-	for _, condition := range job.list("status", "conditions") {
-		if condition.text("status") != "True" {
+func (w *Workload) readJob(job kube.Fields) {
+	for _, condition := range job.List("status", "conditions") {
+		if condition.Text("status") != "True" {
 			continue
 		}
-		switch condition.text("type") {
+		switch condition.Text("type") {
 		case "Complete":
 			w.Outcome = lifecycle.Succeeded
-			w.Finished = condition.time("lastTransitionTime")
+			w.Finished = condition.Time("lastTransitionTime")
 		case "Failed":
 			w.Outcome = lifecycle.Failed
-			w.Finished = condition.time("lastTransitionTime")
+			w.Finished = condition.Time("lastTransitionTime")
 		case "FailureTarget":
 			w.Outcome = max(w.Outcome, lifecycle.Failing)
 		}
@@ -158,8 +158,8 @@ func (w *Workload) readJob(job fields) {
 }
 
 // readWorkflow picks the TTL as Argo Workflows' own garbage collector does.
-func (w *Workload) readWorkflow(workflow fields) {
-	switch workflow.text("status", "phase") {
+func (w *Workload) readWorkflow(workflow kube.Fields) {
+	switch workflow.Text("status", "phase") {
 	case "Succeeded":
 		w.Outcome = lifecycle.Succeeded
 		w.TTL = firstTTL(workflow, afterSuccess, afterCompletion)
@@ -172,46 +172,19 @@ func (w *Workload) readWorkflow(workflow fields) {
 	default:
 		return
 	}
-	w.Finished = workflow.time("status", "finishedAt")
+	w.Finished = workflow.Time("status", "finishedAt")
 
-	completed := workflow.text("metadata", "labels", workflowLabels+"completed") == "true"
-	awaitsArchiving := workflow.text("metadata", "labels", workflowLabels+"workflow-archiving-status") == "Pending"
+	completed := workflow.Text("metadata", "labels", workflowLabels+"completed") == "true"
+	awaitsArchiving := workflow.Text("metadata", "labels", workflowLabels+"workflow-archiving-status") == "Pending"
 	w.Busy = !completed || awaitsArchiving
 }
 
 // firstTTL reads the first of the fields that is set.
-func firstTTL(object fields, paths ...Path) lifecycle.TTL {
+func firstTTL(object kube.Fields, paths ...Path) lifecycle.TTL {
 	for _, path := range paths {
-		if seconds, ok := object.get(path...).(int64); ok {
+		if seconds, ok := object.Get(path...).(int64); ok {
 			return lifecycle.ReadTTL(seconds)
 		}
 	}
 	return lifecycle.TTL{}
-}
-
-// fields reads an unstructured object. What is absent or mistyped reads as zero.
-type fields map[string]any
-
-func (f fields) get(path ...string) any {
-	value, _, _ := unstructured.NestedFieldNoCopy(f, path...)
-	return value
-}
-
-func (f fields) text(path ...string) string {
-	text, _ := f.get(path...).(string)
-	return text
-}
-
-func (f fields) time(path ...string) time.Time {
-	t, _ := time.Parse(time.RFC3339, f.text(path...))
-	return t
-}
-
-func (f fields) list(path ...string) []fields {
-	items, _ := f.get(path...).([]any)
-	list := make([]fields, len(items))
-	for i, item := range items {
-		list[i], _ = item.(map[string]any)
-	}
-	return list
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/google/cel-go/common/types/traits"
 
 	"github.com/hookhealth/hookhealth/health"
+	"github.com/hookhealth/hookhealth/internal/kube"
 )
 
 // A Reference runs a check in cel-go. It is safe for concurrent use.
@@ -140,14 +141,11 @@ func (r run) has(keys []string) bool {
 	return true
 }
 
-func conditionsOf(obj map[string]any) map[string]any {
-	status, _ := obj["status"].(map[string]any)
-	list, _ := status["conditions"].([]any)
+func conditionsOf(obj kube.Fields) map[string]any {
 	conditions := map[string]any{}
-	for _, item := range slices.Backward(list) {
-		condition, _ := item.(map[string]any)
+	for _, condition := range slices.Backward(obj.List("status", "conditions")) {
 		if name, ok := condition["type"].(string); ok {
-			conditions[name] = condition
+			conditions[name] = map[string]any(condition)
 		}
 	}
 	return conditions

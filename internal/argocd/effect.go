@@ -4,7 +4,10 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
 	"github.com/hookhealth/hookhealth/health"
+	"github.com/hookhealth/hookhealth/internal/kube"
 )
 
 // An Effect is what Argo CD does about an object's health.
@@ -78,9 +81,8 @@ func PendingDeletion() health.Result {
 // With [DeletionMessages] the object's script still runs. Its failure, or its
 // status with a deletionMessage, then takes the place of this result.
 func (v Version) TerminatingHealth(obj map[string]any) (health.Result, bool) {
-	metadata, _ := obj["metadata"].(map[string]any)
-	deleted, _ := metadata["deletionTimestamp"].(string)
-	finalizers := finalizersOf(metadata)
+	deleted := kube.Fields(obj).Text("metadata", "deletionTimestamp")
+	finalizers := (&unstructured.Unstructured{Object: obj}).GetFinalizers()
 	exempt := v.Has(HookFinalizers) && slices.Contains(finalizers, HookFinalizer)
 	if deleted == "" || exempt {
 		return health.Result{}, false
@@ -98,15 +100,4 @@ func (v Version) TerminatingHealth(obj map[string]any) (health.Result, bool) {
 func (v Version) SkipsHealthCheck(obj map[string]any) bool {
 	_, isTerminating := v.TerminatingHealth(obj)
 	return isTerminating && !v.Has(DeletionMessages)
-}
-
-func finalizersOf(metadata map[string]any) []string {
-	list, _ := metadata["finalizers"].([]any)
-	var names []string
-	for _, item := range list {
-		if name, ok := item.(string); ok {
-			names = append(names, name)
-		}
-	}
-	return names
 }

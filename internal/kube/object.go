@@ -2,6 +2,7 @@
 // same objects in a file, or refuses it for the same cause.
 //
 // Start with [List], which finds the files that some paths name, and give those to [Read].
+// [Fields] reads an object that is decoded already, as one from a cluster is.
 // The packages below this one know kinds, schemas and which fields are secret.
 package kube
 

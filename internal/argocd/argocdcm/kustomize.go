@@ -91,7 +91,7 @@ func jsonPatch(operations *yamlfile.Node) *Source {
 			// The value is either the whole list or one item of it.
 			for _, item := range append(value.Items(), value) {
 				if item.Get("check").Exists() {
-					s.addTyped(argocd.Health, groupKind(item), item.Get("check"))
+					s.addTyped(argocd.Health, KindOfItem(item), item.Get("check"))
 				}
 			}
 		}

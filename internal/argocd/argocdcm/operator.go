@@ -34,10 +34,10 @@ func operator(root *yamlfile.Node) *Source {
 	s := &Source{Form: Operator, Root: root, keys: spec.Get("extraConfig")}
 	s.setDeadBlob(spec.Get(DeadBlobField))
 	for _, item := range s.healthChecks().Items() {
-		s.addTyped(argocd.Health, groupKind(item), item.Get("check"))
+		s.addTyped(argocd.Health, KindOfItem(item), item.Get("check"))
 	}
 	for _, item := range spec.Get("resourceActions").Items() {
-		s.addTyped(argocd.Actions, groupKind(item), item.Get("action"))
+		s.addTyped(argocd.Actions, KindOfItem(item), item.Get("action"))
 	}
 	all := spec.Get("resourceIgnoreDifferences", "all")
 	// The operator writes no key for all: {}.
@@ -45,7 +45,7 @@ func operator(root *yamlfile.Node) *Source {
 		s.addTyped(argocd.IgnoreDifferences, "all", all)
 	}
 	for _, item := range s.ignoreIdentifiers().Items() {
-		s.addTyped(argocd.IgnoreDifferences, groupKind(item), item.Get("customization"))
+		s.addTyped(argocd.IgnoreDifferences, KindOfItem(item), item.Get("customization"))
 	}
 	s.addKeys(s.keys)
 	return s
@@ -96,7 +96,8 @@ func (s *Source) addTyped(field argocd.Field, gk health.GroupKind, node *yamlfil
 	s.add(Entry{Key: key, Value: value, Node: node, Typed: true})
 }
 
-func groupKind(item *yamlfile.Node) health.GroupKind {
+// KindOfItem returns what the fields group and kind of a list's item say.
+func KindOfItem(item *yamlfile.Node) health.GroupKind {
 	return health.NewGroupKind(item.Get("group").Text(), item.Get("kind").Text())
 }
 

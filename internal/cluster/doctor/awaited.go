@@ -15,6 +15,7 @@ import (
 	"github.com/hookhealth/hookhealth/controller/lifecycle"
 	"github.com/hookhealth/hookhealth/controller/workload"
 	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/kube"
 )
 
 // This file finds why a hook or resource that a sync has applied is not yet done.
@@ -124,10 +125,10 @@ func (e *exam) whyUnfinished(
 
 // isSuspended reports whether a Job or Workflow is waiting to be resumed.
 func isSuspended(u *unstructured.Unstructured) bool {
-	suspended, _, _ := unstructured.NestedBool(u.Object, "spec", "suspend")
-	nodes, _, _ := unstructured.NestedMap(u.Object, "status", "nodes")
-	for _, value := range nodes {
-		node, _ := value.(map[string]any)
+	suspended := kube.Fields(u.Object).Get("spec", "suspend") == true
+	nodes := kube.Fields(u.Object).At("status", "nodes")
+	for name := range nodes {
+		node := nodes.At(name)
 		suspended = suspended || (node["type"] == "Suspend" && node["phase"] == "Running")
 	}
 	return suspended
@@ -155,22 +156,17 @@ func (e *exam) whyUnhealthy(ctx context.Context, key workload.Key, u *unstructur
 
 // whatItSays reads the fields in which most kinds give their state.
 func whatItSays(key workload.Key, u *unstructured.Unstructured) cause {
-	var said []string
-	for _, path := range [][]string{{"status", "phase"}, {"status", "message"}, {"status", "health", "status"}} {
-		if text, _, _ := unstructured.NestedString(u.Object, path...); text != "" {
-			said = append(said, text)
-		}
-	}
-	conditions, _, _ := unstructured.NestedSlice(u.Object, "status", "conditions")
-	for _, value := range conditions {
-		condition, _ := value.(map[string]any)
-		if message, _ := condition["message"].(string); message != "" {
+	status := kube.Fields(u.Object).At("status")
+	said := []string{status.Text("phase"), status.Text("message"), status.Text("health", "status")}
+	said = slices.DeleteFunc(said, func(text string) bool { return text == "" })
+	for _, condition := range status.List("conditions") {
+		if message := condition.Text("message"); message != "" {
 			said = append(said, fmt.Sprintf("%v is %v (%s)", condition["type"], condition["status"], quote(message)))
 		}
 	}
 
 	wait := cause{why: "its status gives no reason", fix: "if that lasts, " + describe(key)}
-	if said != nil {
+	if len(said) > 0 {
 		wait.why = "its status says " + strings.Join(said, ", ")
 	}
 	return wait

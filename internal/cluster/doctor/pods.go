@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/hookhealth/hookhealth/controller/workload"
+	"github.com/hookhealth/hookhealth/internal/kube"
 	"github.com/hookhealth/hookhealth/internal/kube/finding"
 )
 
@@ -146,18 +147,15 @@ func (e *exam) whyNoPod(
 // refusalInStatus reads the kinds that record a refused Pod in their status, and not in an Event of their own.
 func refusalInStatus(u *unstructured.Unstructured) string {
 	var refusals []string
-	conditions, _, _ := unstructured.NestedSlice(u.Object, "status", "conditions")
-	for _, value := range conditions {
-		condition, _ := value.(map[string]any)
+	status := kube.Fields(u.Object).At("status")
+	for _, condition := range status.List("conditions") {
 		if condition["reason"] == "FailedCreate" && condition["status"] == "True" {
 			refusals = append(refusals, fmt.Sprint(condition["message"]))
 		}
 	}
-	nodes, _, _ := unstructured.NestedMap(u.Object, "status", "nodes")
-	for _, value := range nodes {
-		node, _ := value.(map[string]any)
-		message, _ := node["message"].(string)
-		if node["phase"] == "Pending" && strings.Contains(message, "is forbidden") {
+	for name := range status.At("nodes") {
+		message := status.Text("nodes", name, "message")
+		if status.Text("nodes", name, "phase") == "Pending" && strings.Contains(message, "is forbidden") {
 			refusals = append(refusals, message)
 		}
 	}

@@ -19,6 +19,7 @@ import (
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
 
 	"github.com/hookhealth/hookhealth/health"
+	"github.com/hookhealth/hookhealth/internal/kube"
 	"github.com/hookhealth/hookhealth/internal/kube/kinds"
 )
 
@@ -35,18 +36,14 @@ type Definition struct {
 }
 
 // Read returns false for any other object, and for a CRD that names no kind, as a patch may.
-func Read(obj map[string]any) (Definition, bool) {
-	spec, _ := obj["spec"].(map[string]any)
-	names, _ := spec["names"].(map[string]any)
-	group, _ := spec["group"].(string)
-	kind, _ := names["kind"].(string)
+func Read(obj kube.Fields) (Definition, bool) {
+	spec := obj.At("spec")
+	group, kind := spec.Text("group"), spec.Text("names", "kind")
 	if health.GroupKindOf(obj) != v1.GroupName+"/"+Kind || group == "" || kind == "" {
 		return Definition{}, false
 	}
 	d := Definition{GroupKind: health.GroupKind(group + "/" + kind), Version: "v1"}
-	versions, _ := spec["versions"].([]any)
-	for _, item := range versions {
-		version, _ := item.(map[string]any)
+	for _, version := range spec.List("versions") {
 		if name, ok := version["name"].(string); ok && version["storage"] == true {
 			d.Version = name
 		}

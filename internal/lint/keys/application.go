@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookhealth/hookhealth/internal/argocd/argocdcm"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
@@ -83,7 +84,7 @@ func (a *application) addList(list *yamlfile.Node, fields []string) {
 		}
 		name := fmt.Sprintf("the %s of %s", list.Key(), a.name)
 		if item.Get("kind").Text() != "" {
-			name += " for " + string(kindOfItem(item))
+			name += " for " + string(argocdcm.KindOfItem(item))
 		}
 		a.entries = append(a.entries, record{name: name, node: item, fields: fields, isExact: true})
 	}

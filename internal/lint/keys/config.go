@@ -182,13 +182,8 @@ func (c *Config) readRecords() {
 
 	if c.source.Form == argocdcm.Operator {
 		for _, item := range c.source.Root.Get("spec", "resourceHealthChecks").Items() {
-			name := "resourceHealthChecks for " + string(kindOfItem(item))
+			name := "resourceHealthChecks for " + string(argocdcm.KindOfItem(item))
 			c.records = append(c.records, record{name: name, node: item, fields: healthCheckFields, isExact: true})
 		}
 	}
-}
-
-// kindOfItem returns what the fields group and kind of a list's item say.
-func kindOfItem(item *yamlfile.Node) health.GroupKind {
-	return health.NewGroupKind(item.Get("group").Text(), item.Get("kind").Text())
 }

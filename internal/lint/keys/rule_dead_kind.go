@@ -6,6 +6,7 @@ import (
 
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/argocd/argocdcm"
 	"github.com/hookhealth/hookhealth/internal/kube/finding"
 	"github.com/hookhealth/hookhealth/internal/kube/kinds"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
@@ -68,7 +69,7 @@ func checkDeadKindInApplication(app *application) []rule.Problem {
 		if group.Exists() && group.Text() != meantGroup {
 			wrong = group
 		}
-		problem := deadKindProblem(app.At(wrong), e.name, kindOfItem(e.node), verdict)
+		problem := deadKindProblem(app.At(wrong), e.name, argocdcm.KindOfItem(e.node), verdict)
 		problem.Fix = schema.WriteGroupAndKind(meant)
 		problems = append(problems, problem)
 	}

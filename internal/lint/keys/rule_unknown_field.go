@@ -75,7 +75,7 @@ func unknownFieldOf(ctx rule.Context, r record, field *yamlfile.Node) rule.Probl
 		problem.Message += ", so the list applies to every object of the kind"
 		problem.Fix = "remove it; to ignore fields of one object, use spec.ignoreDifferences in its Application"
 	case slices.Equal(r.fields, healthCheckFields) && strings.EqualFold(name, string(argocd.UseOpenLibs)):
-		key := argocd.Key{Field: argocd.UseOpenLibs, GroupKind: kindOfItem(r.node)}
+		key := argocd.Key{Field: argocd.UseOpenLibs, GroupKind: argocdcm.KindOfItem(r.node)}
 		problem.Fix = fmt.Sprintf(`remove it, and set %s: "true" in spec.extraConfig`, key)
 	case slices.Equal(r.fields, differenceFields) && (name == "version" || name == "apiVersion"):
 		problem.Severity = finding.Note

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/hookhealth/hookhealth/health"
+	"github.com/hookhealth/hookhealth/internal/argocd/argocdcm"
 	"github.com/hookhealth/hookhealth/internal/kube/fieldpath"
 	"github.com/hookhealth/hookhealth/internal/kube/finding"
 	"github.com/hookhealth/hookhealth/internal/kube/kinds"
@@ -42,7 +43,7 @@ func ApplicationSchemas(ctx rule.Context, root *yamlfile.Node) func(schema.Known
 	return func(known schema.Known) []finding.Finding {
 		var findings []finding.Finding
 		for _, e := range app.differences() {
-			gk := kindOfItem(e.node)
+			gk := argocdcm.KindOfItem(e.node)
 			if len(known.CRDs) == 0 || isDeadKind(gk) {
 				continue
 			}

@@ -13,6 +13,7 @@ import (
 	"github.com/hookhealth/hookhealth/generator"
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/argocd/argocdcm"
+	"github.com/hookhealth/hookhealth/internal/kube"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 	"github.com/hookhealth/hookhealth/lua"
 )
@@ -75,11 +76,7 @@ func (s *suite) files() []generator.File {
 
 func (s *suite) path(name string) string { return path.Join(ChecksDir, string(s.gk), name) }
 
-func nameOf(obj map[string]any) string {
-	metadata, _ := obj["metadata"].(map[string]any)
-	name, _ := metadata["name"].(string)
-	return cmp.Or(name, "object")
-}
+func nameOf(obj kube.Fields) string { return cmp.Or(obj.Text("metadata", "name"), "object") }
 
 var unsafeInName = regexp.MustCompile(`[^a-z0-9-]+`)
 

@@ -124,11 +124,9 @@ func Read(stream kube.Path, gk health.GroupKind) (Input, error) {
 	return in, nil
 }
 
-func dropNoise(obj map[string]any) {
-	metadata, _ := obj["metadata"].(map[string]any)
-	annotations, _ := metadata["annotations"].(map[string]any)
-	delete(annotations, "kubectl.kubernetes.io/last-applied-configuration")
-	delete(metadata, "managedFields")
+func dropNoise(obj kube.Fields) {
+	delete(obj.At("metadata", "annotations"), "kubectl.kubernetes.io/last-applied-configuration")
+	delete(obj.At("metadata"), "managedFields")
 }
 
 // withExactIntegers takes the integers that a float64 would round from the node that it was decoded from.

@@ -3,19 +3,19 @@ package gocheck
 import "github.com/hookhealth/hookhealth/health"
 
 func deployment(in input) health.Result {
-	spec, status := in.at("spec"), in.at("status")
-	progress := status.condition("Progressing")
-	total, updated := status.number("replicas"), status.number("updatedReplicas")
-	available := status.number("availableReplicas")
+	spec, status := in.At("spec"), in.At("status")
+	progress := status.Condition("Progressing")
+	total, updated := status.Int("replicas"), status.Int("updatedReplicas")
+	available := status.Int("availableReplicas")
 	switch {
-	case spec.isTrue("paused"):
+	case spec.Get("paused") == true:
 		return result(health.Suspended, "The rollout is paused")
 	case isUnobserved(in):
 		return unobserved(in)
-	case progress.text("reason") == "ProgressDeadlineExceeded":
-		return explained(health.Degraded, "The rollout passed its deadline", progress.text("message"))
-	case spec.has("replicas") && updated < spec.number("replicas"):
-		return tooFew("updated", updated, spec.number("replicas"))
+	case progress.Text("reason") == "ProgressDeadlineExceeded":
+		return explained(health.Degraded, "The rollout passed its deadline", progress.Text("message"))
+	case spec.Get("replicas") != nil && updated < spec.Int("replicas"):
+		return tooFew("updated", updated, spec.Int("replicas"))
 	case updated < total:
 		return result(health.Progressing, "Old Pods still to stop: %d", total-updated)
 	case available < updated:
@@ -25,28 +25,28 @@ func deployment(in input) health.Result {
 }
 
 func replicaSet(in input) health.Result {
-	spec, status := in.at("spec"), in.at("status")
-	failure := status.condition("ReplicaFailure")
-	available := status.number("availableReplicas")
+	spec, status := in.At("spec"), in.At("status")
+	failure := status.Condition("ReplicaFailure")
+	available := status.Int("availableReplicas")
 	switch {
 	case isUnobserved(in):
 		return unobserved(in)
-	case failure.holds():
+	case holds(failure):
 		return because(health.Degraded, "Pods cannot be created or deleted", failure)
-	case spec.has("replicas") && available < spec.number("replicas"):
-		return tooFew("available", available, spec.number("replicas"))
+	case spec.Get("replicas") != nil && available < spec.Int("replicas"):
+		return tooFew("available", available, spec.Int("replicas"))
 	}
 	return enough("available", available)
 }
 
 func daemonSet(in input) health.Result {
-	status := in.at("status")
-	wanted := status.number("desiredNumberScheduled")
-	updated, available := status.number("updatedNumberScheduled"), status.number("numberAvailable")
+	status := in.At("status")
+	wanted := status.Int("desiredNumberScheduled")
+	updated, available := status.Int("updatedNumberScheduled"), status.Int("numberAvailable")
 	switch {
 	case isUnobserved(in):
 		return unobserved(in)
-	case in.at("spec", "updateStrategy").text("type") == "OnDelete":
+	case in.At("spec", "updateStrategy").Text("type") == "OnDelete":
 		return result(health.Healthy, "Pods are updated only when deleted: %d of %d so far", updated, wanted)
 	case updated < wanted:
 		return tooFew("updated", updated, wanted)
@@ -57,33 +57,33 @@ func daemonSet(in input) health.Result {
 }
 
 func statefulSet(in input) health.Result {
-	spec, status := in.at("spec"), in.at("status")
-	strategy, rolling := spec.at("updateStrategy").text("type"), spec.at("updateStrategy", "rollingUpdate")
-	ready, updated := status.number("readyReplicas"), status.number("updatedReplicas")
+	spec, status := in.At("spec"), in.At("status")
+	strategy, rolling := spec.At("updateStrategy").Text("type"), spec.At("updateStrategy", "rollingUpdate")
+	ready, updated := status.Int("readyReplicas"), status.Int("updatedReplicas")
 	switch {
-	case status.number("observedGeneration") == 0 || isUnobserved(in):
+	case status.Int("observedGeneration") == 0 || isUnobserved(in):
 		return unobserved(in)
-	case spec.has("replicas") && ready < spec.number("replicas"):
-		return tooFew("ready", ready, spec.number("replicas"))
+	case spec.Get("replicas") != nil && ready < spec.Int("replicas"):
+		return tooFew("ready", ready, spec.Int("replicas"))
 	case strategy == "RollingUpdate" && rolling != nil:
 		// Here Argo CD counts the Pods above the partition, and does not compare revisions.
-		wanted := spec.number("replicas") - rolling.number("partition")
-		if spec.has("replicas") && rolling.has("partition") && updated < wanted {
+		wanted := spec.Int("replicas") - rolling.Int("partition")
+		if spec.Get("replicas") != nil && rolling.Get("partition") != nil && updated < wanted {
 			return tooFew("updated", updated, wanted)
 		}
-	case strategy != "OnDelete" && status.text("currentRevision") != status.text("updateRevision"):
-		return result(health.Progressing, "Pods updated to revision %q: %d", status.text("updateRevision"), updated)
+	case strategy != "OnDelete" && status.Text("currentRevision") != status.Text("updateRevision"):
+		return result(health.Progressing, "Pods updated to revision %q: %d", status.Text("updateRevision"), updated)
 	}
 	return enough("ready", ready)
 }
 
 func isUnobserved(in input) bool {
-	return in.at("status").number("observedGeneration") < in.at("metadata").number("generation")
+	return in.At("status").Int("observedGeneration") < in.At("metadata").Int("generation")
 }
 
 func unobserved(in input) health.Result {
 	// A manifest that has not been applied has no generation, and will get the first.
-	generation := max(in.at("metadata").number("generation"), 1)
+	generation := max(in.At("metadata").Int("generation"), 1)
 	return result(health.Progressing, "Waiting for the controller to observe generation %d", generation)
 }
 

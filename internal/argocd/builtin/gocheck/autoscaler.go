@@ -10,6 +10,7 @@ import (
 
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/kube"
 )
 
 // conditionsAnnotation holds the conditions in autoscaling/v1, which has no field for them.
@@ -86,28 +87,27 @@ func (c scalingCondition) result(status health.Status) health.Result {
 
 // scalingConditions drops errors, which the object's shape has ruled out.
 func scalingConditions(in input) []scalingCondition {
-	if in.text("apiVersion") == "autoscaling/v1" {
-		conditions, _ := annotatedConditions(in.fields)
+	if in.Text("apiVersion") == "autoscaling/v1" {
+		conditions, _ := annotatedConditions(in.Fields)
 		return conditions
 	}
 	var conditions []scalingCondition
-	for _, c := range in.at("status").list("conditions") {
-		since, _ := time.Parse(time.RFC3339, c.text("lastTransitionTime"))
+	for _, c := range in.At("status").List("conditions") {
 		conditions = append(conditions, scalingCondition{
-			Type: c.text("type"), Status: c.text("status"), Reason: c.text("reason"), Message: c.text("message"),
-			LastTransitionTime: metav1.NewTime(since),
+			Type: c.Text("type"), Status: c.Text("status"), Reason: c.Text("reason"), Message: c.Text("message"),
+			LastTransitionTime: metav1.NewTime(c.Time("lastTransitionTime")),
 		})
 	}
 	return conditions
 }
 
-func annotatedConditions(obj fields) ([]scalingCondition, error) {
-	annotations := obj.at("metadata", "annotations")
+func annotatedConditions(obj kube.Fields) ([]scalingCondition, error) {
+	annotations := obj.At("metadata", "annotations")
 	if _, found := annotations[conditionsAnnotation]; !found {
 		return nil, nil
 	}
 	var conditions []scalingCondition
-	err := json.Unmarshal([]byte(annotations.text(conditionsAnnotation)), &conditions)
+	err := json.Unmarshal([]byte(annotations.Text(conditionsAnnotation)), &conditions)
 	return conditions, err
 }
 

@@ -22,6 +22,7 @@ import (
 
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/kube"
 )
 
 // The errors that [Health] wraps.
@@ -39,7 +40,7 @@ var (
 // Health returns what the Go check of Argo CD v answers for obj at the time now.
 // With [ErrCheckFails] the result is Unknown, and with any other error it is empty.
 func Health(v argocd.Version, obj map[string]any, now time.Time) (health.Result, error) {
-	in := input{fields: obj, argo: v, now: now}
+	in := input{Fields: obj, argo: v, now: now}
 	gvk := (&unstructured.Unstructured{Object: obj}).GroupVersionKind()
 	c, found := checks[gvk.GroupKind()]
 	if !found {
@@ -58,7 +59,7 @@ func Health(v argocd.Version, obj map[string]any, now time.Time) (health.Result,
 
 // An input is an object, and what else a check's answer depends on.
 type input struct {
-	fields
+	kube.Fields
 	argo argocd.Version
 	now  time.Time
 }
@@ -127,9 +128,11 @@ func explained(status health.Status, summary string, details ...string) health.R
 }
 
 // because gives a summary, followed by the reason and message of a condition or the like.
-func because(status health.Status, summary string, cause fields) health.Result {
-	return explained(status, summary, cause.text("reason"), cause.text("message"))
+func because(status health.Status, summary string, cause kube.Fields) health.Result {
+	return explained(status, summary, cause.Text("reason"), cause.Text("message"))
 }
+
+func holds(condition kube.Fields) bool { return condition.Text("status") == "True" }
 
 func unknownPhase(phase string) health.Result {
 	if phase == "" {

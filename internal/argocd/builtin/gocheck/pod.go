@@ -9,21 +9,22 @@ import (
 
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/kube"
 )
 
 func pod(in input) health.Result {
-	status := in.at("status")
-	policy := in.at("spec").text("restartPolicy")
+	status := in.At("status")
+	policy := in.At("spec").Text("restartPolicy")
 	isLongRunning := policy == "Always" || ignoresRestartPolicy(in)
 	// Argo CD does not look at init containers here.
-	for _, container := range status.list("containerStatuses") {
-		waiting := container.at("state", "waiting")
-		if isLongRunning && isFailure(waiting.text("reason")) {
+	for _, container := range status.List("containerStatuses") {
+		waiting := container.At("state", "waiting")
+		if isLongRunning && isFailure(waiting.Text("reason")) {
 			return because(health.Degraded, nameOf(container)+" cannot start", waiting)
 		}
 	}
 
-	phase := status.text("phase")
+	phase := status.Text("phase")
 	switch {
 	case phase == "Pending":
 		return pendingPod(status)
@@ -45,13 +46,13 @@ func isFailure(reason string) bool {
 	return strings.HasPrefix(reason, "Err") || strings.HasSuffix(reason, "Error") || strings.HasSuffix(reason, "BackOff")
 }
 
-func pendingPod(status fields) health.Result {
-	scheduled := status.condition("PodScheduled")
-	if scheduled.text("status") == "False" {
+func pendingPod(status kube.Fields) health.Result {
+	scheduled := status.Condition("PodScheduled")
+	if scheduled.Text("status") == "False" {
 		return because(health.Progressing, "The Pod is not scheduled", scheduled)
 	}
 	for _, container := range allContainers(status) {
-		waiting := container.at("state", "waiting")
+		waiting := container.At("state", "waiting")
 		if waiting != nil {
 			return because(health.Progressing, nameOf(container)+" is waiting", waiting)
 		}
@@ -59,23 +60,23 @@ func pendingPod(status fields) health.Result {
 	return because(health.Progressing, "The Pod is pending", status)
 }
 
-func failedPod(status fields) health.Result {
+func failedPod(status kube.Fields) health.Result {
 	for _, container := range allContainers(status) {
-		end := container.at("state", "terminated")
-		if end.number("exitCode") != 0 && status.text("message") == "" {
+		end := container.At("state", "terminated")
+		if end.Int("exitCode") != 0 && status.Text("message") == "" {
 			return because(health.Degraded, exitOf(container, end), end)
 		}
 	}
 	return because(health.Degraded, "The Pod failed", status)
 }
 
-func longRunningPod(status fields) health.Result {
-	ready := status.condition("Ready")
-	if ready.holds() {
+func longRunningPod(status kube.Fields) health.Result {
+	ready := status.Condition("Ready")
+	if holds(ready) {
 		return result(health.Healthy, "The Pod is ready")
 	}
-	for _, container := range status.list("containerStatuses") {
-		end := container.at("lastState", "terminated")
+	for _, container := range status.List("containerStatuses") {
+		end := container.At("lastState", "terminated")
 		if end != nil {
 			return because(health.Degraded, exitOf(container, end)+" earlier, and the Pod is not ready", end)
 		}
@@ -83,18 +84,18 @@ func longRunningPod(status fields) health.Result {
 	return because(health.Progressing, "The Pod is not ready", ready)
 }
 
-func allContainers(status fields) []fields {
-	return slices.Concat(status.list("initContainerStatuses"), status.list("containerStatuses"))
+func allContainers(status kube.Fields) []kube.Fields {
+	return slices.Concat(status.List("initContainerStatuses"), status.List("containerStatuses"))
 }
 
-func nameOf(container fields) string { return fmt.Sprintf("Container %q", container.text("name")) }
+func nameOf(container kube.Fields) string { return fmt.Sprintf("Container %q", container.Text("name")) }
 
-func exitOf(container, end fields) string {
-	return fmt.Sprintf("%s exited with code %d", nameOf(container), end.number("exitCode"))
+func exitOf(container, end kube.Fields) string {
+	return fmt.Sprintf("%s exited with code %d", nameOf(container), end.Int("exitCode"))
 }
 
 func ignoresRestartPolicy(in input) bool {
-	annotations := (&unstructured.Unstructured{Object: in.fields}).GetAnnotations()
+	annotations := (&unstructured.Unstructured{Object: in.Fields}).GetAnnotations()
 	isAsked := annotations["argocd.argoproj.io/ignore-restart-policy"] == "true"
 	return isAsked && in.argo.Has(argocd.RestartPolicyIgnorable) && !isHook(annotations)
 }

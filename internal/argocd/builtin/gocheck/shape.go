@@ -11,6 +11,8 @@ import (
 	autoscalingv2 "k8s.io/api/autoscaling/v2"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/hookhealth/hookhealth/internal/kube"
 )
 
 // A shape returns nil if a value would convert to some Go type. Argo CD converts a
@@ -60,7 +62,7 @@ func newShape(t reflect.Type) shape {
 		return scalar("true or false", is[bool])
 	case reflect.Int32, reflect.Int64:
 		return scalar("a whole number in range", func(value any) bool {
-			number, ok := wholeNumber(value)
+			number, ok := kube.WholeNumber(value)
 			return ok && !t.OverflowInt(number)
 		})
 	default:
@@ -68,7 +70,7 @@ func newShape(t reflect.Type) shape {
 	}
 }
 
-// fieldShapes returns the shapes of a struct's fields, by their names in JSON.
+// fieldShapes returns the shapes of a struct's kube.Fields, by their names in JSON.
 func fieldShapes(t reflect.Type) map[string]shape {
 	shapes := map[string]shape{}
 	for field := range t.Fields() {
