@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/hookhealth/hookhealth/health"
-	"github.com/hookhealth/hookhealth/internal/kube"
 	"github.com/hookhealth/hookhealth/internal/suggest"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
@@ -216,10 +215,9 @@ func (t *tree) readFixture(name string) (*yamlfile.Node, map[string]any, error) 
 			"give each fixture a file")
 	}
 	if len(roots) == 1 {
-		// Argo CD's own tests ask only for a kind, so the document need not be a whole object.
-		_, err := kube.ContentOf(roots[0])
-		if obj, _ := roots[0].Decode().(map[string]any); err != nil || obj["kind"] != nil {
-			return roots[0], obj, err
+		// A fixture may be malformed on purpose, and Argo CD's own tests ask only for a kind.
+		if obj, _ := roots[0].Decode().(map[string]any); obj["kind"] != nil {
+			return roots[0], obj, nil
 		}
 	}
 	return nil, nil, yamlfile.Pos{File: name, Line: 1}.Errorf("a fixture must be an object with an apiVersion and a kind")

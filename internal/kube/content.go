@@ -136,7 +136,7 @@ func checkNothingIsLost(node *yamlfile.Node) error {
 		return annotations.Pos().Fault("annotations is not a mapping", "write each as name: value, with a space and no dash")
 	}
 	for _, r := range slices.Concat(repeats, metadata.Repeats(strings.Clone), annotations.Repeats(strings.Clone)) {
-		matters := r.Parent() == node || r.Key() == "annotations" || syncAnnotation.MatchString(r.Key())
+		matters := r.Key() == "metadata" || r.Key() == "annotations" || syncAnnotation.MatchString(r.Key())
 		if matters && !r.Hidden.IsNull() && !reflect.DeepEqual(r.Hidden.Decode(), r.Decode()) {
 			return r.Fault()
 		}
