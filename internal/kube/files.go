@@ -62,7 +62,7 @@ func (f *File) Text() string {
 	}
 	content, _ := yamlfile.ReadBytes(f.Name)
 	// A carriage return alone ends a line in YAML, and not in a regular expression.
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(yamlfile.Text(content))
+	return strings.ReplaceAll(strings.ReplaceAll(yamlfile.Text(content), "\r\n", "\n"), "\r", "\n")
 }
 
 // A Path is a file or a folder that the user has named.

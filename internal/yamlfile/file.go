@@ -109,6 +109,9 @@ func ReadBytes(name string) ([]byte, error) {
 		return nil, FileError(name, err)
 	}
 	defer f.Close()
+	if info, err := f.Stat(); err == nil && info.Size() > maxSize {
+		return nil, Pos{File: name}.tooLarge("the file")
+	}
 	return ReadAll(name, f)
 }
 

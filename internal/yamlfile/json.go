@@ -16,6 +16,8 @@ type jsonParser struct {
 	doc    *Document
 	tokens *jsontext.Decoder
 	values int
+	// spare holds unused nodes, since making them one at a time is most of a parse.
+	spare []yaml.Node
 	// line and column are the parser's, at offset.
 	offset, line, column int
 }
@@ -44,7 +46,12 @@ func (p *jsonParser) node() *yaml.Node {
 		return nil
 	}
 	p.skipToValue()
-	n := &yaml.Node{Kind: yaml.ScalarNode, Value: token.String(), Line: p.line, Column: p.column}
+	if len(p.spare) == 0 {
+		p.spare = make([]yaml.Node, 32)
+	}
+	n := &p.spare[0]
+	p.spare = p.spare[1:]
+	n.Kind, n.Value, n.Line, n.Column = yaml.ScalarNode, token.String(), p.line, p.column
 	kind := token.Kind()
 	p.advance(int(p.tokens.InputOffset()))
 	switch kind {

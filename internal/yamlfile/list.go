@@ -96,11 +96,12 @@ func (c *chunk) cutPart(name string, line []byte, number, size int) *Document {
 		return nil
 	}
 	part := c.document(name)
-	items, isSeparated := cutLast(part.text, c.list.layout.separator)
+	content := strings.TrimRightFunc(part.text, unicode.IsSpace)
+	items, isSeparated := strings.CutSuffix(content, c.list.layout.separator)
 	if !isSeparated {
 		return nil
 	}
-	part.text = items + c.list.layout.tail
+	part.text = items + part.text[len(content):] + c.list.layout.tail
 	isFirst, isKindLast := c.gap == gap{}, strings.Contains(c.list.layout.tail, "kind")
 	if (isFirst && isKindLast && part.startsWithoutKind()) || part.hasAnchor() {
 		c.list.done = true
@@ -117,13 +118,6 @@ func (c *chunk) cutPart(name string, line []byte, number, size int) *Document {
 
 // A gap is where the items of earlier parts were taken out of a document's text.
 type gap struct{ offset, lines int }
-
-// cutLast removes a separator that only white space follows.
-func cutLast(text, separator string) (string, bool) {
-	content := strings.TrimRightFunc(text, unicode.IsSpace)
-	before, found := strings.CutSuffix(content, separator)
-	return before + text[len(content):], found
-}
 
 func countLines(text string) int {
 	count := 0

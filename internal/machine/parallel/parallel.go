@@ -18,10 +18,10 @@ func Map[In, Out any](inputs iter.Seq[In], f func(In) Out) iter.Seq[Out] {
 	}
 	return func(yield func(Out) bool) {
 		workers := runtime.GOMAXPROCS(0)
-		// Each job goes into both queues. Workers take from jobs and finish in any
-		// order, while the caller waits for each job of ordered in turn.
+		// Workers take from jobs and finish in any order, while the caller waits for each
+		// result of ordered in turn. That queue has no inputs, so it keeps none alive.
 		jobs := make(chan job, readAhead*workers)
-		ordered := make(chan job, readAhead*workers)
+		ordered := make(chan chan Out, readAhead*workers)
 		stop := make(chan struct{})
 		defer close(stop)
 
@@ -38,15 +38,15 @@ func Map[In, Out any](inputs iter.Seq[In], f func(In) Out) iter.Seq[Out] {
 			for in := range inputs {
 				j := job{in: in, out: make(chan Out, 1)}
 				select {
-				case ordered <- j:
+				case ordered <- j.out:
 					jobs <- j
 				case <-stop:
 					return
 				}
 			}
 		}()
-		for j := range ordered {
-			if !yield(<-j.out) {
+		for out := range ordered {
+			if !yield(<-out) {
 				return
 			}
 		}
