@@ -9,6 +9,7 @@ import (
 	"reflect"
 	"regexp"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/itchyny/gojq"
@@ -20,8 +21,9 @@ import (
 type Query struct {
 	text string
 	// deletion is what Argo CD runs. Its result does not say which of two equal items
-	// went, so paths names them. It is nil for a text that closes the bracket around it.
-	deletion, paths *gojq.Code
+	// went, so paths names them. That fails for a text that closes the bracket around it.
+	deletion *gojq.Code
+	paths    func() (*gojq.Code, error)
 }
 
 // timeout is how long Argo CD lets an expression run.
@@ -33,7 +35,7 @@ func Compile(expression string) (*Query, error) {
 	if err != nil {
 		return nil, err
 	}
-	paths, _ := compile("[path(" + expression + ")]")
+	paths := sync.OnceValues(func() (*gojq.Code, error) { return compile("[path(" + expression + ")]") })
 	return &Query{text: expression, deletion: deletion, paths: paths}, nil
 }
 
@@ -76,11 +78,13 @@ func (q *Query) removeFrom(root *node) error {
 		return fmt.Errorf("ignores nothing here: %s", withoutValues(err))
 	case reflect.DeepEqual(before, after):
 		return nil
-	case q.paths == nil:
-		return errUnlisted
 	}
 
-	found, err := run(q.paths, before)
+	code, err := q.paths()
+	if err != nil {
+		return errUnlisted
+	}
+	found, err := run(code, before)
 	if err != nil {
 		return errUnlisted
 	}
