@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/itchyny/gojq"
@@ -15,7 +16,7 @@ import (
 
 // Argo CD lets a jq expression take any amount of memory, and we do not. A watch on the heap is
 // too slow for a value that doubles at each step, or that takes gigabytes in one. So each value
-// that a program builds is measured, and the four steps that can leap are checked beforehand.
+// that a program builds is measured, and the steps that can leap are checked beforehand.
 
 // ErrTooLarge is the error of an expression that is stopped for its use of memory.
 var ErrTooLarge = errors.New("it passes hookhealth's limit on memory")
@@ -31,6 +32,8 @@ var (
 	fits, _    = gojq.Parse("_fits")
 	prelude, _ = gojq.Parse(`
 		def _plain_setpath(p; v): setpath(p; v); def setpath($p; $v): _plain_setpath($p | _reaches; $v);
+		def _plain_pick(f): pick(f); def pick(f): (path(f) | _reaches | empty), _plain_pick(f);
+		def _plain_fromstream(f): fromstream(f); def fromstream(f): _plain_fromstream(f | (.[0] | _reaches | empty), .);
 		def _plain_join(s): join(s); def join($s): length as $n | _plain_join($s | _repeats($n)); .`)
 )
 
@@ -41,7 +44,11 @@ func compile(program string) (*gojq.Code, error) {
 		return nil, err
 	}
 	guard(reflect.ValueOf(parsed))
-	parsed.FuncDefs = slices.Concat(prelude.FuncDefs, parsed.FuncDefs)
+	// The whole prelude would take longer to compile than most programs do.
+	isUnused := func(def *gojq.FuncDef) bool {
+		return !strings.Contains(program, strings.TrimPrefix(def.Name, "_plain_"))
+	}
+	parsed.FuncDefs = append(slices.DeleteFunc(slices.Clone(prelude.FuncDefs), isUnused), parsed.FuncDefs...)
 	return gojq.Compile(parsed, gojq.WithFunction("_fits", 0, 0, checkSize),
 		gojq.WithFunction("_repeats", 1, 1, checkRepeat), gojq.WithFunction("_reaches", 0, 0, checkReach))
 }

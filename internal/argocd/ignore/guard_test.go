@@ -24,6 +24,7 @@ func TestTheGuardsChangeNoResult(t *testing.T) {
 	for _, program := range []string{
 		`[(1, 2) * (3, 4)]`, `.s * 3`, `2 * 3 * 4 + 1`, `{a: {b: 1}} * .`, `def f: 2; f * f`, `[.a[] as $x | $x * $x]`,
 		`.a[3] = 1`, `.a[] |= . * 2`, `[.b = (1, 2)]`, `.a[0] += 1 | .c //= "\(2 * 2)"`, `del(.a[] | select(. * 2 > 3))`,
+		`pick(.a[1], .s)`, `fromstream(tostream)`,
 		`setpath(["a", 3]; 1)`, `.a | join(", ")`, `[path(.. | select(type == "number"))]`, `[path(first(.a[]), getpath(["s"]))]`, `{(.s): [.s, @base64 "\(.s)"]}`,
 	} {
 		parsed, err := gojq.Parse(program)
@@ -40,6 +41,7 @@ func TestTheGuardsChangeNoResult(t *testing.T) {
 func TestAValueThatIsTooLargeIsNeverBuilt(t *testing.T) {
 	for _, program := range []string{
 		`"x" * 2000000000`, `2000000000 * "x"`, `.[500000000] = 1`, `.[500000000] |= 1`, `setpath([500000000]; 1)`,
+		`pick(.a[400000000])`, `fromstream([[400000000], 1])`,
 		`("x" * 1000000) as $s | [range(5000) | ""] | join($s)`, `reduce range(40) as $i ("x"; . + .)`,
 		`reduce range(40) as $i ("x"; "\(.)\(.)")`, `reduce range(40) as $i (1; [., .])`, `reduce range(40) as $i ("x"; tojson)`,
 	} {
