@@ -45,7 +45,7 @@ var layers = []string{
 	"health", "internal/kube", "health/celrules",
 	"internal/argocd", "lua", "internal/argocd/ignore", "internal/argocd/argocdcm", "internal/argocd/builtin",
 	"controller", "generator", "internal/cluster", "internal/eval", "testcases",
-	"internal/plan", "internal/lint", "internal/report",
+	"internal/plan", "internal/lint", "internal/gitops", "internal/report",
 	"internal/project", "internal/project/command", "internal/cli",
 }
 

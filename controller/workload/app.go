@@ -212,6 +212,14 @@ func isYetToApply(app lifecycle.Application, job *Workload) bool {
 	return op.InFlight && predatesSync && !app.Applied
 }
 
+// SyncPolicyOf returns what an Application's manifest says of its syncs.
+func SyncPolicyOf(app *argocd.Application) lifecycle.Application {
+	return lifecycle.Application{
+		Replace: app.HasSyncOption(argocd.SyncOptionReplace), ServerSideApply: app.HasSyncOption(argocd.SyncOptionServerSide),
+		Diff: readDiff(app.Annotations, app.Spec.SyncPolicy.SyncOptions), SelfHeals: app.SelfHeals(),
+	}
+}
+
 func readDiff(annotations map[string]string, syncOptions []string) lifecycle.Diff {
 	compareOptions := argocd.Words(annotations[argocd.CompareOptionsAnnotation])
 	switch {

@@ -26,7 +26,12 @@ type ApplicationSpec struct {
 	Source      *Source     `json:"source"`
 	Sources     []Source    `json:"sources"`
 	Destination Destination `json:"destination"`
-	SyncPolicy  struct {
+	// SourceHydrator has Argo CD render DrySource, commit the result, and sync that.
+	SourceHydrator *struct {
+		DrySource Source `json:"drySource"`
+	} `json:"sourceHydrator"`
+	IgnoreDifferences []IgnoredFields `json:"ignoreDifferences"`
+	SyncPolicy        struct {
 		Automated *struct {
 			Enabled  *bool `json:"enabled"`
 			SelfHeal bool  `json:"selfHeal"`
@@ -35,12 +40,22 @@ type ApplicationSpec struct {
 	} `json:"syncPolicy"`
 }
 
-// A Source is where manifests come from: a path in a repository, or a chart.
-type Source struct {
-	RepoURL        string `json:"repoURL"`
-	TargetRevision string `json:"targetRevision"`
-	Path           string `json:"path"`
-	Chart          string `json:"chart"`
+// IgnoredFields is an entry of an Application's own ignoreDifferences. Group and Kind may be globs.
+type IgnoredFields struct {
+	Resource `json:",inline"`
+	Ignore   `json:",inline"`
+}
+
+// The name and the address by which Argo CD knows the cluster that it runs in.
+const (
+	InClusterName   = "in-cluster"
+	InClusterServer = "https://kubernetes.default.svc"
+)
+
+// A Cluster is one that Argo CD can sync to, as its Secret describes it.
+type Cluster struct {
+	Name, Server, Project string
+	Labels, Annotations   map[string]string
 }
 
 // A Destination names a cluster by its address, or by its name in Argo CD.
@@ -136,10 +151,18 @@ func (a *Application) String() string { return "Application/" + a.Key().String()
 
 // Sources returns those that Argo CD renders.
 func (a *Application) Sources() []Source {
-	if len(a.Spec.Sources) == 0 && a.Spec.Source != nil {
+	switch {
+	case a.Spec.SourceHydrator != nil:
+		return []Source{a.Spec.SourceHydrator.DrySource}
+	case len(a.Spec.Sources) == 0 && a.Spec.Source != nil:
 		return []Source{*a.Spec.Source}
 	}
 	return a.Spec.Sources
+}
+
+// HasSyncOption reports whether the sync policy has an option, which must match exactly.
+func (a *Application) HasSyncOption(option string) bool {
+	return slices.Contains(a.Spec.SyncPolicy.SyncOptions, option)
 }
 
 // SelfHeals reports whether Argo CD syncs by itself when the cluster drifts.

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gobwas/glob"
-
 	"github.com/hookhealth/hookhealth/health"
 )
 
@@ -75,8 +73,7 @@ func Match(pattern, gk health.GroupKind) bool {
 	if !pattern.IsGlob() {
 		return pattern == gk
 	}
-	compiled, err := glob.Compile(string(pattern))
-	return err == nil && compiled.Match(string(gk))
+	return matchGlob(string(pattern), string(gk))
 }
 
 // BlobKey is the key of argocd-cm that holds customizations for many kinds as

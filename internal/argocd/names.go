@@ -15,6 +15,16 @@ const ConfigMapName = "argocd-cm"
 // PartOfLabel must be "argocd" on that ConfigMap, or Argo CD cannot see it.
 const PartOfLabel = "app.kubernetes.io/part-of"
 
+// SecretTypeLabel marks a Secret that describes a cluster or a repository.
+const SecretTypeLabel = "argocd.argoproj.io/secret-type"
+
+// Argo CD's own kinds.
+const (
+	ApplicationKind    health.GroupKind = "argoproj.io/Application"
+	ApplicationSetKind health.GroupKind = "argoproj.io/ApplicationSet"
+	ProjectKind        health.GroupKind = "argoproj.io/AppProject"
+)
+
 // FieldManager is the name under which a sync applies objects.
 const FieldManager = "argocd-controller"
 
@@ -24,6 +34,7 @@ const (
 	SyncOptionForce      = "Force=true"
 	SyncOptionNoDelete   = "Delete=false"
 	SyncOptionServerSide = "ServerSideApply=true"
+	SyncOptionNamespace  = "CreateNamespace=true"
 )
 
 // The values of [CompareOptionsAnnotation] that switch server-side diff.

@@ -106,6 +106,12 @@ const (
 	DestinationFirst
 	// SkipMarker passes over a file of a directory that has +argocd:skip-file-rendering.
 	SkipMarker
+	// ValueFileGlobs expands a glob among an Application's valueFiles.
+	ValueFileGlobs
+	// Helm4 renders charts with Helm 4, where earlier versions have Helm 3.
+	Helm4
+	// NestedSelectors obeys the selector of a generator at any depth, without applyNestedSelectors.
+	NestedSelectors
 )
 
 // A span is the first and last version with a behavior. Zero leaves an end open.
@@ -123,6 +129,9 @@ var behaviors = map[Behavior][]span{
 	WildcardFolders:      {{from: Version{3, 1, 0}}},
 	DestinationFirst:     {{from: Version{3, 1, 0}}},
 	SkipMarker:           {{from: Version{3, 1, 0}}},
+	NestedSelectors:      {{from: Version{3, 0, 0}}},
+	ValueFileGlobs:       {{from: Version{3, 4, 0}}},
+	Helm4:                {{from: Version{3, 5, 0}}},
 	PreDeleteHooks:       {{from: Version{3, 3, 0}}},
 	deleteHookRetries:    {{from: Version{3, 3, 0}}},
 	DeleteHookLists:      {{from: Version{3, 3, 3}}},

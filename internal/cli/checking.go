@@ -99,14 +99,17 @@ func planCommand() *subcommand {
 	c := newSubcommand(&cobra.Command{
 		Use:   "plan [PATH...]",
 		Short: "Show the steps of a first sync, or of a deletion",
-		Long: `Show the steps in which Argo CD applies some rendered manifests at their first sync, what each
-step waits for, and when each hook is deleted. All the paths are taken for one Application, and with
-no PATH it looks under the current folder. The findings of lint are shown at their step: errors and
-warnings exit 1, and notes do not.`,
-		Example: `  helm template shop ./chart --namespace shop --include-crds | hookhealth plan --namespace shop -
+		Long: `Show the steps in which Argo CD applies an Application's manifests at its first sync, what each
+step waits for, and when each hook is deleted. --app renders one of the repository's Applications.
+Otherwise all the paths are taken for one, or the current folder is, and a chart or a kustomization
+is built first. The findings of lint are shown at their step: errors and warnings exit 1, and notes
+do not.`,
+		Example: `  hookhealth plan --app shop
+  hookhealth plan --namespace shop overlays/prod
   hookhealth plan --delete --config argocd/values.yaml apps/shop`,
-	}).inProject().withLint().withOutput(report.JSON, report.Markdown, report.Mermaid)
+	}).inProject().withLint().withRendering().withOutput(report.JSON, report.Markdown, report.Mermaid)
 	var o command.PlanOptions
+	c.Flags().StringVar(&o.App, "app", "", "plan the Application called `NAME`, as apps lists it")
 	c.configFlag(&c.run.Config, "config", configHelp)
 	c.Flags().BoolVar(&o.Deletion, "delete", false, "show a deletion of the Application")
 	c.Flags().StringVarP(&o.Destination, "namespace", "n", "", "the Application's destination `NAMESPACE`")
@@ -117,14 +120,14 @@ warnings exit 1, and notes do not.`,
 func checkCommand() *subcommand {
 	c := newSubcommand(&cobra.Command{
 		Use:   "check",
-		Short: "For CI: check that the config is up to date, the tests pass and lint is clean",
-		Long: `Run "merge --prune --check", "test" and "lint" as .hookhealth.yaml sets them, and end with a line
-on each. All three run even if one fails, and no file is changed. The exit code is the highest
-of theirs.`,
+		Short: "For CI: check that the config is up to date, the tests pass, and lint and apps are clean",
+		Long: `Run "merge --prune --check", "test", "lint" and "apps" as .hookhealth.yaml sets them, and end with
+a line on each. All run even if one fails, and no file is changed. The exit code is the highest
+of theirs. A file that an Application renders is judged with that Application, and not by lint.`,
 		Example: `  hookhealth check
   hookhealth check --mutate --min-cover 90 -o github`,
 		Args: usage(0, 0),
-	}).withProjectFile().withSource().withOutput(report.GitHub)
+	}).withProjectFile().withSource().withRendering().withOutput(report.GitHub)
 	o := c.rigorFlags()
 	return c.does(func(r command.Run, _ []string) error { return r.Check(*o) })
 }

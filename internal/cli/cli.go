@@ -18,9 +18,10 @@ import (
 )
 
 const (
-	exitClean    = 0
-	exitFindings = 1 // failed tests, findings, drift or a changed status
-	exitBadInput = 2 // bad usage or unreadable input
+	exitClean       = 0
+	exitFindings    = 1   // failed tests, findings, drift or a changed status
+	exitBadInput    = 2   // bad usage or unreadable input
+	exitInterrupted = 130 // what a shell gives for Ctrl-C
 )
 
 // Main runs the process's own command line, within the limit on memory, and exits.
@@ -55,6 +56,8 @@ func exitCode(err error) int {
 		return exitClean
 	case errors.Is(err, command.ErrFindings):
 		return exitFindings
+	case errors.Is(err, command.ErrInterrupted):
+		return exitInterrupted
 	default:
 		return exitBadInput
 	}
@@ -77,7 +80,8 @@ or unreadable input.`,
 	}
 	for _, c := range []*subcommand{
 		generateCommand(), mergeCommand(), initCommand(), evalCommand(), compareCommand(), testCommand(), lintCommand(),
-		checkCommand(), planCommand(), manifestsCommand(), controllerCommand(), doctorCommand(), uninstallCommand(),
+		checkCommand(), planCommand(), appsCommand(), renderCommand(),
+		manifestsCommand(), controllerCommand(), doctorCommand(), uninstallCommand(),
 	} {
 		root.AddCommand(c.Command)
 	}

@@ -145,6 +145,12 @@ func (c *subcommand) withLint() *subcommand {
 	return c.withSource()
 }
 
+// withRendering adds the flags of a command that may run helm, kustomize and git.
+func (c *subcommand) withRendering() *subcommand {
+	c.Flags().BoolVar(&c.run.Offline, "offline", false, "use only the checkout and the cache, and skip what needs the network")
+	return c
+}
+
 func (c *subcommand) configFlag(config *project.Paths, name, help string) {
 	c.Flags().StringArrayVar(&config.Value, c.gives(&config.Origin, name), nil, help+"; repeatable, and a later file wins key by key")
 }

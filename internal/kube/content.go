@@ -40,6 +40,18 @@ func ContentOf(root *yamlfile.Node) (Content, error) {
 	return c, nil
 }
 
+// WhatIsLeft returns what Argo CD reads in a document that [ContentOf] refuses.
+func WhatIsLeft(root *yamlfile.Node) (c Content) {
+	items, isList := itemsOf(root)
+	if !isList {
+		items = []*yamlfile.Node{root}
+	}
+	for _, item := range slices.DeleteFunc(items, func(item *yamlfile.Node) bool { return !isObject(item) }) {
+		c.Objects = append(c.Objects, newObject(item))
+	}
+	return c
+}
+
 // NotObjects returns an error for the first of Others, if there is any.
 func (c Content) NotObjects() error {
 	if len(c.Others) == 0 {

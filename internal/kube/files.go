@@ -28,7 +28,8 @@ const (
 	Listed
 )
 
-const skipMarker = "+argocd:skip-file-rendering"
+// SkipMarker anywhere in a file asks Argo CD to pass over it.
+const SkipMarker = "+argocd:skip-file-rendering"
 
 // A File is a file that may hold manifests, or a stream.
 type File struct {
@@ -50,7 +51,7 @@ func (f *File) IsLeftOut() bool { return f.Use == Unlisted || f.Use == Marked }
 // WhyLeftOut words [File.IsLeftOut] for the user.
 func (f *File) WhyLeftOut() string {
 	if f.Use == Marked {
-		return "left out any objects in " + f.Name + ", since it is marked " + skipMarker + "; pipe the file in to include it"
+		return "left out any objects in " + f.Name + ", since it is marked " + SkipMarker + "; pipe the file in to include it"
 	}
 	return "left out " + f.Name + ", since its folder's kustomization does not list it; name the file to include it"
 }
@@ -108,7 +109,7 @@ func List(names []string, stdin io.Reader, obeysMarker bool) []Path {
 	all := slices.Collect(maps.Values(known))
 	setUses(all)
 	for _, file := range all {
-		if obeysMarker && file.Use == Plain && strings.Contains(file.Text(), skipMarker) {
+		if obeysMarker && file.Use == Plain && strings.Contains(file.Text(), SkipMarker) {
 			file.Use = Marked
 		}
 	}

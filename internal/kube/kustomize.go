@@ -9,12 +9,12 @@ import (
 	"github.com/hookhealth/hookhealth/internal/yamlfile/input"
 )
 
-// kustomizationNames are the names that Kustomize looks for in a folder.
-var kustomizationNames = []string{"kustomization.yaml", "kustomization.yml", "Kustomization"}
+// KustomizationNames are the names that Kustomize looks for in a folder.
+var KustomizationNames = []string{"kustomization.yaml", "kustomization.yml", "Kustomization"}
 
 // IsKustomization reports whether a file has a name that Kustomize looks for.
 func (f *File) IsKustomization() bool {
-	return slices.Contains(kustomizationNames, filepath.Base(f.Name))
+	return slices.Contains(KustomizationNames, filepath.Base(f.Name))
 }
 
 // kustomizations has the use of each absolute path that one names. Nothing is built for that.
@@ -44,7 +44,7 @@ func setUses(files []*File) {
 // readFolder reports whether a folder has a kustomization that says what it lists.
 // Without one, no file is left out.
 func (x kustomizations) readFolder(folder string) bool {
-	for _, name := range kustomizationNames {
+	for _, name := range KustomizationNames {
 		root := readKustomization(filepath.Join(folder, name))
 		if root == nil {
 			continue

@@ -48,20 +48,24 @@ func (f *File) TemplateFault(fault *yamlfile.Error) *yamlfile.Error {
 // either that folder is a chart's or the file has placeholders.
 func (f *File) IsChartTemplate() bool {
 	for dir := filepath.Dir(f.Name); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if filepath.Base(dir) == "templates" && (input.IsRegular(filepath.Join(dir, "..", chartFile)) || placeholder.MatchString(f.Text())) {
+		if filepath.Base(dir) == "templates" && (input.IsRegular(filepath.Join(dir, "..", ChartFile)) || f.HasPlaceholders()) {
 			return true
 		}
 	}
 	return false
 }
 
-const chartFile = "Chart.yaml"
+// HasPlaceholders reports whether some tool is to fill in a part of the file.
+func (f *File) HasPlaceholders() bool { return placeholder.MatchString(f.Text()) }
+
+// ChartFile makes a folder a chart.
+const ChartFile = "Chart.yaml"
 
 // RenderCommand returns the command that renders the first chart or kustomization under the path, or "".
 func (p Path) RenderCommand() string {
 	for _, file := range p.Files {
 		switch {
-		case filepath.Base(file.Name) == chartFile:
+		case filepath.Base(file.Name) == ChartFile:
 			return "helm template " + filepath.Dir(file.Name)
 		case file.IsKustomization():
 			return "kustomize build " + filepath.Dir(file.Name)

@@ -12,13 +12,13 @@
 //   - override checks both against the checks that Argo CD ships.
 //   - manifest checks objects, one at a time and as a whole Application.
 //   - deadlock checks what they need from each other against the order of a sync.
+//   - repository checks what only a whole repository shows. Package gitops runs those.
 //
 // To add a rule, copy a file named rule_*.go in one of those packages, list it in that
 // package's Family, put an example in testdata, and run "make generate" for docs/lint.md.
 package lint
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -34,6 +34,7 @@ import (
 	"github.com/hookhealth/hookhealth/internal/lint/keys"
 	"github.com/hookhealth/hookhealth/internal/lint/manifest"
 	"github.com/hookhealth/hookhealth/internal/lint/override"
+	"github.com/hookhealth/hookhealth/internal/lint/repository"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 	"github.com/hookhealth/hookhealth/internal/lint/rulefile"
 	"github.com/hookhealth/hookhealth/internal/lint/schema"
@@ -53,6 +54,36 @@ type Options struct {
 	// Application, if it is set, is the one that all the objects belong to. Otherwise
 	// each folder is taken for one.
 	Application *argocd.Application
+	// Elsewhere has the kinds of the repository's other manifests.
+	Elsewhere Kinds
+}
+
+// Kinds is what some manifests show of the kinds in a cluster. The zero value has none.
+type Kinds struct {
+	crds crd.Set
+	used map[health.GroupKind]bool
+}
+
+// KindsOf returns the kinds that some documents define or use.
+func KindsOf(all ...Facts) Kinds {
+	k := Kinds{crds: crd.Set{}, used: map[health.GroupKind]bool{}}
+	for _, f := range all {
+		for _, definition := range f.crds {
+			k.crds.Add(definition)
+		}
+		for _, object := range f.objects {
+			k.used[object.Kind] = true
+		}
+	}
+	return k
+}
+
+// Scope reports whether a kind's objects have no namespace, and whether that is known.
+func (k Kinds) Scope(gk health.GroupKind) (isClusterScoped, isKnown bool) {
+	if definitions := k.crds[gk]; len(definitions) > 0 {
+		return definitions[0].IsClusterScoped, true
+	}
+	return kinds.IsClusterScoped(gk), kinds.IsClusterScoped(gk) || kinds.IsBuiltin(gk)
 }
 
 // Findings runs the rules that need several documents, and returns the findings of all in
@@ -71,25 +102,22 @@ func (o Options) Findings(f Facts) []finding.Finding {
 	}
 	findings := o.enabled(slices.Concat(f.findings, o.checkPending(f), override.Check(o.Cluster, customs),
 		o.checkApplications(f.objects, ruleKinds), rulefile.CheckTogether(f.checks, configs)))
-	slices.SortStableFunc(findings, func(a, b finding.Finding) int {
-		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column), cmp.Compare(a.Rule, b.Rule))
-	})
+	slices.SortStableFunc(findings, finding.Compare)
 	return append([]finding.Finding{}, slices.Compact(findings)...)
 }
 
 // checkPending runs the checks of each document in turn, and the documents in parallel.
 func (o Options) checkPending(f Facts) []finding.Finding {
-	isInInput := map[health.GroupKind]bool{}
-	for _, object := range f.objects {
-		isInInput[object.Kind] = true
+	if len(f.pending) == 0 {
+		return nil
 	}
+	own := KindsOf(f)
 	known := schema.Known{CRDs: crd.Set{}, Exists: func(gk health.GroupKind) bool {
 		shipped, isShipped := o.Catalog().Lookup(gk)
-		return isInInput[gk] || kinds.IsBuiltin(gk) || (isShipped && shipped.GroupKind == gk)
+		return own.used[gk] || o.Elsewhere.used[gk] || kinds.IsBuiltin(gk) || (isShipped && shipped.GroupKind == gk)
 	}}
-	for _, definition := range f.crds {
-		known.CRDs.Add(definition)
-	}
+	maps.Copy(known.CRDs, o.Elsewhere.crds)
+	maps.Copy(known.CRDs, own.crds)
 	checkDocument := func(checks []pendingCheck) (findings []finding.Finding) {
 		for _, check := range checks {
 			findings = append(findings, check(known)...)
@@ -175,6 +203,7 @@ func FailAlike(a, b []finding.Finding) bool {
 func Families() []rule.Family {
 	return []rule.Family{
 		keys.Family, installer.Family, script.Family, rulefile.Family, schema.Family, override.Family, manifest.Family, deadlock.Family,
+		repository.Family,
 	}
 }
 

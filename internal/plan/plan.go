@@ -5,6 +5,7 @@
 package plan
 
 import (
+	"cmp"
 	"slices"
 	"sort"
 
@@ -116,11 +117,14 @@ const (
 func (p *Plan) Show(findings []finding.Finding) {
 	type name struct{ file, object string }
 	namesakes := map[name][]*Entry{}
+	// A finding may be in a patch, and so in another file than its object.
+	inAnyFile := map[string]name{}
 	add := func(phase argocd.Phase, entries []Entry) {
 		for i, e := range entries {
 			// A PostDelete hook that a sync left is first deleted, but its findings belong where it runs.
 			if key := (name{e.File, e.Object}); phase != order.Delete || !e.object.RunsIn(argocd.PostDelete) {
 				namesakes[key] = append(namesakes[key], &entries[i])
+				inAnyFile[e.Object] = cmp.Or(inAnyFile[e.Object], key)
 			}
 		}
 	}
@@ -135,6 +139,9 @@ func (p *Plan) Show(findings []finding.Finding) {
 	p.Findings = findings
 	for _, f := range findings {
 		entries := namesakes[name{f.File, f.Object}]
+		if entries == nil && f.Application != "" {
+			entries = namesakes[inAnyFile[f.Object]]
+		}
 		// A line before them all is in a YAML anchor, and is given to the first.
 		i := max(sort.Search(len(entries), func(i int) bool { return entries[i].Line > f.Line })-1, 0)
 		if entries == nil || p.IsDeletion && !entries[i].object.Declared.Delete() {

@@ -78,7 +78,7 @@ func Find() (string, error) {
 			return file, nil
 		case exists(misspelt):
 			return "", fmt.Errorf("%s would not be read; rename it to %s", misspelt, FileName)
-		case exists(filepath.Join(dir, ".git")), isTop(dir):
+		case exists(filepath.Join(dir, ".git")), IsTop(dir):
 			return "", nil
 		}
 	}
@@ -90,8 +90,8 @@ func exists(path string) bool {
 	return err == nil
 }
 
-// isTop reports whether a folder has no parent, or none that can be entered.
-func isTop(dir string) bool {
+// IsTop reports whether a folder has no parent, or none that can be entered.
+func IsTop(dir string) bool {
 	self, selfErr := os.Stat(dir)
 	parent, parentErr := os.Stat(filepath.Join(dir, ".."))
 	return selfErr != nil || parentErr != nil || os.SameFile(self, parent)

@@ -29,6 +29,10 @@ func Read(path string) (*Project, error) {
 	if len(roots) > 1 {
 		return nil, roots[1].Pos().Fault("a second document", "put all the fields in the first")
 	}
+	// The key asks for the step even with nothing under it.
+	if roots[0].Get("apps").Exists() {
+		p.Apps = &Apps{}
+	}
 	read := mapping(map[string]reader{
 		"argocdVersion": setting(&p.Version, parsed[argocd.Version]),
 		"argocdSource":  setting(&p.Source, p.path),
@@ -37,6 +41,7 @@ func Read(path string) (*Project, error) {
 		"include":       setting(&p.Include, list(word)),
 		"exclude":       setting(&p.Exclude, list(word)),
 		"tests":         p.paths(&p.Tests),
+		"apps":          p.apps,
 		"lint": mapping(map[string]reader{
 			"paths":              p.paths(&p.LintPaths),
 			"disable":            setting(&p.Disable, list(word)),
@@ -96,6 +101,13 @@ func setting[T any](into *Setting[T], parse parser[T]) reader {
 	}
 }
 
+func value[T any](into *T, parse parser[T]) reader {
+	return func(name string, n *yamlfile.Node) (err error) {
+		*into, err = parse(name, n)
+		return err
+	}
+}
+
 func (p *Project) paths(into *Paths) reader {
 	return func(name string, n *yamlfile.Node) error {
 		into.written, _ = list(word)(name, n) // The next line reports any error.
@@ -127,8 +139,8 @@ func word(name string, n *yamlfile.Node) (string, error) {
 }
 
 // list takes a list, or one value for a list of one.
-func list(parse parser[string]) parser[[]string] {
-	return func(name string, n *yamlfile.Node) (all []string, err error) {
+func list[T any](parse parser[T]) parser[[]T] {
+	return func(name string, n *yamlfile.Node) (all []T, err error) {
 		items := []*yamlfile.Node{n}
 		if n.IsList() {
 			items = n.Items()
@@ -141,6 +153,22 @@ func list(parse parser[string]) parser[[]string] {
 			all = append(all, one)
 		}
 		return all, nil
+	}
+}
+
+// dictionary takes a map whose keys are the user's to choose.
+func dictionary[T any](parse parser[T]) parser[map[string]T] {
+	return func(name string, n *yamlfile.Node) (all map[string]T, err error) {
+		if !n.IsMap() {
+			return nil, n.Pos().Fault(name+" must be a map", "")
+		}
+		all = map[string]T{}
+		for _, field := range n.Fields() {
+			if all[field.Key()], err = parse(name, field); err != nil {
+				return nil, err
+			}
+		}
+		return all, n.CheckRepeats(strings.Clone)
 	}
 }
 

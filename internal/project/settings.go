@@ -31,6 +31,18 @@ type Settings struct {
 	// These say what is installed in the cluster, and how it is set up.
 	Admission, ServerSideDiff Setting[bool]
 	KeepJobs                  Setting[lifecycle.KeepJobs]
+	// Apps is nil unless the project file has that field.
+	Apps *Apps
+}
+
+// Apps says how to read the repository's Applications. The zero value searches for them.
+type Apps struct {
+	Roots Paths
+	// Repositories has the folder in which each of some others is checked out, by URL.
+	Repositories map[string]Setting[string]
+	Clusters     []argocd.Cluster
+	Skip         []string
+	argocd.Capabilities
 }
 
 // Or returns the settings, with the defaults for those that were not given.
@@ -41,7 +53,7 @@ func (s Settings) Or(defaults Settings) Settings {
 		Tests: or(s.Tests, defaults.Tests), LintPaths: or(s.LintPaths, defaults.LintPaths),
 		Include: or(s.Include, defaults.Include), Exclude: or(s.Exclude, defaults.Exclude), Disable: or(s.Disable, defaults.Disable),
 		Admission: or(s.Admission, defaults.Admission), ServerSideDiff: or(s.ServerSideDiff, defaults.ServerSideDiff),
-		KeepJobs: or(s.KeepJobs, defaults.KeepJobs),
+		KeepJobs: or(s.KeepJobs, defaults.KeepJobs), Apps: defaults.Apps,
 	}
 }
 

@@ -18,23 +18,39 @@ func (n *Node) Decode() any {
 	return decode(n.written)
 }
 
-func decode(n *yaml.Node) any {
+// Exact is [Node.Decode] with an int64 for each integer, since a float64 would round a long ID.
+func (n *Node) Exact() any {
+	if !n.Exists() {
+		return nil
+	}
+	return decodeWith(n.written, func(scalar *yaml.Node) any {
+		var whole int64
+		if scalar.Tag == "!!int" && scalar.Decode(&whole) == nil {
+			return whole
+		}
+		return decodeScalar(scalar)
+	})
+}
+
+func decode(n *yaml.Node) any { return decodeWith(n, decodeScalar) }
+
+func decodeWith(n *yaml.Node, scalar func(*yaml.Node) any) any {
 	n = resolve(n)
 	switch n.Kind {
 	case yaml.MappingNode:
 		fields := make(map[string]any, len(n.Content)/2)
 		for key, value := range pairs(n) {
-			fields[decodeKey(key)] = decode(value)
+			fields[decodeKey(key)] = decodeWith(value, scalar)
 		}
 		return fields
 	case yaml.SequenceNode:
 		items := make([]any, len(n.Content))
 		for i, item := range n.Content {
-			items[i] = decode(item)
+			items[i] = decodeWith(item, scalar)
 		}
 		return items
 	default:
-		return decodeScalar(n)
+		return scalar(n)
 	}
 }
 

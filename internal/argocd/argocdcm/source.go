@@ -89,6 +89,19 @@ func (s *Source) Data() map[string]string {
 	return data
 }
 
+// Settings is [Source.Data] with the keys that steer rendering, which the operator makes from fields of its own.
+func (s *Source) Settings() map[string]string {
+	data := s.Data()
+	for field, key := range map[string]string{
+		"kustomizeBuildOptions": "kustomize.buildOptions", "resourceExclusions": "resource.exclusions", "resourceInclusions": "resource.inclusions",
+	} {
+		if value := s.Root.Get("spec", field).Text(); s.Form == Operator && value != "" && data[key] == "" {
+			data[key] = value
+		}
+	}
+	return data
+}
+
 // blobEntry returns the place of a kind in the blob, or the blob's own if that
 // is not YAML.
 func (s *Source) blobEntry(gk health.GroupKind) *yamlfile.Node {

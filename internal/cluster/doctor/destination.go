@@ -23,9 +23,6 @@ const (
 	elsewhere
 )
 
-// ownCluster is the address by which Argo CD knows the cluster that it runs in.
-const ownCluster = "https://kubernetes.default.svc"
-
 // An atlas has what is known of the destinations.
 type atlas struct {
 	// addresses are those of the clusters that are registered by name.
@@ -37,9 +34,9 @@ type atlas struct {
 }
 
 func (e *exam) locateApplications(ctx context.Context) {
-	e.atlas = atlas{addresses: map[string]string{"in-cluster": ownCluster}, traced: map[string]bool{}}
+	e.atlas = atlas{addresses: map[string]string{argocd.InClusterName: argocd.InClusterServer}, traced: map[string]bool{}}
 	isByName := func(app *argocd.Application) bool {
-		return app.Spec.Destination.Name != "" && app.Spec.Destination.Name != "in-cluster"
+		return app.Spec.Destination.Name != "" && app.Spec.Destination.Name != argocd.InClusterName
 	}
 	if slices.ContainsFunc(e.applications, isByName) {
 		e.readClusterNames(ctx)
@@ -47,7 +44,7 @@ func (e *exam) locateApplications(ctx context.Context) {
 	for _, app := range e.applications {
 		address := e.addressOf(app)
 		switch {
-		case address == ownCluster:
+		case address == argocd.InClusterServer:
 			// Where that is does not depend on any object.
 		case address == normalize(e.Cluster.Host):
 			e.atlas.knowsThisAddress = true
@@ -85,8 +82,8 @@ func (e *exam) clusterOf(app *argocd.Application) string {
 
 func normalize(address string) string {
 	address = strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(address), "/"), ":443")
-	if address == ownCluster+".cluster.local" {
-		return ownCluster
+	if address == argocd.InClusterServer+".cluster.local" {
+		return argocd.InClusterServer
 	}
 	return address
 }
@@ -111,9 +108,9 @@ func (e *exam) placeOf(app *argocd.Application) place {
 	tracesAgree := !onHub && !e.atlas.knowsThisAddress && len(e.atlas.traced) == 1
 
 	switch {
-	case address == ownCluster && onHub:
+	case address == argocd.InClusterServer && onHub:
 		return here
-	case address == ownCluster:
+	case address == argocd.InClusterServer:
 		return elsewhere
 	case address == normalize(e.Cluster.Host):
 		return here

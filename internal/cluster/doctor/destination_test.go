@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"k8s.io/client-go/rest"
 
+	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/testutil/fakecluster"
 )
 
@@ -66,7 +67,7 @@ func TestOnlyWhatDeploysHereIsMissed(t *testing.T) {
 		want        place
 	}{
 		"in-cluster":              {false, `server: "https://kubernetes.default.svc:443/"`, nil, here},
-		"a name for in-cluster":   {false, "name: hub", []string{clusterSecret("hub", ownCluster)}, here},
+		"a name for in-cluster":   {false, "name: hub", []string{clusterSecret("hub", argocd.InClusterServer)}, here},
 		"another address":         {false, remote, nil, elsewhere},
 		"another name":            {false, "name: eu", []string{clusterSecret("eu", "https://eu.test")}, elsewhere},
 		"an unknown name":         {false, "name: eu", []string{marked}, inDoubt},

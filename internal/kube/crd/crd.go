@@ -30,7 +30,8 @@ const Kind = "CustomResourceDefinition"
 type Definition struct {
 	GroupKind health.GroupKind
 	// Version is the one that its objects are stored in.
-	Version string
+	Version         string
+	IsClusterScoped bool
 	// schemas are parsed only if they are asked for, since most CRDs have no check.
 	schemas func() ([]*schema.Structural, error)
 }
@@ -42,7 +43,7 @@ func Read(obj kube.Fields) (Definition, bool) {
 	if health.GroupKindOf(obj) != v1.GroupName+"/"+Kind || group == "" || kind == "" {
 		return Definition{}, false
 	}
-	d := Definition{GroupKind: health.GroupKind(group + "/" + kind), Version: "v1"}
+	d := Definition{GroupKind: health.GroupKind(group + "/" + kind), Version: "v1", IsClusterScoped: spec.Text("scope") == "Cluster"}
 	for _, version := range spec.List("versions") {
 		if name, ok := version["name"].(string); ok && version["storage"] == true {
 			d.Version = name

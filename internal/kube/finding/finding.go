@@ -3,6 +3,7 @@
 package finding
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
@@ -26,9 +27,11 @@ type Finding struct {
 	Line     int      `json:"line"`
 	Column   int      `json:"column,omitempty"`
 	// Object is Kind/namespace/name, if the file says.
-	Object  string `json:"object"`
-	Message string `json:"message"`
-	Fix     string `json:"fix"`
+	Object string `json:"object"`
+	// Application is set if the finding comes from rendering one.
+	Application string `json:"application,omitempty"`
+	Message     string `json:"message"`
+	Fix         string `json:"fix"`
 	// Source is the field at fault, in its place on its line. The rest of the line is left out.
 	Source string `json:"-"`
 }
@@ -36,6 +39,11 @@ type Finding struct {
 // Pos returns where the finding is.
 func (f Finding) Pos() yamlfile.Pos {
 	return yamlfile.Pos{File: f.File, Line: f.Line, Column: f.Column}
+}
+
+// Compare orders findings by their place, and then by their rule.
+func Compare(a, b Finding) int {
+	return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column), cmp.Compare(a.Rule, b.Rule))
 }
 
 // A Report is every finding of one run.

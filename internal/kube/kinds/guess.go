@@ -89,9 +89,9 @@ func respell(gk health.GroupKind) health.GroupKind {
 	switch {
 	case strings.EqualFold(writtenKind, "all"):
 		return health.NewGroupKind(cmp.Or(writtenGroup, "*"), "*")
-	case isGroupAlone && !isBuiltinGroup(group):
+	case isGroupAlone && !IsBuiltinGroup(group):
 		return health.NewGroupKind(writtenKind, "*")
-	case isWellFormed && !isBuiltinGroup(group):
+	case isWellFormed && !IsBuiltinGroup(group):
 		// Part of a real group can look like a version, which Parse would drop.
 		group = writtenGroup
 	case IsBuiltin(health.NewGroupKind(writtenKind, writtenGroup)):
@@ -108,7 +108,7 @@ func respell(gk health.GroupKind) health.GroupKind {
 	}
 	// Such a group may have kinds that are newer than we know, so only a known name is moved.
 	known, isKnown := builtinNamed(kind)
-	if isKnown && isBuiltinGroup(group) && !IsBuiltin(health.NewGroupKind(group, kind)) {
+	if isKnown && IsBuiltinGroup(group) && !IsBuiltin(health.NewGroupKind(group, kind)) {
 		return known
 	}
 	return health.NewGroupKind(group, kind)
@@ -125,7 +125,7 @@ func nearestBuiltin(group, kind string) health.GroupKind {
 	if known, ok := builtinNamed(kind); ok {
 		return known
 	}
-	if !isBuiltinGroup(group) {
+	if !IsBuiltinGroup(group) {
 		return health.NewGroupKind(UnknownGroup, kind)
 	}
 	return written

@@ -47,7 +47,22 @@ func StartsWithStatus(gk health.GroupKind) bool {
 	})
 }
 
-func isBuiltinGroup(group string) bool {
+// APIVersions lists Kubernetes' stable kinds as Argo CD lists a cluster's for Helm: each
+// group/version, and each group/version/Kind.
+func APIVersions() []string {
+	all := []string{"apiextensions.k8s.io/v1/CustomResourceDefinition", "apiregistration.k8s.io/v1", "apiregistration.k8s.io/v1/APIService"}
+	for gvk := range scheme.Scheme.AllKnownTypes() {
+		isStable := !strings.Contains(gvk.Version, "alpha") && !strings.Contains(gvk.Version, "beta")
+		if isStable && IsBuiltin(health.NewGroupKind(gvk.Group, gvk.Kind)) {
+			all = append(all, gvk.GroupVersion().String(), gvk.GroupVersion().String()+"/"+gvk.Kind)
+		}
+	}
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
+// IsBuiltinGroup reports whether a group is one of Kubernetes' own, other than the core group.
+func IsBuiltinGroup(group string) bool {
 	return group != "" && scheme.Scheme.IsGroupRegistered(group)
 }
 

@@ -73,6 +73,19 @@ func (o *Object) hasSyncOption(option string) bool {
 	return slices.Contains(o.words(argocd.SyncOptionsAnnotation), option)
 }
 
+// isReplaced reports whether a sync replaces the object, by its own option or by its Application's.
+func (o *Object) isReplaced() bool {
+	return o.hasSyncOption(argocd.SyncOptionReplace) || o.syncPolicy().Replace
+}
+
+// syncPolicy is the default one if the object's Application is not known.
+func (o *Object) syncPolicy() lifecycle.Application {
+	if o.Owner == nil {
+		return lifecycle.Application{}
+	}
+	return workload.SyncPolicyOf(o.Owner)
+}
+
 // runs reports whether the object runs to a result.
 func (o *Object) runs() bool { return runsToResult(o.planned.Kind) }
 

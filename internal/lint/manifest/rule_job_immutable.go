@@ -27,7 +27,7 @@ func checkJobImmutable(o *Object) []rule.Problem {
 	}
 	// Other rules speak of a Job with a TTL, and of one with Replace=true alone.
 	isForced := o.hasSyncOption(argocd.SyncOptionForce) && o.Version.Has(argocd.ForceOption)
-	if isForced || o.ttl != nil || o.hasSyncOption(argocd.SyncOptionReplace) {
+	if isForced || o.ttl != nil || o.isReplaced() {
 		return nil
 	}
 	stamps := o.releaseStamps()

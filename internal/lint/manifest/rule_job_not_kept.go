@@ -20,13 +20,13 @@ func checkJobNotKept(o *Object) []rule.Problem {
 	if !isParkedJob || o.KeepJobs != lifecycle.KeepSafe {
 		return nil
 	}
-	keeping := o.safeKeeping(lifecycle.Application{})
+	keeping := o.safeKeeping(o.syncPolicy())
 	if keeping.Keep {
 		return nil
 	}
 
 	message := o.subject() + " is deleted at its TTL, and the app is then OutOfSync"
-	if o.safeKeeping(lifecycle.Application{SelfHeals: true}).Keep {
+	if o.Owner == nil && o.safeKeeping(lifecycle.Application{SelfHeals: true}).Keep {
 		message += ", if its Application (which lint cannot see) has the default sync policy"
 	}
 	return []rule.Problem{{At: o.At(o.ttl.field), Message: message + ": " + keeping.Why, Fix: keeping.Fix}}

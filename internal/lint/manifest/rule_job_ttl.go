@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/hookhealth/hookhealth/controller/lifecycle"
 	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/kube/finding"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
@@ -46,7 +45,7 @@ func checkJobTTL(o *Object) []rule.Problem {
 // stepsToKeep says what would have a Job kept, whichever --keep-jobs is installed.
 func stepsToKeep(o *Object) string {
 	steps := stepsToPark(o)
-	keeping := o.safeKeeping(lifecycle.Application{})
+	keeping := o.safeKeeping(o.syncPolicy())
 	if !keeping.Keep {
 		steps = append(steps, keeping.Fix)
 	}

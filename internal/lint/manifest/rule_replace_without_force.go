@@ -1,6 +1,8 @@
 package manifest
 
 import (
+	"strings"
+
 	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/kube/finding"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
@@ -16,7 +18,7 @@ var replaceWithoutForceRule = rule.Rule[*Object]{
 }
 
 func checkReplaceWithoutForce(o *Object) []rule.Problem {
-	if o.planned.Kind != jobKind || !o.hasSyncOption(argocd.SyncOptionReplace) {
+	if o.planned.Kind != jobKind || !o.isReplaced() {
 		return nil
 	}
 	// A sync that never finds the last run of a hook creates it, and replaces nothing.
@@ -40,6 +42,12 @@ func checkReplaceWithoutForce(o *Object) []rule.Problem {
 		At:      o.At(o.annotation(argocd.SyncOptionsAnnotation)),
 		Message: o.subject() + " has Replace=true, but a Job's selector is immutable, so any sync that finds it there fails",
 		Fix:     fix,
+	}
+	if !o.hasSyncOption(argocd.SyncOptionReplace) {
+		problem.At = o.At(o.root.Get("kind"))
+		problem.Message = o.subject() + " gets Replace=true from its Application, but a Job's selector is immutable, " +
+			"so any sync that finds it there fails"
+		problem.Fix = strings.Replace(fix, "write ", "annotate it with "+argocd.SyncOptionsAnnotation+": ", 1)
 	}
 	// Such a Job may be gone before the next sync.
 	if o.ttl != nil || o.hook.HookSucceeded {

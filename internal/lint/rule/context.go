@@ -8,6 +8,7 @@ import (
 	"github.com/hookhealth/hookhealth/controller/lifecycle"
 	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/kube"
+	"github.com/hookhealth/hookhealth/internal/kube/finding"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
@@ -30,6 +31,8 @@ type Context struct {
 	File string
 	// Use is what becomes of that file.
 	Use kube.Use
+	// Owner is the Application that syncs the document, or nil if that is not known.
+	Owner *argocd.Application
 
 	doc    *yamlfile.Document
 	object string
@@ -114,6 +117,12 @@ type Place struct {
 
 	source  string
 	ignored []string
+}
+
+// Put returns a finding that points here.
+func (p Place) Put(f finding.Finding) finding.Finding {
+	f.File, f.Line, f.Column, f.Source = p.File, p.Line, p.Column, p.source
+	return f
 }
 
 // Ignores reports whether a comment has switched a rule off here.

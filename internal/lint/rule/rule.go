@@ -84,17 +84,13 @@ func Check[Subject any](family Family, subject Subject) []finding.Finding {
 			if problem.At.Ignores(r.ID) {
 				continue
 			}
-			findings = append(findings, finding.Finding{
+			findings = append(findings, problem.At.Put(finding.Finding{
 				Rule:     r.ID,
 				Severity: cmp.Or(problem.Severity, r.Severity),
-				File:     problem.At.File,
-				Line:     problem.At.Line,
-				Column:   problem.At.Column,
 				Object:   problem.At.Object,
 				Message:  problem.Message,
 				Fix:      problem.Fix,
-				Source:   problem.At.source,
-			})
+			}))
 		}
 	}
 	return findings

@@ -6,11 +6,12 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/hookhealth/hookhealth/internal/gitops"
 	"github.com/hookhealth/hookhealth/internal/project"
 	"github.com/hookhealth/hookhealth/internal/report"
 )
 
-// Check runs merge, test and lint on a project, each even if another fails. It returns the gravest error.
+// Check runs merge, test, lint and apps on a project, each even if another fails. It returns the gravest error.
 func (r Run) Check(o TestOptions) error {
 	switch {
 	case r.Project == nil:
@@ -31,7 +32,21 @@ func (r Run) Check(o TestOptions) error {
 	} else {
 		c.step("test", "a check does not pass its tests; see above", "", func(r Run) error { return r.Test(nil, o) })
 	}
-	c.step("lint", "there are errors or warnings; see above", "", func(r Run) error { return r.Lint(nil, false) })
+	// Lint needs to know what the Applications render.
+	repo, unread := &gitops.Repository{}, error(nil)
+	if r.Apps != nil {
+		quiet := r
+		quiet.Stderr = &c
+		if repo, unread = quiet.readApps(r.Stderr); errors.Is(unread, ErrInterrupted) {
+			return unread
+		}
+	}
+	c.step("lint", "there are errors or warnings; see above", "", func(r Run) error { return r.lint(nil, false, cmp.Or(repo, &gitops.Repository{})) })
+	if r.Apps == nil {
+		c.skip("apps", "apps")
+	} else {
+		c.apps(repo, unread)
+	}
 	return cmp.Or(report.Steps(r.Stdout, c.steps, r.Format), c.worst)
 }
 
@@ -46,6 +61,19 @@ type checker struct {
 
 func (c *checker) skip(name, field string) {
 	c.steps = append(c.steps, report.Step{Name: name, Verdict: report.Skipped, Reason: c.Project.File + " lists no " + field})
+}
+
+// apps ends with the three counts, whether or not it fails.
+func (c *checker) apps(repo *gitops.Repository, unread error) {
+	c.step("apps", "", "", func(r Run) error {
+		if unread != nil {
+			return unread
+		}
+		return cmp.Or(report.Unrendered(r.Stdout, repo, r.Format), r.noteApps(repo))
+	})
+	if unread == nil {
+		c.steps[len(c.steps)-1].Reason = report.Counts(repo)
+	}
 }
 
 // step runs a command. Failure says what its findings mean, and diffs names the file whose diff it prints, if any.

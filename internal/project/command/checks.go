@@ -125,15 +125,20 @@ func (r Run) configs() (files []*yamlfile.File, err error) {
 
 // config returns what the configs say together, or nil if there are none.
 func (r Run) config() (argocd.Customizations, error) {
+	source, err := r.configSource()
+	if err != nil || source == nil {
+		return nil, err
+	}
+	return source.Load()
+}
+
+// configSource returns nil if there is no config.
+func (r Run) configSource() (*argocdcm.Source, error) {
 	files, err := r.configs()
 	if err != nil || len(files) == 0 {
 		return nil, err
 	}
-	source, err := argocdcm.Layered(files...)
-	if err != nil {
-		return nil, err
-	}
-	return source.Load()
+	return argocdcm.Layered(files...)
 }
 
 // noteDeadBlob says why the scripts in the operator's old field take no part.

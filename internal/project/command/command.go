@@ -24,6 +24,8 @@ type Run struct {
 	Project *project.Project
 	// OpenLibs runs every script with useOpenLibs.
 	OpenLibs bool
+	// Offline keeps helm, kustomize and git from the network.
+	Offline bool
 
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer

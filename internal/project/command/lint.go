@@ -2,19 +2,30 @@ package command
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 
+	"github.com/hookhealth/hookhealth/internal/gitops"
 	"github.com/hookhealth/hookhealth/internal/kube"
+	"github.com/hookhealth/hookhealth/internal/kube/finding"
 	"github.com/hookhealth/hookhealth/internal/lint"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 	"github.com/hookhealth/hookhealth/internal/project"
 	"github.com/hookhealth/hookhealth/internal/report"
+	"github.com/hookhealth/hookhealth/internal/yamlfile/input"
 )
 
 // Lint reports the findings in some paths. With allowUnrelated, it passes if there is nothing to check.
 func (r Run) Lint(names []string, allowUnrelated bool) error {
+	return r.lint(names, allowUnrelated, &gitops.Repository{})
+}
+
+// lint leaves out what has been judged as a part of an Application. It takes the findings
+// that it makes itself out of the repository's, so that none is reported twice.
+func (r Run) lint(names []string, allowUnrelated bool, judged *gitops.Repository) error {
 	isWholeProject := r.Project != nil && len(names) == 0
 	options, err := r.lintOptions()
+	options.Elsewhere = judged.Kinds
 	if err == nil && isWholeProject {
 		names, err = r.Project.PathsToLint()
 	}
@@ -24,15 +35,26 @@ func (r Run) Lint(names []string, allowUnrelated bool) error {
 	r.fitToProject(names, &options)
 	paths := r.list(names, options.Version)
 	isFixture := func(f *kube.File) bool { return isWholeProject && f.IsFound && r.Project.IsFixture(f.Name) }
+	isRendered := map[string]bool{}
+	for _, file := range judged.Files {
+		isRendered[absolute(file)] = true
+	}
+	isJudged := func(f *kube.File) bool {
+		return isRendered[absolute(f.Name)] && !r.Config.Covers(f.Name) && !r.Rules.Covers(f.Name)
+	}
 	for i := range paths {
-		paths[i].Files = slices.DeleteFunc(paths[i].Files, isFixture)
+		paths[i].Files = slices.DeleteFunc(paths[i].Files, func(f *kube.File) bool { return isFixture(f) || isJudged(f) })
 	}
 	in := r.readManifests(paths, options)
 	if in.isUnreadable && in.Checked == 0 {
 		return errReported
 	}
 	in.Findings = options.Findings(in.facts)
-	gaps := r.gaps(paths, in, allowUnrelated)
+	judged.Findings = slices.DeleteFunc(judged.Findings, func(f finding.Finding) bool { return r.repeats(f, in.Findings) })
+	var gaps []string
+	if len(judged.Applications) == 0 {
+		gaps = r.gaps(paths, in, allowUnrelated)
+	}
 	// An empty list of findings would read as a pass.
 	if len(in.checked) > 0 || len(gaps) == 0 {
 		if err := report.Findings(r.Stdout, in.Report, r.Format); err != nil {
@@ -45,6 +67,18 @@ func (r Run) Lint(names []string, allowUnrelated bool) error {
 		return errReported
 	}
 	return findingsIf(in.Fails())
+}
+
+// repeats reports whether a finding is one of lint's. One in the config may have come through a chart.
+func (r Run) repeats(f finding.Finding, linted []finding.Finding) bool {
+	return slices.ContainsFunc(linted, func(l finding.Finding) bool {
+		return l.Rule == f.Rule && l.Message == f.Message && (absolute(l.File) == absolute(f.File) || r.Config.Covers(l.File))
+	})
+}
+
+// absolute is the same for a file, whichever way leads to its folder.
+func absolute(name string) string {
+	return filepath.Join(input.RealPath(filepath.Dir(name)), filepath.Base(name))
 }
 
 func (r Run) lintOptions() (lint.Options, error) {

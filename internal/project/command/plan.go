@@ -9,6 +9,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/gitops"
+	"github.com/hookhealth/hookhealth/internal/kube/finding"
 	"github.com/hookhealth/hookhealth/internal/plan"
 	"github.com/hookhealth/hookhealth/internal/plan/order"
 	"github.com/hookhealth/hookhealth/internal/report"
@@ -17,15 +19,48 @@ import (
 // PlanOptions say what to plan.
 type PlanOptions struct {
 	// Destination is the Application's namespace, or "" if that is not known.
-	Destination       string
+	Destination string
+	// App names the Application to plan, in place of any paths.
+	App               string
 	Deletion, ListAll bool
 }
 
-// Plan shows a first sync or a deletion of the objects in some paths, as one Application.
+// Plan shows a first sync or a deletion of the objects in some paths, as one Application, or of one that the repository has.
 func (r Run) Plan(names []string, o PlanOptions) error {
 	if problems := validation.IsDNS1123Label(o.Destination); o.Destination != "" && len(problems) > 0 {
 		return fmt.Errorf("--namespace: %q is not a namespace's name: %s", o.Destination, problems[0])
 	}
+	switch {
+	case o.App != "" && (len(names) > 0 || o.Destination != ""):
+		return errors.New("--app takes the manifests and the namespace from the Application, so give no PATH and no --namespace")
+	case o.App != "":
+		return r.planRendered(o, func() (*gitops.Application, error) { return r.findApp(o.App) })
+	case len(names) == 0:
+		names = []string{"."}
+	}
+	for _, name := range names {
+		if dir, isBuilt := gitops.BuiltFolder(name); isBuilt && len(names) == 1 {
+			return r.planRendered(o, func() (*gitops.Application, error) { return r.build(dir, o.Destination) })
+		} else if isBuilt {
+			return fmt.Errorf("%s must be built, so plan it by itself, or plan its Application with --app", name)
+		}
+	}
+	return r.planFiles(names, o)
+}
+
+func (r Run) planRendered(o PlanOptions, render func() (*gitops.Application, error)) error {
+	app, err := render()
+	if err = cmp.Or(err, r.checkState(app)); err != nil {
+		return err
+	}
+	if len(app.Planned) == 0 {
+		return fmt.Errorf("%s renders no Kubernetes object", app.Name)
+	}
+	r.noteAssumedVersion(app.DependsOnVersion)
+	return r.showPlan(o, app.Instance, app.Manifest, app.Planned, app.Findings)
+}
+
+func (r Run) planFiles(names []string, o PlanOptions) error {
 	options, err := r.lintOptions()
 	if err = cmp.Or(r.checkStdinIsFree(names, "manifests"), err); err != nil {
 		return err
@@ -41,26 +76,30 @@ func (r Run) Plan(names []string, o PlanOptions) error {
 		// A plan of the rest would mislead.
 		return errReported
 	}
-	instance, explain := options.Instance, plan.Sync
+	instance := options.Instance
 	instance.Config = argocd.Join(instance.Config, in.facts.Config())
-	if o.Deletion {
-		explain = plan.Deletion
-	}
-	result := explain(instance, app, in.objects)
 	in.Findings = options.Findings(in.facts)
-	result.Show(in.Findings)
-
 	r.noteDoubts(in)
 	if err := checkRendered(in.objects); err != nil {
 		return err
 	}
+	return r.showPlan(o, instance, app, in.objects, in.Findings)
+}
+
+func (r Run) showPlan(o PlanOptions, instance argocd.Instance, app *argocd.Application, objects []*order.Object, findings []finding.Finding) error {
+	explain := plan.Sync
+	if o.Deletion {
+		explain = plan.Deletion
+	}
+	result := explain(instance, app, objects)
+	result.Show(findings)
 	if err := report.Plan(r.Stdout, result, r.Format, o.ListAll); err != nil {
 		return err
 	}
-	if result.LacksDestination {
+	if result.LacksDestination && o.App == "" {
 		r.Notef("if a Namespace here is the Application's destination, it may come earlier; name it with --namespace")
 	}
-	return findingsIf(in.Fails())
+	return findingsIf(finding.Report{Findings: findings}.Fails())
 }
 
 // checkRendered refuses objects that are not what Argo CD would apply.
@@ -70,7 +109,7 @@ func checkRendered(objects []*order.Object) error {
 	}
 	for _, o := range objects {
 		if group, _ := o.Kind.Split(); group == "kustomize.config.k8s.io" {
-			return fmt.Errorf("%s is a kustomization, so render it first: kustomize build %s | hookhealth plan -",
+			return fmt.Errorf("%s is a kustomization, so plan it by itself: hookhealth plan %s",
 				o.Pos.File, filepath.Dir(o.Pos.File))
 		}
 	}

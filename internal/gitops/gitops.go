@@ -1,0 +1,166 @@
+// Package gitops reads a whole repository as Argo CD does. It starts from some roots, renders each
+// Application, and goes on with the Applications and ApplicationSets that come out.
+//
+// Start with [Open], and then [Reader.Read] or [Reader.Find]. Below this package, source gets
+// the files, render turns them into manifests, and appset expands ApplicationSets. The rules are lint's.
+package gitops
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/gitops/render"
+	"github.com/hookhealth/hookhealth/internal/gitops/source"
+	"github.com/hookhealth/hookhealth/internal/kube/finding"
+	"github.com/hookhealth/hookhealth/internal/lint"
+	"github.com/hookhealth/hookhealth/internal/machine/parallel"
+	"github.com/hookhealth/hookhealth/internal/suggest"
+)
+
+// Options say what to read, and for which Argo CD.
+type Options struct {
+	Sources    source.Options
+	Render     render.Options
+	Lint       lint.Options
+	Exclusions argocd.Exclusions
+	// Roots are the files, charts or kustomizations that hold the first Applications.
+	// Without any, the checkout is searched.
+	Roots    []string
+	Clusters []argocd.Cluster
+	// Skip has globs for the names of Applications and sets that are knowingly left out.
+	Skip []string
+	// Progress, unless it is nil, is told how many of the renders so far are done.
+	Progress func(done, total int)
+}
+
+// A State is what came of an Application.
+type State string
+
+// The states.
+const (
+	Rendered State = "rendered"
+	// Failed means that Argo CD would fail too.
+	Failed State = "failed"
+	// Skipped means that there is no telling what Argo CD would get.
+	Skipped State = "skipped"
+)
+
+// An Entry is an Application. It is an ApplicationSet or a root if that did not give all of its Applications.
+type Entry struct {
+	Kind      string `json:"kind"`
+	Name      string `json:"name"`
+	Namespace string `json:"namespace"`
+	// DefinedBy is a file, or the Application or ApplicationSet that makes it, as Kind/name.
+	DefinedBy string `json:"definedBy"`
+	State     State  `json:"state"`
+	Reason    string `json:"reason"`
+	Objects   int    `json:"objects"`
+	// IsExcused is set if the user knows that it is skipped.
+	IsExcused bool `json:"-"`
+}
+
+// A Repository is all the Applications that some roots lead to.
+type Repository struct {
+	Applications []Entry           `json:"applications"`
+	Findings     []finding.Finding `json:"findings"`
+	// Notes say what was assumed or left out.
+	Notes []string `json:"-"`
+	// Files has those whose manifests have been judged as a part of an Application.
+	Files []string   `json:"-"`
+	Kinds lint.Kinds `json:"-"`
+	// DependsOnVersion is set if Argo CD's version is only assumed, and an older one would give other findings.
+	DependsOnVersion bool `json:"-"`
+}
+
+// Count returns how many Applications are in a state.
+func (r *Repository) Count(state State) (count int) {
+	for _, entry := range r.Applications {
+		if entry.State == state {
+			count++
+		}
+	}
+	return count
+}
+
+// Fails reports whether there is an error or a warning, or an Application that is neither checked nor knowingly left out.
+func (r *Repository) Fails() bool {
+	isUnchecked := func(e Entry) bool { return e.State != Rendered && !e.IsExcused }
+	return finding.Report{Findings: r.Findings}.Fails() || slices.ContainsFunc(r.Applications, isUnchecked)
+}
+
+// A Reader reads one checkout.
+type Reader struct {
+	Options
+	ctx        context.Context
+	store      *source.Store
+	renderer   *render.Renderer
+	renderings parallel.Memo[string, *rendering]
+	progress   progress
+	notes      []string
+}
+
+// Open returns a reader, which the caller must close. Once ctx is done, its programs are ended.
+func Open(ctx context.Context, o Options) (*Reader, error) {
+	store, err := source.Open(ctx, o.Sources)
+	if err != nil {
+		return nil, err
+	}
+	return &Reader{Options: o, ctx: ctx, store: store, renderer: render.New(store, o.Render), progress: progress{tell: o.Progress}}, nil
+}
+
+// Close removes every scratch file.
+func (r *Reader) Close() error { return r.store.Close() }
+
+// Read renders and judges every Application. A source that fails is a finding, and no error.
+func (r *Reader) Read() (*Repository, error) {
+	w, err := r.walkAll("")
+	if err != nil {
+		return nil, err
+	}
+	if len(w.nodes) == 0 {
+		return nil, errors.New(strings.Join(append(r.notes, r.whyNone()), "\n"))
+	}
+	return w.judge(), nil
+}
+
+func (r *Reader) whyNone() string {
+	if len(r.Roots) > 0 {
+		return "there is no Application or ApplicationSet in " + suggest.Some(r.Roots, 3)
+	}
+	return "there is no Application or ApplicationSet in the repository; " +
+		"write the one that Argo CD starts from to a file, and list that under apps.roots"
+}
+
+// Find returns the one Application with a name, or with a namespace/name.
+func (r *Reader) Find(name string) (*Application, error) {
+	w, err := r.walkAll(name)
+	if err != nil {
+		return nil, err
+	}
+	var names, owners []string
+	var found []*node
+	for _, n := range w.nodes {
+		if n.app != nil {
+			names = append(names, n.Name)
+		}
+		if n.isCalled(name) {
+			found, owners = append(found, n), append(owners, n.Namespace+"/"+n.Name+" in "+n.DefinedBy)
+		}
+	}
+	switch len(found) {
+	case 1:
+		return w.application(found[0])
+	case 0:
+		advice := `"hookhealth apps" lists them, and says what could not be read`
+		if meant, isNear := suggest.Closest(name, names); isNear {
+			advice = "did you mean " + meant + "?"
+		}
+		return nil, fmt.Errorf("there is no Application %q; %s", name, advice)
+	}
+	return nil, fmt.Errorf("%q may be %s; write it as namespace/name, or list one Argo CD's roots under apps.roots",
+		name, strings.Join(owners, ", or "))
+}

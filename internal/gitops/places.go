@@ -1,0 +1,143 @@
+package gitops
+
+import (
+	"bytes"
+	"regexp"
+	"strings"
+
+	"github.com/hookhealth/hookhealth/internal/gitops/render"
+	"github.com/hookhealth/hookhealth/internal/kube"
+	"github.com/hookhealth/hookhealth/internal/kube/finding"
+	"github.com/hookhealth/hookhealth/internal/lint/rule"
+	"github.com/hookhealth/hookhealth/internal/yamlfile"
+)
+
+// places finds where a rendered manifest is written. Helm and Kustomize keep no line numbers,
+// and a template is not YAML, so it goes by the text: a kind, a name and a key.
+type places struct{ files map[string][]written }
+
+// written is a document of a file that the user can edit.
+type written struct {
+	rule.Context
+	pos        yamlfile.Pos
+	lines      []string
+	kind, name string
+}
+
+func newPlaces() *places { return &places{files: map[string][]written{}} }
+
+// place moves a finding from the rendering of holder to a file that the user can edit. Where names
+// the text at fault, and isOn is false if a comment in that file switches the rule off.
+func (p *places) place(f finding.Finding, holder *node) (placed finding.Finding, where string, isOn bool) {
+	if holder == nil || holder.origins[f.File].IsVerbatim() || holder.origins[f.File].Name == "" {
+		return f, f.Pos().String(), true
+	}
+	origin := holder.origins[f.File]
+	if at, isFound := p.search(origin, f); isFound {
+		return at.Put(f), at.Pos.String(), !at.Ignores(f.Rule)
+	}
+	f.Fix += "; it comes from outside this repository, so " + origin.Advice
+	if origin.IsEditable || holder.holder == nil {
+		at := rule.Place{Pos: yamlfile.Pos{File: origin.Name, Line: 1}}
+		if docs := p.read(origin.Name); len(docs) > 0 {
+			at = docs[0].find("kind:")
+		}
+		return at.Put(f), origin.Name, !at.Ignores(f.Rule)
+	}
+	f.Message += ", in " + origin.Name
+	at := holder.definition.At(holder.manifest().Get("metadata", "name"))
+	placed, _, isOn = p.place(at.Put(f), holder.holder)
+	return placed, origin.Name, isOn && !at.Ignores(f.Rule)
+}
+
+// search takes the document whose name is most like the object's. Among equals, it takes the last that has the key at fault.
+func (p *places) search(origin render.Origin, f finding.Finding) (rule.Place, bool) {
+	kind, name, _ := strings.Cut(f.Object, "/")
+	_, name, _ = strings.Cut(name, "/")
+	excerpt := strings.TrimSuffix(strings.TrimLeft(f.Source, " -"), " ...")
+	var best *written
+	bestScore := 0
+	for _, file := range origin.Files {
+		for i, doc := range p.read(file) {
+			score := doc.likeness(kind, name)
+			if file == origin.Name {
+				score++ // Helm has named the file, so some document of it is the one.
+			}
+			if score > bestScore || score == bestScore && score > 0 && excerpt != "" && doc.lineWith(keyOf(excerpt)) >= 0 {
+				best, bestScore = &p.files[file][i], score
+			}
+		}
+	}
+	if best == nil {
+		return rule.Place{}, false
+	}
+	return best.find(excerpt, keyOf(excerpt), "kind:"), true
+}
+
+// likeness is 0 for a document that cannot be an object's. Kustomize may have added to its name.
+func (w written) likeness(kind, name string) int {
+	switch {
+	case w.kind != kind:
+		return 0
+	case w.name != "" && strings.Contains(name, w.name):
+		return 2 + len(w.name)
+	case strings.Contains(w.name, "{{"):
+		return 1
+	}
+	return 0
+}
+
+func keyOf(excerpt string) string {
+	key, _, _ := strings.Cut(excerpt, ":")
+	return key + ":"
+}
+
+func (w written) lineWith(text string) int {
+	for i, line := range w.lines {
+		before, _, has := strings.Cut(line, text)
+		if has && len(text) > 1 && !strings.Contains(before, "#") && (before == "" || strings.ContainsAny(before[len(before)-1:], " {")) {
+			return i
+		}
+	}
+	return -1
+}
+
+// find returns the place of the first of some texts that the document has.
+func (w written) find(texts ...string) rule.Place {
+	for _, text := range texts {
+		if i := w.lineWith(text); i >= 0 {
+			before, _, _ := strings.Cut(w.lines[i], text)
+			return w.AtPos(yamlfile.Pos{File: w.pos.File, Line: w.pos.Line + i, Column: len([]rune(before)) + 1})
+		}
+	}
+	return w.AtPos(w.pos)
+}
+
+var (
+	kindField = regexp.MustCompile(`(?m)^(?:\{.*?| {0,4}")?kind"?: *["']?(\w+)`)
+	nameField = regexp.MustCompile(`(?s)metadata"?:.*?[\s{"](?:name|generateName)"?: *["']?(\{\{|[^\s"',}]+(?:\{\{)?)`)
+)
+
+func (p *places) read(file string) []written {
+	docs, isKnown := p.files[file]
+	if isKnown {
+		return docs
+	}
+	content, _ := yamlfile.ReadBytes(file) // What cannot be read holds no place.
+	for doc, err := range yamlfile.Split(file, bytes.NewReader(content)) {
+		if err != nil {
+			break
+		}
+		text := string(doc.Alone())
+		w := written{
+			Context: rule.NewContext(rule.Cluster{}, kube.Document{File: &kube.File{Name: file}, Text: doc}),
+			pos:     doc.Pos(), lines: strings.Split(text, "\n"),
+		}
+		if kind, name := kindField.FindStringSubmatch(text), nameField.FindStringSubmatch(text); kind != nil && name != nil {
+			w.kind, w.name = kind[1], name[1]
+		}
+		docs = append(docs, w)
+	}
+	p.files[file] = docs
+	return docs
+}

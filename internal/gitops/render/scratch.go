@@ -1,0 +1,76 @@
+package render
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/hookhealth/hookhealth/internal/gitops/source"
+)
+
+// copyFile copies a file of a tree to a scratch path.
+func copyFile(tree *source.Tree, name, to string) error {
+	file, err := tree.Open(name)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	return source.WriteFile(to, file)
+}
+
+// maxLinkDepth ends the copy of a folder that holds a link to itself.
+const maxLinkDepth = 4
+
+// copyFolder puts what each link leads to in the link's place, as Helm reads it.
+func copyFolder(tree *source.Tree, dir, to string, depth int) error {
+	if depth > maxLinkDepth {
+		return fmt.Errorf("the links in %s go round in a circle", tree.Name(dir))
+	}
+	for _, name := range tree.Under(dir) {
+		found, err := tree.Find(name)
+		target := filepath.Join(to, strings.TrimPrefix(name, dir+"/"))
+		switch {
+		case err != nil:
+		case found.IsDir:
+			err = copyFolder(tree, found.Real, target, depth+1)
+		default:
+			err = copyFile(tree, found.Real, target)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// A mirror is a scratch folder that has some files of a tree, each in its own place.
+type mirror struct {
+	*source.Tree
+	root string
+}
+
+func (m mirror) path(name string) string { return filepath.Join(m.root, name) }
+
+// find makes the links on the way to a name, since Kustomize tells a link from what it leads to.
+func (m mirror) find(name string) (source.Path, error) {
+	found, err := m.Find(name)
+	for link, target := range found.Links {
+		err = errors.Join(err, os.MkdirAll(m.path(path.Dir(link)), 0o700))
+		if made := os.Symlink(target, m.path(link)); !errors.Is(made, fs.ErrExist) {
+			err = errors.Join(err, made)
+		}
+	}
+	return found, err
+}
+
+// join is [path.Join], except that an absolute path stays so, for the tree to refuse.
+func join(dir, name string) string {
+	if path.IsAbs(name) || filepath.IsAbs(name) {
+		return "/" + strings.TrimPrefix(name, "/")
+	}
+	return path.Join(dir, name)
+}

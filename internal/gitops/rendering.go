@@ -1,0 +1,181 @@
+package gitops
+
+import (
+	"cmp"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"iter"
+	"maps"
+	"slices"
+
+	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/gitops/render"
+	"github.com/hookhealth/hookhealth/internal/gitops/source"
+	"github.com/hookhealth/hookhealth/internal/kube"
+	"github.com/hookhealth/hookhealth/internal/kube/finding"
+	"github.com/hookhealth/hookhealth/internal/lint"
+	"github.com/hookhealth/hookhealth/internal/lint/repository"
+	"github.com/hookhealth/hookhealth/internal/lint/rule"
+	"github.com/hookhealth/hookhealth/internal/plan/order"
+	"github.com/hookhealth/hookhealth/internal/suggest"
+	"github.com/hookhealth/hookhealth/internal/yamlfile"
+)
+
+// A rendering is what is kept of an Application's manifests. They themselves are not, since
+// they are large and hold Secrets.
+type rendering struct {
+	files, notes []string
+	// origins has that of each file that a finding may name.
+	origins map[string]render.Origin
+
+	// objects are those that Argo CD holds, and all has those too that a namesake replaces.
+	objects, all []*order.Object
+	// onOldest has the facts on the oldest Argo CD, if the version is only assumed.
+	facts, onOldest lint.Facts
+	findings        []finding.Finding
+
+	definitions []definition
+	projects    map[string]argocd.Project
+	clusters    []argocd.Cluster
+	// repositories has the URLs that Secrets give to each project.
+	repositories map[string][]string
+}
+
+// read takes the result of a render. There is no Application for a root, of which only Argo CD's own kinds count.
+func (r *Reader) read(out render.Output, failure error, app *argocd.Application, server string) (*rendering, error) {
+	k := &rendering{
+		files: out.Files, notes: out.Notes, origins: map[string]render.Origin{},
+		projects: map[string]argocd.Project{}, repositories: map[string][]string{},
+	}
+	if failure != nil {
+		return k, failure
+	}
+	options := r.Lint
+	options.Application = app
+	again, excluded := secondRender(out.Again), map[string]bool{}
+	for doc, err := range documents(out.Parts, k.origins) {
+		if err != nil {
+			return &rendering{files: out.Files}, err
+		}
+		doc.Objects = slices.DeleteFunc(doc.Objects, func(o kube.Object) bool {
+			if app != nil && r.Exclusions.Has(o.Kind, server) {
+				excluded[o.Subject()] = true
+			}
+			return app != nil && r.Exclusions.Has(o.Kind, server) || app == nil && !isArgoCDs(o)
+		})
+		k.add(options, doc, again)
+	}
+	if app != nil {
+		k.objects, _ = order.Distinct(k.all, app.Spec.Destination.Namespace)
+	}
+	if len(excluded) > 0 {
+		k.notes = append(k.notes, fmt.Sprintf("Argo CD's resource exclusions leave out %s of Application/%s",
+			suggest.Some(slices.Sorted(maps.Keys(excluded)), 3), app.Name))
+	}
+	return k, nil
+}
+
+// documents yields those of some parts, and notes the origin of each.
+func documents(parts []render.Part, origins map[string]render.Origin) iter.Seq2[render.Document, error] {
+	return func(yield func(render.Document, error) bool) {
+		for _, part := range parts {
+			origins[part.Name] = part.Origin
+			for doc, err := range part.Documents() {
+				if fault, isInYAML := errors.AsType[*yamlfile.Error](err); errors.As(err, &yamlfile.LimitError{}) {
+					err = source.Unknownf("%v", err)
+				} else if isInYAML && !part.IsVerbatim() {
+					// The line is one of the output, which the user cannot see.
+					err = yamlfile.Pos{File: part.Name}.Fault(fault.Problem, fault.Fix)
+				}
+				if !yield(doc, err) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// secondRender returns nil if there was none.
+func secondRender(parts []render.Part) (objects map[kube.ID]kube.Object) {
+	for doc := range documents(parts, map[string]render.Origin{}) {
+		for _, o := range doc.Objects {
+			if objects == nil {
+				objects = map[kube.ID]kube.Object{}
+			}
+			objects[o.ID] = o
+		}
+	}
+	return objects
+}
+
+func (k *rendering) add(options lint.Options, doc render.Document, again map[kube.ID]kube.Object) {
+	if options.Application == nil && len(doc.Objects) == 0 {
+		return
+	}
+	// An argocd-cm in a string that is not YAML is Helm's to refuse, once its Application is rendered.
+	facts, _ := options.Read(doc.Document)
+	k.facts.Add(facts)
+	if options.Version.IsAssumed() {
+		facts, _ = onOldest(options).Read(doc.Document)
+		k.onOldest.Add(facts)
+	}
+	ctx := rule.NewContext(options.Cluster, doc.Document)
+	ctx.Owner = options.Application
+	for i, o := range doc.Objects {
+		planned, ctx := order.Describe(options.Version, o), ctx.InObject(o.String())
+		if k.all = append(k.all, planned); planned.IsSynced() {
+			k.addArgoCDs(definition{o, ctx})
+		}
+		if doc.Loss != nil && i == 0 {
+			k.findings = append(k.findings, rule.Check(repository.Family, repository.Loss{Context: ctx, Subject: o.Subject(), Fault: doc.Loss})...)
+		}
+		if again != nil && ctx.Owner != nil {
+			unstable := repository.Unstable{Context: ctx, Object: o}
+			if second, isThere := again[o.ID]; isThere {
+				unstable.Again = second.Unstructured()
+			}
+			k.findings = append(k.findings, rule.Check(repository.Family, unstable)...)
+		}
+	}
+}
+
+func onOldest(options lint.Options) lint.Options {
+	options.Version = argocd.Oldest()
+	return options
+}
+
+func secretType(o kube.Object) string {
+	if o.Kind != "Secret" {
+		return ""
+	}
+	return o.Node.Get("metadata", "labels", argocd.SecretTypeLabel).Text()
+}
+
+func isArgoCDs(o kube.Object) bool {
+	return o.Kind == argocd.ApplicationKind || o.Kind == argocd.ApplicationSetKind || o.Kind == argocd.ProjectKind || secretType(o) != ""
+}
+
+// addArgoCDs keeps an object that tells Argo CD what to do.
+func (k *rendering) addArgoCDs(d definition) {
+	field := func(key string) string {
+		decoded, _ := base64.StdEncoding.DecodeString(d.Node.Get("data", key).Text()) // A placeholder says nothing.
+		return cmp.Or(d.Node.Get("stringData", key).Text(), string(decoded))
+	}
+	switch {
+	case d.Kind == argocd.ApplicationKind, d.Kind == argocd.ApplicationSetKind:
+		k.definitions = append(k.definitions, d)
+	case d.Kind == argocd.ProjectKind:
+		var project argocd.Project
+		if decode(d.Node.Get("spec").Decode(), &project) == nil {
+			k.projects[d.Name] = project
+		}
+	case secretType(d.Object) == "repository":
+		k.repositories[field("project")] = append(k.repositories[field("project")], field("url"))
+	case secretType(d.Object) == "cluster" && field("server") != "":
+		cluster := argocd.Cluster{Name: field("name"), Server: field("server"), Project: field("project"), Annotations: d.Annotations()}
+		if decode(d.Node.Get("metadata", "labels").Decode(), &cluster.Labels) == nil {
+			k.clusters = append(k.clusters, cluster)
+		}
+	}
+}

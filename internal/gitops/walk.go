@@ -1,0 +1,262 @@
+package gitops
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"reflect"
+	"runtime"
+	"slices"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/gitops/appset"
+	"github.com/hookhealth/hookhealth/internal/gitops/source"
+	"github.com/hookhealth/hookhealth/internal/kube"
+	"github.com/hookhealth/hookhealth/internal/machine/program"
+)
+
+// The limits of a walk. An Application that names its child after itself would never end.
+const (
+	maxDepth        = 20
+	maxApplications = 20_000
+	maxRounds       = 4
+	maxExpansion    = 5 * time.Minute
+)
+
+// A walk goes from some roots to every Application that they lead to.
+type walk struct {
+	*Reader
+	roots []*node
+	// until, unless it is empty, names the Application at which to stop.
+	until    string
+	clusters []argocd.Cluster
+	// takenOver has the Applications that a root starts, and that another then syncs in another form.
+	takenOver map[name]*node
+
+	// nodes are in the order in which they were found.
+	nodes         []*node
+	needsClusters bool
+	notes         []string
+}
+
+// walkAll finds the roots, and walks from them.
+func (r *Reader) walkAll(until string) (w *walk, err error) {
+	w = &walk{Reader: r, clusters: r.Clusters, takenOver: map[name]*node{}}
+	if len(r.Roots) > 0 {
+		w.until = until
+		w.roots, err = r.readRoots()
+	} else {
+		err = w.searchRoots()
+	}
+	if err != nil {
+		return nil, err
+	}
+	if err = w.settle(); err == nil && len(r.Roots) == 0 {
+		w.joinGroups()
+	}
+	return w, err
+}
+
+// settle walks again for as long as a walk brings news for the next: a cluster's Secret, or
+// the form that a root's Application ends up in. That is cheap, since nothing is rendered twice.
+func (w *walk) settle() error {
+	for range maxRounds {
+		known := len(w.takenOver)
+		if err := w.once(); err != nil {
+			return err
+		}
+		clusters := w.findClusters()
+		isSettled := len(w.takenOver) == known && (!w.needsClusters || reflect.DeepEqual(clusters, w.clusters))
+		if w.clusters = clusters; isSettled {
+			break
+		}
+	}
+	return nil
+}
+
+func (w *walk) once() error {
+	w.nodes, w.notes = slices.DeleteFunc(slices.Clone(w.roots), func(root *node) bool { return root.State == Rendered }), nil
+	seen := map[name][]*node{}
+	for level, depth := w.roots, 0; len(level) > 0; depth++ {
+		var next []*node
+		for _, parent := range level {
+			next = append(next, slices.DeleteFunc(w.children(parent), func(n *node) bool { return !w.isNew(n, seen) })...)
+		}
+		if w.nodes = append(w.nodes, next...); depth > maxDepth && len(next) > 0 || len(w.nodes) > maxApplications {
+			return fmt.Errorf("the Applications under %s pass the limit of %d, or of %d levels", next[0].root().Name, maxApplications, maxDepth)
+		}
+		if slices.ContainsFunc(next, func(n *node) bool { return n.isCalled(w.until) }) {
+			break
+		}
+		if err := w.renderAll(next); err != nil {
+			return err
+		}
+		level = slices.DeleteFunc(next, func(n *node) bool { return n.isRepeat || n.app == nil || n.State != Rendered })
+	}
+	return nil
+}
+
+// isNew is false for a root's Application that comes again: one that syncs itself is no loop, and no duplicate.
+func (w *walk) isNew(n *node, seen map[name][]*node) bool {
+	if n.app == nil {
+		return true
+	}
+	for _, earlier := range seen[n.name()] {
+		isSame := reflect.DeepEqual(earlier.app.Spec, n.app.Spec)
+		if earlier.parent.isRoot() && !earlier.isSynced && !n.parent.isRoot() {
+			if earlier.isSynced = true; !isSame && w.takenOver[n.name()] == nil {
+				w.takenOver[n.name()] = n
+			}
+			return false
+		}
+		n.isRepeat = n.isRepeat || isSame
+	}
+	seen[n.name()] = append(seen[n.name()], n)
+	return true
+}
+
+func (w *walk) children(parent *node) (children []*node) {
+	for _, d := range parent.definitions {
+		n := parent.child(d, w.target(parent))
+		if d.Kind == argocd.ApplicationSetKind {
+			children = append(children, w.expand(n)...)
+		} else {
+			n.readApplication(d.Node.Exact().(map[string]any))
+			children = append(children, n)
+		}
+	}
+	for _, n := range children {
+		if later := w.takenOver[n.name()]; later != nil && parent.isRoot() && n.app != nil {
+			n.app, n.definition, n.holder, n.DefinedBy = later.app, later.definition, later.holder, later.DefinedBy
+		}
+	}
+	return children
+}
+
+// expand returns a set's Applications, and the set itself unless those are all.
+func (w *walk) expand(set *node) (nodes []*node) {
+	if set.skipIfNamed(w.Skip) {
+		return []*node{set}
+	}
+	expansion, err := w.generate(set)
+	for _, object := range expansion.Applications {
+		n := *set
+		n.DefinedBy = set.subject()
+		n.readApplication(object)
+		nodes = append(nodes, &n)
+	}
+	if err = errors.Join(err, expansion.Unknown); err != nil {
+		set.fail(err)
+		return append(nodes, set)
+	}
+	if len(nodes) == 0 {
+		w.notes = append(w.notes, set.subject()+" generates no Application")
+	}
+	return nodes
+}
+
+// generate gives up on a template that loops, since nothing can stop one.
+func (w *walk) generate(set *node) (appset.Expansion, error) {
+	object := kube.Fields(set.definition.Node.Exact().(map[string]any))
+	ctx, cancel := context.WithTimeoutCause(w.ctx, maxExpansion, source.Unknownf("it passed the limit of %s", maxExpansion))
+	defer cancel()
+	world := appset.World{
+		Version: w.Render.Version, Clusters: w.clusters,
+		Tree: func(url, revision string) (*source.Tree, error) { return w.store.Tree(w.ctx, url, revision) },
+	}
+	var expansion appset.Expansion
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		expansion, err = appset.Expand(object, world)
+		done <- err
+	}()
+	select {
+	case <-ctx.Done():
+		return appset.Expansion{}, context.Cause(ctx)
+	case err := <-done:
+		if w.needsClusters = w.needsClusters || expansion.UsesClusters; expansion.UsesClusters && len(w.clusters) == 0 {
+			return w.withoutClusters(set, expansion, err)
+		}
+		return expansion, err
+	}
+}
+
+// withoutClusters qualifies what a set gives when only Argo CD's own cluster is known, which then has no labels.
+func (w *walk) withoutClusters(set *node, expansion appset.Expansion, err error) (appset.Expansion, error) {
+	const advice = "no cluster's Secret is in the repository; list the clusters under apps.clusters"
+	if err != nil && !errors.As(err, &source.UnknownError{}) {
+		return expansion, source.Unknownf("%v, but %s", err, advice)
+	}
+	if len(expansion.Applications) > 0 {
+		w.notes = append(w.notes, set.subject()+" is expanded only for Argo CD's own cluster, since "+advice)
+	}
+	return expansion, err
+}
+
+// renderAll fails only if no render can succeed.
+func (w *walk) renderAll(nodes []*node) error {
+	var group errgroup.Group
+	// The renderer runs one program on each core. The others may be waiting for the network.
+	group.SetLimit(runtime.GOMAXPROCS(0) + 6)
+	toRender := slices.DeleteFunc(slices.Clone(nodes), func(n *node) bool { return n.skipIfNamed(w.Skip) || n.State != "" })
+	w.progress.add(0, len(toRender))
+	for _, n := range toRender {
+		group.Go(func() error {
+			defer w.progress.add(1, 0)
+			w.render(n)
+			return nil
+		})
+	}
+	_ = group.Wait() // Each node has its own error.
+	return w.checkFatal(nodes)
+}
+
+func (r *Reader) checkFatal(nodes []*node) error {
+	for _, n := range nodes {
+		if missing, isMissing := errors.AsType[program.MissingError](n.err); isMissing {
+			return fmt.Errorf("%s: %w", n.subject(), missing)
+		}
+	}
+	return context.Cause(r.ctx)
+}
+
+func (w *walk) render(n *node) {
+	server := w.destination(n).Server
+	// All else in an Application's metadata has no bearing on its manifests.
+	key, _ := json.Marshal([]any{n.app.Spec, n.instanceName(), n.app.Annotations[argocd.CompareOptionsAnnotation], server})
+	var err error
+	n.rendering, err = w.renderings.Get(string(key), func() (*rendering, error) {
+		out, err := w.renderer.Application(w.ctx, n.app, n.instanceName())
+		return w.read(out, err, n.app, server)
+	})
+	n.setState(err)
+}
+
+func (n *node) setState(err error) {
+	if err != nil {
+		n.fail(err)
+		return
+	}
+	n.State, n.Objects = Rendered, len(n.objects)
+}
+
+// progress counts renders.
+type progress struct {
+	sync.Mutex
+	done, total int
+	tell        func(done, total int)
+}
+
+func (p *progress) add(done, total int) {
+	p.Lock()
+	defer p.Unlock()
+	if p.done, p.total = p.done+done, p.total+total; p.tell != nil {
+		p.tell(p.done, p.total)
+	}
+}
