@@ -50,8 +50,9 @@ func runConsole(t *testing.T, dir, block string) {
 func TestTheCommandsInTheDocsRun(t *testing.T) {
 	install(t)
 	for dir, pages := range map[string][]string{
-		".":        {"README.md"},
-		"examples": {"examples/README.md", "docs/project.md"},
+		".":                       {"README.md"},
+		"examples":                {"examples/README.md", "docs/project.md"},
+		"docs/samples/repository": {"docs/apps.md"},
 		"docs/samples": {
 			"docs/installing.md", "docs/writing.md", "docs/testing.md", "docs/eval.md", "docs/compare.md", "docs/plan.md",
 		},

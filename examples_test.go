@@ -39,7 +39,8 @@ func run(command string) (code int, output string) {
 }
 
 func TestCheckSaysWhyAChangeToTheExampleFails(t *testing.T) {
-	const stale = "merge failed: argocd/values.yaml is out of date; run: hookhealth merge --prune --write\ntest passed\nlint passed\n"
+	const noApps = "apps skipped: .hookhealth.yaml lists no apps\n"
+	const stale = "merge failed: argocd/values.yaml is out of date; run: hookhealth merge --prune --write\ntest passed\nlint passed\n" + noApps
 	assert.Contains(t, read(t, "docs/project.md"), stale)
 
 	for name, c := range map[string]struct {

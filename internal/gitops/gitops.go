@@ -16,6 +16,7 @@ import (
 	"github.com/hookhealth/hookhealth/internal/gitops/render"
 	"github.com/hookhealth/hookhealth/internal/gitops/source"
 	"github.com/hookhealth/hookhealth/internal/kube/finding"
+	"github.com/hookhealth/hookhealth/internal/kube/redact"
 	"github.com/hookhealth/hookhealth/internal/lint"
 	"github.com/hookhealth/hookhealth/internal/machine/parallel"
 	"github.com/hookhealth/hookhealth/internal/suggest"
@@ -100,7 +101,6 @@ type Reader struct {
 	renderer   *render.Renderer
 	renderings parallel.Memo[string, *rendering]
 	progress   progress
-	notes      []string
 }
 
 // Open returns a reader, which the caller must close. Once ctx is done, its programs are ended.
@@ -122,10 +122,36 @@ func (r *Reader) Read() (*Repository, error) {
 		return nil, err
 	}
 	if len(w.nodes) == 0 {
-		return nil, errors.New(strings.Join(append(r.notes, r.whyNone()), "\n"))
+		return nil, errors.New(strings.Join(append(w.allNotes(), r.whyNone()), "\n"))
 	}
 	return w.judge(), nil
 }
+
+// allNotes says what the walk has assumed or left out.
+func (w *walk) allNotes() []string {
+	notes := slices.Clone(w.notes)
+	if len(w.leftOut) > 0 {
+		notes = append(notes, "no Application renders these templates, which need values and are left out: "+suggest.Some(w.leftOut, 5))
+	}
+	if len(w.idle) > 0 {
+		notes = append(notes, "these ApplicationSets generate nothing: "+suggest.Some(distinct(w.idle), 5))
+	}
+	for _, glob := range w.Skip {
+		if !slices.ContainsFunc(w.nodes, func(n *node) bool { return n.matches(glob) }) {
+			notes = append(notes, fmt.Sprintf("apps.skip has %q, which names no Application", glob))
+		}
+	}
+	if url := w.store.Unmatched(); url != "" {
+		notes = append(notes, fmt.Sprintf("no source is this checkout, going by its remotes; "+
+			"if one is, say so in the project file, as in: apps: {repositories: {%q: .}}", redact.Text(url)))
+	}
+	for _, n := range slices.Concat(w.roots, w.nodes) {
+		notes = append(notes, n.notes...)
+	}
+	return distinct(notes)
+}
+
+func distinct(texts []string) []string { return slices.Compact(slices.Sorted(slices.Values(texts))) }
 
 func (r *Reader) whyNone() string {
 	if len(r.Roots) > 0 {

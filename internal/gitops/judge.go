@@ -23,7 +23,7 @@ import (
 
 // judge runs every rule on what the walk has found.
 func (w *walk) judge() *Repository {
-	repo := &Repository{Notes: slices.Concat(w.Reader.notes, w.notes)}
+	repo := &Repository{}
 	var facts []lint.Facts
 	for _, n := range w.nodes {
 		repo.Applications, facts = append(repo.Applications, n.Entry), append(facts, n.facts)
@@ -36,18 +36,12 @@ func (w *walk) judge() *Repository {
 	for _, n := range slices.Concat(slices.DeleteFunc(slices.Clone(w.roots), func(root *node) bool { return root.State != Rendered }), w.nodes) {
 		if !n.isRepeat {
 			repo.DependsOnVersion = report.addOwn(n, repo.Kinds) || repo.DependsOnVersion
-			repo.Notes = append(repo.Notes, n.notes...)
 		}
 	}
 	for _, group := range w.groups() {
 		w.compare(group, repo.Kinds, report)
 	}
-	for _, glob := range w.Skip {
-		if !slices.ContainsFunc(w.nodes, func(n *node) bool { return n.matches(glob) }) {
-			repo.Notes = append(repo.Notes, fmt.Sprintf("apps.skip has %q, which names no Application", glob))
-		}
-	}
-	repo.Findings, repo.Notes = report.findings(), slices.Compact(slices.Sorted(slices.Values(repo.Notes)))
+	repo.Findings, repo.Notes = report.findings(), w.allNotes()
 	return repo
 }
 
@@ -209,7 +203,9 @@ func (r *report) add(n, holder *node, findings []finding.Finding) {
 		if first := r.known[key]; first == nil {
 			r.known[key] = &fault{Finding: placed}
 			r.faults = append(r.faults, r.known[key])
-		} else if placed.Application != first.Application {
+		} else if first.Application == "" {
+			first.Application = placed.Application
+		} else if placed.Application != "" {
 			first.others = append(first.others, n.Name)
 		}
 	}
@@ -219,8 +215,8 @@ func (r *report) add(n, holder *node, findings []finding.Finding) {
 func (r *report) findings() []finding.Finding {
 	findings := make([]finding.Finding, len(r.faults))
 	for i, f := range r.faults {
-		if findings[i] = f.Finding; len(f.others) > 0 {
-			all := slices.Concat([]string{f.Application}, f.others)
+		findings[i] = f.Finding
+		if all := distinct(append(f.others, f.Application)); len(all) > 1 {
 			findings[i].Message += fmt.Sprintf(" (in %d Applications: %s)", len(all), suggest.Some(all, 3))
 		}
 	}

@@ -143,9 +143,9 @@ func (n *node) fail(err error) {
 	n.err, n.State, n.Reason = err, Failed, redact.Text(err.Error())
 	if unknown, isUnknown := errors.AsType[source.UnknownError](err); isUnknown {
 		n.State, n.Reason, n.IsExcused = Skipped, redact.Text(unknown.Reason), unknown.IsOffline
-	} else if n.parent != nil && n.parent.isGuess {
+	} else if root := n.root(); root != n && root.isGuess {
 		n.State = Skipped
-		n.Reason = fmt.Sprintf("with the default values of %s, %s; list a root that gives the real ones under apps.roots", n.parent.Name, n.Reason)
+		n.Reason = fmt.Sprintf("with the default values of %s, %s; list a root that gives the real ones under apps.roots", root.Name, n.Reason)
 	}
 }
 

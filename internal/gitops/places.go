@@ -40,7 +40,7 @@ func (p *places) place(f finding.Finding, holder *node) (placed finding.Finding,
 	if origin.IsEditable || holder.holder == nil {
 		at := rule.Place{Pos: yamlfile.Pos{File: origin.Name, Line: 1}}
 		if docs := p.read(origin.Name); len(docs) > 0 {
-			at = docs[0].find("kind:")
+			at = docs[0].find()
 		}
 		return at.Put(f), origin.Name, !at.Ignores(f.Rule)
 	}
@@ -71,7 +71,7 @@ func (p *places) search(origin render.Origin, f finding.Finding) (rule.Place, bo
 	if best == nil {
 		return rule.Place{}, false
 	}
-	return best.find(excerpt, keyOf(excerpt), "kind:"), true
+	return best.find(excerpt, keyOf(excerpt)), true
 }
 
 // likeness is 0 for a document that cannot be an object's. Kustomize may have added to its name.
@@ -102,7 +102,7 @@ func (w written) lineWith(text string) int {
 	return -1
 }
 
-// find returns the place of the first of some texts that the document has.
+// find returns the place of the first of some texts that the document has, or else the line of its kind.
 func (w written) find(texts ...string) rule.Place {
 	for _, text := range texts {
 		if i := w.lineWith(text); i >= 0 {
@@ -110,7 +110,7 @@ func (w written) find(texts ...string) rule.Place {
 			return w.AtPos(yamlfile.Pos{File: w.pos.File, Line: w.pos.Line + i, Column: len([]rune(before)) + 1})
 		}
 	}
-	return w.AtPos(w.pos)
+	return w.WholeLine(yamlfile.Pos{File: w.pos.File, Line: w.pos.Line + max(w.lineWith("kind:"), 0)})
 }
 
 var (

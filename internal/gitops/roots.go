@@ -90,7 +90,7 @@ func (r *Reader) filesWith(pattern *regexp.Regexp) (files []string) {
 		// A link is read as the file that it leads to, and one that cannot be read is no manifest.
 		found, _ := tree.Find(file)
 		content, _ := tree.Read(file)
-		if text := yamlfile.Text(content); found.Real != file || !strings.Contains(text, "argoproj.io/") || !pattern.MatchString(text) {
+		if text := yamlfile.Text(content); found.Real != file || !strings.Contains(text, "argoproj.io") || !pattern.MatchString(text) {
 			return ""
 		}
 		return file
@@ -195,15 +195,18 @@ func (w *walk) candidateRoot(c candidate) (root *node) {
 	return root
 }
 
-// isNoRoot is true of a template that cannot be rendered without values from elsewhere.
+// isNoRoot is true of a candidate that fails because it is no manifest: Helm values that
+// hold an Application, or a template that needs values from elsewhere.
 func (w *walk) isNoRoot(root *node, c candidate) bool {
-	file := &kube.File{Name: c.file}
-	isTemplate := c.isChart || c.dir == "" && file.HasPlaceholders()
-	if isTemplate && root.State == Failed {
-		w.Reader.notes = append(w.Reader.notes, fmt.Sprintf("%s is left out, since no Application renders it and it needs values: %s",
-			root.Name, root.Reason))
+	if root.State != Failed {
+		return false
 	}
-	return isTemplate && root.State == Failed
+	file := &kube.File{Name: c.file}
+	isOther := c.isChart || c.dir == "" && (file.HasPlaceholders() || !kube.LooksLikeObject(file.Text()))
+	if isOther {
+		w.leftOut = append(w.leftOut, root.Name)
+	}
+	return isOther
 }
 
 // joinGroups takes all that the search has found for one installation, unless roots reuse each other's names.
@@ -225,7 +228,6 @@ func (w *walk) joinGroups() {
 		}
 		return
 	}
-	distinct := func(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }
 	w.notes = append(w.notes, fmt.Sprintf("%s lead to Applications of the same names (%s), as overlays that exclude each other do, "+
 		"so no two roots are compared; list those of one Argo CD under apps.roots in the project file, such as: apps: {roots: [%s]}",
 		suggest.Some(distinct(rivals), 6), suggest.Some(distinct(reused), 3), rivals[0]))

@@ -42,6 +42,8 @@ type walk struct {
 	nodes         []*node
 	needsClusters bool
 	notes         []string
+	// leftOut has what the search could not take for a root, and idle the sets that generate nothing.
+	leftOut, idle []string
 }
 
 // walkAll finds the roots, and walks from them.
@@ -80,7 +82,8 @@ func (w *walk) settle() error {
 }
 
 func (w *walk) once() error {
-	w.nodes, w.notes = slices.DeleteFunc(slices.Clone(w.roots), func(root *node) bool { return root.State == Rendered }), nil
+	w.nodes = slices.DeleteFunc(slices.Clone(w.roots), func(root *node) bool { return root.State == Rendered })
+	w.notes, w.idle = nil, nil
 	seen := map[name][]*node{}
 	for level, depth := w.roots, 0; len(level) > 0; depth++ {
 		var next []*node
@@ -155,7 +158,7 @@ func (w *walk) expand(set *node) (nodes []*node) {
 		return append(nodes, set)
 	}
 	if len(nodes) == 0 {
-		w.notes = append(w.notes, set.subject()+" generates no Application")
+		w.idle = append(w.idle, set.Name)
 	}
 	return nodes
 }
@@ -180,21 +183,24 @@ func (w *walk) generate(set *node) (appset.Expansion, error) {
 	case <-ctx.Done():
 		return appset.Expansion{}, context.Cause(ctx)
 	case err := <-done:
-		if w.needsClusters = w.needsClusters || expansion.UsesClusters; expansion.UsesClusters && len(w.clusters) == 0 {
-			return w.withoutClusters(set, expansion, err)
+		if w.needsClusters = w.needsClusters || expansion.UsesClusters; expansion.UsesClusters && len(w.Clusters) == 0 {
+			return w.doubtClusters(set, expansion, err)
 		}
 		return expansion, err
 	}
 }
 
-// withoutClusters qualifies what a set gives when only Argo CD's own cluster is known, which then has no labels.
-func (w *walk) withoutClusters(set *node, expansion appset.Expansion, err error) (appset.Expansion, error) {
-	const advice = "no cluster's Secret is in the repository; list the clusters under apps.clusters"
-	if err != nil && !errors.As(err, &source.UnknownError{}) {
-		return expansion, source.Unknownf("%v, but %s", err, advice)
-	}
-	if len(expansion.Applications) > 0 {
-		w.notes = append(w.notes, set.subject()+" is expanded only for Argo CD's own cluster, since "+advice)
+// doubtClusters qualifies what a set gives when the user has not listed the clusters, whose Secrets are seldom all in Git.
+func (w *walk) doubtClusters(set *node, expansion appset.Expansion, err error) (appset.Expansion, error) {
+	const advice = "list the clusters under apps.clusters"
+	switch {
+	case err == nil && expansion.Unknown == nil && len(expansion.Applications) == 0:
+		return expansion, source.Unknownf("it selects no cluster whose Secret is in the repository; %s", advice)
+	case len(w.clusters) > 0:
+	case err != nil && !errors.As(err, &source.UnknownError{}):
+		return expansion, source.Unknownf("%v, but no cluster's Secret is in the repository; %s", err, advice)
+	case len(expansion.Applications) > 0:
+		w.notes = append(w.notes, set.subject()+" is expanded only for Argo CD's own cluster; "+advice)
 	}
 	return expansion, err
 }

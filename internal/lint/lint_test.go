@@ -20,6 +20,7 @@ import (
 	"github.com/hookhealth/hookhealth/internal/kube/finding"
 	"github.com/hookhealth/hookhealth/internal/lint"
 	"github.com/hookhealth/hookhealth/internal/lint/linttest"
+	"github.com/hookhealth/hookhealth/internal/lint/repository"
 )
 
 func run(t require.TestingT, options lint.Options, text string) []finding.Finding {
@@ -30,6 +31,9 @@ func TestExamples(t *testing.T) {
 	severities := map[string]finding.Severity{}
 	for _, family := range lint.Families() {
 		for _, rule := range family.Table() {
+			if family.Title == repository.Family.Title {
+				continue // These need a repository, and have their examples in package cli.
+			}
 			severities[rule.ID] = rule.Severity
 		}
 	}

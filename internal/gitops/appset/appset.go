@@ -72,6 +72,9 @@ func Expand(object kube.Fields, world World) (e Expansion, err error) {
 		return e, err
 	}
 	for _, g := range s.Generators {
+		if len(g) == 0 {
+			continue
+		}
 		all, err := s.generate(g, nil, 0)
 		if errors.As(err, &source.UnknownError{}) {
 			e.Unknown = cmp.Or(e.Unknown, err)

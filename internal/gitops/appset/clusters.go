@@ -7,7 +7,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/hookhealth/hookhealth/internal/argocd"
-	"github.com/hookhealth/hookhealth/internal/gitops/source"
 )
 
 type clustersSettings struct {
@@ -20,10 +19,6 @@ func (s set) clusters(settings clustersSettings) (all []params, err error) {
 	known := s.Clusters
 	*s.usesClusters = true
 	selectsAll := len(settings.Selector.MatchLabels)+len(settings.Selector.MatchExpressions) == 0
-	if len(known) == 0 && !selectsAll {
-		return nil, source.Unknownf("the clusters generator has a selector, and no cluster's Secret is in the repository; " +
-			"list the clusters under apps.clusters")
-	}
 	for _, c := range known {
 		labels := map[string]string{argocd.SecretTypeLabel: "cluster"}
 		maps.Copy(labels, c.Labels)

@@ -38,6 +38,7 @@ func (s *Store) Tree(ctx context.Context, url, revision string) (*Tree, error) {
 	if revision == "" {
 		revision = head
 	}
+	s.asked.Store(url, true)
 	dir, isLocal := s.local[identity(url)]
 	if !isLocal {
 		return s.fetch(ctx, url, revision)

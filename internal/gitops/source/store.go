@@ -10,12 +10,16 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hookhealth/hookhealth/internal/machine/parallel"
 	"github.com/hookhealth/hookhealth/internal/machine/program"
+	"github.com/hookhealth/hookhealth/internal/suggest"
+	"github.com/hookhealth/hookhealth/internal/yamlfile/input"
 )
 
 // An UnknownError says why there is no telling what Argo CD would get. Any other error
@@ -54,7 +58,7 @@ type Store struct {
 	// Checkout is the working tree under Root.
 	Checkout *Tree
 
-	scratch, cache string
+	scratch string
 	// local has the folder of each repository that is on this machine, by its identity.
 	local     map[string]string
 	checkouts parallel.Memo[string, *checkout]
@@ -62,6 +66,8 @@ type Store struct {
 	refs      parallel.Memo[string, refs]
 	archives  parallel.Memo[Chart, string]
 	helmRepos parallel.Memo[string, string]
+	// asked has the URL of each repository that a source has named.
+	asked sync.Map
 }
 
 // Open reads the checkout. The caller must close the store.
@@ -70,11 +76,7 @@ func Open(ctx context.Context, o Options) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Store{Options: o, scratch: scratch, cache: filepath.Join(scratch, "cache"), local: map[string]string{}}
-	// A container's user may have no home, and then nothing is kept.
-	if home, err := os.UserCacheDir(); err == nil && os.MkdirAll(filepath.Join(home, "hookhealth"), 0o700) == nil {
-		s.cache = filepath.Join(home, "hookhealth")
-	}
+	s := &Store{Options: o, scratch: scratch, local: map[string]string{}}
 	own, err := s.checkout(ctx, o.Root)
 	if err != nil {
 		return nil, errors.Join(err, s.Close())
@@ -91,6 +93,26 @@ func Open(ctx context.Context, o Options) (*Store, error) {
 
 // Close removes every scratch file.
 func (s *Store) Close() error { return os.RemoveAll(s.scratch) }
+
+// Unmatched returns "" if any source has been on this machine, and otherwise the repository
+// that is most likely to be the checkout: a fork, and a clone of a mirror, have other remotes.
+func (s *Store) Unmatched() string {
+	var urls []string
+	for url := range s.asked.Range {
+		if s.local[identity(url.(string))] != "" {
+			return ""
+		}
+		urls = append(urls, url.(string))
+	}
+	if urls == nil {
+		return ""
+	}
+	slices.Sort(urls)
+	name := filepath.Base(input.RealPath(s.Root))
+	return slices.MinFunc(urls, func(a, b string) int {
+		return suggest.Slips(path.Base(identity(a)), name) - suggest.Slips(path.Base(identity(b)), name)
+	})
+}
 
 // Scratch returns a new folder, which lasts no longer than the store.
 func (s *Store) Scratch() (string, error) { return os.MkdirTemp(s.scratch, "") }
@@ -125,7 +147,12 @@ func (s *Store) run(ctx context.Context, c program.Command) ([]byte, error) {
 
 // cached returns the folder for what comes from a URL, which may hold a password.
 func (s *Store) cached(kind, url string) string {
-	return filepath.Join(s.cache, kind, fmt.Sprintf("%x", sha256.Sum256([]byte(url)))[:32])
+	cache, err := os.UserCacheDir()
+	// A container's user may have no home, and then nothing is kept.
+	if err != nil || !s.Offline && os.MkdirAll(filepath.Join(cache, "hookhealth"), 0o700) != nil {
+		cache = s.scratch
+	}
+	return filepath.Join(cache, "hookhealth", kind, fmt.Sprintf("%x", sha256.Sum256([]byte(url)))[:32])
 }
 
 // keep has fill make a file or a folder, and then moves that to its place in the cache. So

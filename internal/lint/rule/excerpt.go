@@ -70,6 +70,9 @@ func (c Context) AtPos(pos yamlfile.Pos) Place {
 	return c.place(pos, pos.Column, key)
 }
 
+// WholeLine returns a place that shows nothing of its line.
+func (c Context) WholeLine(pos yamlfile.Pos) Place { return c.place(pos, 1, "") }
+
 // place returns a place whose excerpt has only some text, from a column on.
 func (c Context) place(pos yamlfile.Pos, column int, text string) Place {
 	place := Place{Pos: pos, Object: c.object, ignored: c.ignoredAt(pos.Line)}

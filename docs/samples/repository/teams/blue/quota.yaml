@@ -1,0 +1,5 @@
+apiVersion: v1
+kind: ResourceQuota
+metadata: {name: blue}
+spec:
+  hard: {pods: "20"}

@@ -1,0 +1,5 @@
+apiVersion: v1
+kind: ResourceQuota
+metadata: {name: green}
+spec:
+  hard: {pods: "20"}
