@@ -64,7 +64,7 @@ func TestCheckSaysWhyAChangeToTheExampleFails(t *testing.T) {
 				require.NoError(t, os.WriteFile("apps/shop/account.yaml", []byte(account), 0o644))
 			},
 			cause: `apps/shop/migrate.yaml:.* needs ServiceAccount/shop, .*\[late-dependency\]`,
-			ends:  "merge passed\ntest passed\nlint failed: there are errors or warnings; see above\n",
+			ends:  "merge passed\ntest passed\nlint failed: there are errors or warnings; see above\n" + noApps,
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -46,7 +46,7 @@ func (p Project) PermitsDestination(to Destination) bool {
 	}
 	isPermitted := false
 	for _, entry := range p.Destinations {
-		byName, byServer := allows(entry.Name, to.Name), allows(entry.Server, to.Server)
+		byName, byServer := to.Name != "" && allows(entry.Name, to.Name), to.Server != "" && allows(entry.Server, to.Server)
 		inNamespace := allows(entry.Namespace, to.Namespace)
 		bansCluster := isBan(entry.Name) && !byName || isBan(entry.Server) && !byServer
 		if inNamespace && bansCluster || !inNamespace && isBan(entry.Namespace) && (byName || byServer) {

@@ -52,6 +52,13 @@ type Helm struct {
 	Capabilities         `json:",inline"`
 }
 
+// IsZero reports whether Argo CD drops the settings before it looks at them.
+func (h Helm) IsZero() bool {
+	lists := len(h.ValueFiles) + len(h.Parameters) + len(h.FileParameters) + len(h.APIVersions)
+	isOn := h.IgnoreMissingValueFiles || h.SkipCrds || h.SkipSchemaValidation || h.SkipTests
+	return h.Version+h.ReleaseName+h.Values+h.KubeVersion+h.Namespace == "" && h.ValuesObject == nil && lists == 0 && !isOn
+}
+
 // Capabilities are what a chart is told of the cluster.
 type Capabilities struct {
 	KubeVersion string   `json:"kubeVersion"`
@@ -86,13 +93,28 @@ type Kustomize struct {
 	Capabilities            `json:",inline"`
 }
 
+// IsZero reports whether there is no edit.
+func (k Kustomize) IsZero() bool {
+	lists := len(k.Images) + len(k.Replicas) + len(k.CommonLabels) + len(k.CommonAnnotations) + len(k.Patches) + len(k.Components)
+	return k.Version+k.NamePrefix+k.NameSuffix+k.Namespace+k.KubeVersion == "" && lists+len(k.APIVersions) == 0 && !k.IgnoreMissingComponents
+}
+
 // A Directory says which files of a folder are manifests.
 type Directory struct {
-	Recurse                bool           `json:"recurse"`
-	Include                string         `json:"include"`
-	Exclude                string         `json:"exclude"`
-	DisableExtensionFilter bool           `json:"disableExtensionFilter"`
-	Jsonnet                map[string]any `json:"jsonnet"`
+	Recurse                bool   `json:"recurse"`
+	Include                string `json:"include"`
+	Exclude                string `json:"exclude"`
+	DisableExtensionFilter bool   `json:"disableExtensionFilter"`
+	Jsonnet                struct {
+		ExtVars []struct{} `json:"extVars"`
+		TLAs    []struct{} `json:"tlas"`
+		Libs    []string   `json:"libs"`
+	} `json:"jsonnet"`
+}
+
+// IsZero is true of {recurse: false}, which therefore does not keep a chart from being taken for one.
+func (d Directory) IsZero() bool {
+	return !d.Recurse && !d.DisableExtensionFilter && d.Include+d.Exclude == "" && len(d.Jsonnet.ExtVars)+len(d.Jsonnet.TLAs)+len(d.Jsonnet.Libs) == 0
 }
 
 // Selects reports whether a path below the source is included. In these globs, "*" crosses "/".

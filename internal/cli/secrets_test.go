@@ -34,7 +34,7 @@ type secretRun struct {
 	// prove that the run got as far as its result.
 	code  int
 	shows string
-	// printsFile is set for the one command whose job is to print the user's file.
+	// printsFile is set for a command whose job is to print the user's files.
 	printsFile bool
 }
 
@@ -57,6 +57,9 @@ var secretRuns = []secretRun{
 	{line: "lint broken", code: 1, shows: "bad-value"},
 	{line: "plan apps --config FILE", files: "config/*", code: 1, shows: "migrate"},
 	{line: "plan apps --delete", code: 1, shows: "web"},
+	{line: "apps --offline --project-file repository.yaml", code: 1, shows: `(?s)unknown-hook.*render-failed`},
+	{line: "plan --offline --project-file repository.yaml --app apps", code: 1, shows: "migrate"},
+	{line: "render --offline --project-file repository.yaml apps", shows: "kind: Secret", printsFile: true},
 
 	{line: "eval live apps --config config/configmap.yaml", shows: `(?s)cannot reach.*cannot iterate.*cannot clone`},
 	{line: "eval live --rules rules --explain", shows: `(?s)is missing.*cannot clone`},

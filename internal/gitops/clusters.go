@@ -34,11 +34,15 @@ func (w *walk) findClusters() (clusters []argocd.Cluster) {
 func (w *walk) destination(n *node) argocd.Destination {
 	to := n.app.Spec.Destination
 	to.Server = strings.TrimRight(to.Server, "/")
-	for _, c := range append(slices.Clip(w.clusters), argocd.Cluster{Name: argocd.InClusterName, Server: argocd.InClusterServer}) {
+	for _, c := range w.clusters {
 		if server := strings.TrimRight(c.Server, "/"); to.Server == server || to.Server == "" && to.Name == c.Name {
 			to.Name, to.Server = c.Name, server
-			break
+			return to
 		}
+	}
+	// The reverse is not safe, since a Secret outside Git may give that cluster another name.
+	if to.Name == argocd.InClusterName && to.Server == "" {
+		to.Server = argocd.InClusterServer
 	}
 	return to
 }

@@ -1,7 +1,7 @@
 // Package gitops reads a whole repository as Argo CD does. It starts from some roots, renders each
 // Application, and goes on with the Applications and ApplicationSets that come out.
 //
-// Start with [Open], and then [Reader.Read] or [Reader.Find]. Below this package, source gets
+// Start with [Open], and then [Reader.Read]. Below this package, source gets
 // the files, render turns them into manifests, and appset expands ApplicationSets. The rules are lint's.
 package gitops
 
@@ -25,7 +25,7 @@ import (
 // Options say what to read, and for which Argo CD.
 type Options struct {
 	Sources    source.Options
-	Render     render.Options
+	Rendering  render.Options
 	Lint       lint.Options
 	Exclusions argocd.Exclusions
 	// Roots are the files, charts or kustomizations that hold the first Applications.
@@ -34,7 +34,7 @@ type Options struct {
 	Clusters []argocd.Cluster
 	// Skip has globs for the names of Applications and sets that are knowingly left out.
 	Skip []string
-	// Progress, unless it is nil, is told how many of the renders so far are done.
+	// Progress is told, from any goroutine, how many of the Applications found so far are done.
 	Progress func(done, total int)
 }
 
@@ -50,9 +50,19 @@ const (
 	Skipped State = "skipped"
 )
 
+// A Kind says what an [Entry] is.
+type Kind string
+
+// The kinds.
+const (
+	ApplicationKind Kind = "Application"
+	SetKind         Kind = "ApplicationSet"
+	RootKind        Kind = "root"
+)
+
 // An Entry is an Application. It is an ApplicationSet or a root if that did not give all of its Applications.
 type Entry struct {
-	Kind      string `json:"kind"`
+	Kind      Kind   `json:"kind"`
 	Name      string `json:"name"`
 	Namespace string `json:"namespace"`
 	// DefinedBy is a file, or the Application or ApplicationSet that makes it, as Kind/name.
@@ -100,7 +110,6 @@ type Reader struct {
 	store      *source.Store
 	renderer   *render.Renderer
 	renderings parallel.Memo[string, *rendering]
-	progress   progress
 }
 
 // Open returns a reader, which the caller must close. Once ctx is done, its programs are ended.
@@ -109,7 +118,7 @@ func Open(ctx context.Context, o Options) (*Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Reader{Options: o, ctx: ctx, store: store, renderer: render.New(store, o.Render), progress: progress{tell: o.Progress}}, nil
+	return &Reader{Options: o, ctx: ctx, store: store, renderer: render.New(store, o.Rendering)}, nil
 }
 
 // Close removes every scratch file.
@@ -119,6 +128,9 @@ func (r *Reader) Close() error { return r.store.Close() }
 func (r *Reader) Read() (*Repository, error) {
 	w, err := r.walkAll("")
 	if err != nil {
+		return nil, err
+	}
+	if err := checkPrograms(w.nodes); err != nil {
 		return nil, err
 	}
 	if len(w.nodes) == 0 {
@@ -145,8 +157,15 @@ func (w *walk) allNotes() []string {
 		notes = append(notes, fmt.Sprintf("no source is this checkout, going by its remotes; "+
 			"if one is, say so in the project file, as in: apps: {repositories: {%q: .}}", redact.Text(url)))
 	}
+	var empty []string
 	for _, n := range slices.Concat(w.roots, w.nodes) {
-		notes = append(notes, n.notes...)
+		isIdle := n.isRoot() && len(w.Roots) > 0 && len(n.all) == 0 || n.app != nil && n.Objects == 0
+		if notes = append(notes, n.notes...); n.State == Rendered && isIdle {
+			empty = append(empty, n.subject())
+		}
+	}
+	if empty != nil {
+		notes = append(notes, "nothing for Argo CD comes of "+suggest.Some(distinct(empty), 5))
 	}
 	return distinct(notes)
 }
@@ -159,34 +178,4 @@ func (r *Reader) whyNone() string {
 	}
 	return "there is no Application or ApplicationSet in the repository; " +
 		"write the one that Argo CD starts from to a file, and list that under apps.roots"
-}
-
-// Find returns the one Application with a name, or with a namespace/name.
-func (r *Reader) Find(name string) (*Application, error) {
-	w, err := r.walkAll(name)
-	if err != nil {
-		return nil, err
-	}
-	var names, owners []string
-	var found []*node
-	for _, n := range w.nodes {
-		if n.app != nil {
-			names = append(names, n.Name)
-		}
-		if n.isCalled(name) {
-			found, owners = append(found, n), append(owners, n.Namespace+"/"+n.Name+" in "+n.DefinedBy)
-		}
-	}
-	switch len(found) {
-	case 1:
-		return w.application(found[0])
-	case 0:
-		advice := `"hookhealth apps" lists them, and says what could not be read`
-		if meant, isNear := suggest.Closest(name, names); isNear {
-			advice = "did you mean " + meant + "?"
-		}
-		return nil, fmt.Errorf("there is no Application %q; %s", name, advice)
-	}
-	return nil, fmt.Errorf("%q may be %s; write it as namespace/name, or list one Argo CD's roots under apps.roots",
-		name, strings.Join(owners, ", or "))
 }

@@ -2,19 +2,17 @@ package gitops
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"path"
 	"slices"
-
-	kjson "k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/gitops/source"
 	"github.com/hookhealth/hookhealth/internal/kube"
 	"github.com/hookhealth/hookhealth/internal/kube/redact"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
+	"github.com/hookhealth/hookhealth/internal/machine/program"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
@@ -36,6 +34,8 @@ type node struct {
 	parent *node
 	// group is the same for the nodes that are known to be in one installation.
 	group string
+	// area is the folder in which the search has found a root.
+	area string
 	// host is the cluster that its Argo CD runs in. It is "" for the one that the roots are applied to.
 	host string
 	// isGuess is set for a chart that was rendered with values that nobody may use.
@@ -49,13 +49,10 @@ type node struct {
 	err error
 }
 
-const (
-	rootKind = "root"
-	// defaultNamespace is where Argo CD is, unless a root says otherwise.
-	defaultNamespace = "argocd"
-)
+// defaultNamespace is where Argo CD is, unless a root says otherwise.
+const defaultNamespace = "argocd"
 
-func (n *node) isRoot() bool { return n.Kind == rootKind }
+func (n *node) isRoot() bool { return n.Kind == RootKind }
 
 func (n *node) root() *node {
 	for n.parent != nil {
@@ -66,13 +63,13 @@ func (n *node) root() *node {
 
 func (n *node) subject() string {
 	if n.isRoot() {
-		return "the root " + n.Name
+		return n.Name
 	}
-	return n.Kind + "/" + n.Name
+	return string(n.Kind) + "/" + n.Name
 }
 
 func (n *node) isCalled(name string) bool {
-	return n.Kind == "Application" && (n.Name == name || n.Namespace+"/"+n.Name == name)
+	return n.Kind == ApplicationKind && name != "" && (n.Name == name || n.Namespace+"/"+n.Name == name)
 }
 
 // A name is what two Applications of one installation cannot share.
@@ -94,7 +91,7 @@ func (n *node) instanceName() string {
 
 // manifest returns the node in which an Application's fields are written.
 func (n *node) manifest() *yamlfile.Node {
-	if n.definition.Kind == argocd.ApplicationSetKind && n.Kind == "Application" {
+	if n.definition.Kind == argocd.ApplicationSetKind && n.Kind == ApplicationKind {
 		return n.definition.Node.Get("spec", "template")
 	}
 	return n.definition.Node
@@ -104,7 +101,7 @@ func (n *node) manifest() *yamlfile.Node {
 func (n *node) child(d definition, host string) *node {
 	_, kind := d.Kind.Split()
 	c := &node{definition: d, holder: n, parent: n, group: n.group, host: host, rendering: &rendering{}}
-	c.Entry = Entry{Kind: kind, Name: d.Name, Namespace: cmp.Or(d.Namespace, n.namespaceOfObjects()), DefinedBy: n.subject()}
+	c.Entry = Entry{Kind: Kind(kind), Name: d.Name, Namespace: cmp.Or(d.Namespace, n.namespaceOfObjects()), DefinedBy: n.subject()}
 	if n.isRoot() {
 		c.DefinedBy = d.File
 	}
@@ -120,10 +117,10 @@ func (n *node) namespaceOfObjects() string {
 
 // readApplication fills in a node from an unstructured Application.
 func (n *node) readApplication(object kube.Fields) {
-	n.Kind, n.Name = "Application", cmp.Or(object.Text("metadata", "name"), object.Text("metadata", "generateName"))
+	n.Kind, n.Name = ApplicationKind, cmp.Or(object.Text("metadata", "name"), object.Text("metadata", "generateName"))
 	app := &argocd.Application{}
-	if err := decode(map[string]any{"metadata": object["metadata"], "spec": object["spec"]}, app); err != nil {
-		n.fail(fmt.Errorf("a field has the wrong type: %w", err))
+	if err := kube.Convert(map[string]any{"metadata": object["metadata"], "spec": object["spec"]}, app); err != nil {
+		n.fail(err)
 		return
 	}
 	app.Name, app.Namespace = n.Name, n.Namespace
@@ -132,17 +129,13 @@ func (n *node) readApplication(object kube.Fields) {
 	}
 }
 
-// decode reads an unstructured value as the API server would, and names the field that has the wrong type.
-func decode(value, into any) error {
-	encoded, err := json.Marshal(value)
-	return cmp.Or(err, kjson.Unmarshal(encoded, into))
-}
-
 // fail sets the state that an error stands for.
 func (n *node) fail(err error) {
 	n.err, n.State, n.Reason = err, Failed, redact.Text(err.Error())
 	if unknown, isUnknown := errors.AsType[source.UnknownError](err); isUnknown {
 		n.State, n.Reason, n.IsExcused = Skipped, redact.Text(unknown.Reason), unknown.IsOffline
+	} else if errors.As(err, &program.MissingError{}) {
+		n.State = Skipped
 	} else if root := n.root(); root != n && root.isGuess {
 		n.State = Skipped
 		n.Reason = fmt.Sprintf("with the default values of %s, %s; list a root that gives the real ones under apps.roots", root.Name, n.Reason)

@@ -29,25 +29,30 @@ func newPlaces() *places { return &places{files: map[string][]written{}} }
 // place moves a finding from the rendering of holder to a file that the user can edit. Where names
 // the text at fault, and isOn is false if a comment in that file switches the rule off.
 func (p *places) place(f finding.Finding, holder *node) (placed finding.Finding, where string, isOn bool) {
-	if holder == nil || holder.origins[f.File].IsVerbatim() || holder.origins[f.File].Name == "" {
+	if holder == nil || holder.origins[f.File].IsVerbatim || holder.origins[f.File].Name == "" {
 		return f, f.Pos().String(), true
 	}
 	origin := holder.origins[f.File]
 	if at, isFound := p.search(origin, f); isFound {
 		return at.Put(f), at.Pos.String(), !at.Ignores(f.Rule)
 	}
-	f.Fix += "; it comes from outside this repository, so " + origin.Advice
+	f.Fix += "; " + origin.Advice
 	if origin.IsEditable || holder.holder == nil {
-		at := rule.Place{Pos: yamlfile.Pos{File: origin.Name, Line: 1}}
-		if docs := p.read(origin.Name); len(docs) > 0 {
-			at = docs[0].find()
-		}
+		at := p.first(origin.Name)
 		return at.Put(f), origin.Name, !at.Ignores(f.Rule)
 	}
 	f.Message += ", in " + origin.Name
 	at := holder.definition.At(holder.manifest().Get("metadata", "name"))
 	placed, _, isOn = p.place(at.Put(f), holder.holder)
 	return placed, origin.Name, isOn && !at.Ignores(f.Rule)
+}
+
+// first returns the place of some text in the first document of a file.
+func (p *places) first(file string, texts ...string) rule.Place {
+	if docs := p.read(file); len(docs) > 0 {
+		return docs[0].find(texts...)
+	}
+	return rule.Place{Pos: yamlfile.Pos{File: file}}
 }
 
 // search takes the document whose name is most like the object's. Among equals, it takes the last that has the key at fault.
@@ -71,6 +76,15 @@ func (p *places) search(origin render.Origin, f finding.Finding) (rule.Place, bo
 	if best == nil {
 		return rule.Place{}, false
 	}
+	// An annotation that the object lacks comes from a patch that is no manifest, whose path escapes the slash.
+	if key := keyOf(excerpt); strings.Contains(key, "/") && best.lineWith(key) < 0 {
+		for _, file := range append([]string{origin.Name}, origin.Files...) {
+			texts := []string{key, "/metadata/annotations/" + strings.TrimSuffix(strings.ReplaceAll(key, "/", "~1"), ":")}
+			if docs := p.read(file); len(docs) > 0 && docs[0].name == "" && max(docs[0].lineWith(texts[0]), docs[0].lineWith(texts[1])) >= 0 {
+				return docs[0].find(texts...), true
+			}
+		}
+	}
 	return best.find(excerpt, keyOf(excerpt)), true
 }
 
@@ -92,10 +106,17 @@ func keyOf(excerpt string) string {
 	return key + ":"
 }
 
+var (
+	// wordStart matches what can stand before a word that is not in a comment, and wordRest what would make it longer.
+	wordStart = regexp.MustCompile(`^([^#]*[ {\["'])?$`)
+	wordRest  = regexp.MustCompile(`^[\w./-]`)
+)
+
 func (w written) lineWith(text string) int {
 	for i, line := range w.lines {
-		before, _, has := strings.Cut(line, text)
-		if has && len(text) > 1 && !strings.Contains(before, "#") && (before == "" || strings.ContainsAny(before[len(before)-1:], " {")) {
+		before, after, has := strings.Cut(line, text)
+		isWhole := wordStart.MatchString(before) && (strings.HasSuffix(text, ":") || !wordRest.MatchString(after))
+		if has && len(text) > 1 && isWhole {
 			return i
 		}
 	}

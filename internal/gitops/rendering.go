@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"maps"
 	"slices"
 
 	"github.com/hookhealth/hookhealth/internal/argocd"
@@ -22,15 +21,17 @@ import (
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
-// A rendering is what is kept of an Application's manifests. They themselves are not, since
+// A rendering is what is kept of an Application's manifests. As a rule they themselves are not, since
 // they are large and hold Secrets.
 type rendering struct {
 	files, notes []string
 	// origins has that of each file that a finding may name.
 	origins map[string]render.Origin
 
-	// objects are those that Argo CD holds, and all has those too that a namesake replaces.
-	objects, all []*order.Object
+	// objects are those that Argo CD holds, replaced those that it drops for a later namesake, and all has both.
+	objects, replaced, all []*order.Object
+	// manifests are those of objects, and are kept only on request.
+	manifests []map[string]any
 	// onOldest has the facts on the oldest Argo CD, if the version is only assumed.
 	facts, onOldest lint.Facts
 	findings        []finding.Finding
@@ -42,8 +43,15 @@ type rendering struct {
 	repositories map[string][]string
 }
 
-// read takes the result of a render. There is no Application for a root, of which only Argo CD's own kinds count.
-func (r *Reader) read(out render.Output, failure error, app *argocd.Application, server string) (*rendering, error) {
+// A reading says whose manifests are read. A root has no Application, and of its objects only Argo CD's own kinds count.
+type reading struct {
+	app            *argocd.Application
+	server         string
+	keepsManifests bool
+}
+
+// read takes the result of a render.
+func (r *Reader) read(out render.Output, failure error, as reading) (*rendering, error) {
 	k := &rendering{
 		files: out.Files, notes: out.Notes, origins: map[string]render.Origin{},
 		projects: map[string]argocd.Project{}, repositories: map[string][]string{},
@@ -52,28 +60,48 @@ func (r *Reader) read(out render.Output, failure error, app *argocd.Application,
 		return k, failure
 	}
 	options := r.Lint
-	options.Application = app
-	again, excluded := secondRender(out.Again), map[string]bool{}
+	options.Application = as.app
+	var excluded []string
+	isLeftOut := func(o kube.Object) bool {
+		if as.app == nil || !r.Exclusions.Has(o.Kind, as.server) {
+			return as.app == nil && !isArgoCDs(o)
+		}
+		excluded = append(excluded, o.Subject())
+		return true
+	}
+	again := secondRender(out.Again)
 	for doc, err := range documents(out.Parts, k.origins) {
 		if err != nil {
 			return &rendering{files: out.Files}, err
 		}
-		doc.Objects = slices.DeleteFunc(doc.Objects, func(o kube.Object) bool {
-			if app != nil && r.Exclusions.Has(o.Kind, server) {
-				excluded[o.Subject()] = true
-			}
-			return app != nil && r.Exclusions.Has(o.Kind, server) || app == nil && !isArgoCDs(o)
-		})
+		doc.Objects = slices.DeleteFunc(doc.Objects, isLeftOut)
 		k.add(options, doc, again)
+		for _, o := range doc.Objects {
+			if as.keepsManifests {
+				k.manifests = append(k.manifests, o.Node.Exact().(map[string]any))
+			}
+		}
 	}
-	if app != nil {
-		k.objects, _ = order.Distinct(k.all, app.Spec.Destination.Namespace)
+	if as.app != nil {
+		k.dropReplaced(as.app.Spec.Destination.Namespace)
 	}
-	if len(excluded) > 0 {
-		k.notes = append(k.notes, fmt.Sprintf("Argo CD's resource exclusions leave out %s of Application/%s",
-			suggest.Some(slices.Sorted(maps.Keys(excluded)), 3), app.Name))
+	if excluded != nil {
+		k.notes = append(k.notes, fmt.Sprintf("Argo CD's resource exclusions leave out %s of Application/%s", suggest.Some(excluded, 3), as.app.Name))
 	}
 	return k, nil
+}
+
+func (k *rendering) dropReplaced(destination string) {
+	used, replacedBy := order.Distinct(k.all, destination)
+	k.objects = used
+	for i, o := range slices.Backward(k.all) {
+		if replacedBy[o] == nil {
+			continue
+		}
+		if k.replaced = slices.Insert(k.replaced, 0, o); k.manifests != nil {
+			k.manifests = slices.Delete(k.manifests, i, i+1)
+		}
+	}
 }
 
 // documents yields those of some parts, and notes the origin of each.
@@ -84,7 +112,7 @@ func documents(parts []render.Part, origins map[string]render.Origin) iter.Seq2[
 			for doc, err := range part.Documents() {
 				if fault, isInYAML := errors.AsType[*yamlfile.Error](err); errors.As(err, &yamlfile.LimitError{}) {
 					err = source.Unknownf("%v", err)
-				} else if isInYAML && !part.IsVerbatim() {
+				} else if isInYAML && !part.IsVerbatim {
 					// The line is one of the output, which the user cannot see.
 					err = yamlfile.Pos{File: part.Name}.Fault(fault.Problem, fault.Fix)
 				}
@@ -96,20 +124,20 @@ func documents(parts []render.Part, origins map[string]render.Origin) iter.Seq2[
 	}
 }
 
-// secondRender returns nil if there was none.
-func secondRender(parts []render.Part) (objects map[kube.ID]kube.Object) {
+// secondRender returns the objects of each name in their order, or nil if there was none.
+func secondRender(parts []render.Part) (objects map[kube.ID][]kube.Object) {
 	for doc := range documents(parts, map[string]render.Origin{}) {
 		for _, o := range doc.Objects {
 			if objects == nil {
-				objects = map[kube.ID]kube.Object{}
+				objects = map[kube.ID][]kube.Object{}
 			}
-			objects[o.ID] = o
+			objects[o.ID] = append(objects[o.ID], o)
 		}
 	}
 	return objects
 }
 
-func (k *rendering) add(options lint.Options, doc render.Document, again map[kube.ID]kube.Object) {
+func (k *rendering) add(options lint.Options, doc render.Document, again map[kube.ID][]kube.Object) {
 	if options.Application == nil && len(doc.Objects) == 0 {
 		return
 	}
@@ -132,8 +160,8 @@ func (k *rendering) add(options lint.Options, doc render.Document, again map[kub
 		}
 		if again != nil && ctx.Owner != nil {
 			unstable := repository.Unstable{Context: ctx, Object: o}
-			if second, isThere := again[o.ID]; isThere {
-				unstable.Again = second.Unstructured()
+			if namesakes := again[o.ID]; len(namesakes) > 0 {
+				unstable.Again, again[o.ID] = namesakes[0].Unstructured(), namesakes[1:]
 			}
 			k.findings = append(k.findings, rule.Check(repository.Family, unstable)...)
 		}
@@ -167,14 +195,14 @@ func (k *rendering) addArgoCDs(d definition) {
 		k.definitions = append(k.definitions, d)
 	case d.Kind == argocd.ProjectKind:
 		var project argocd.Project
-		if decode(d.Node.Get("spec").Decode(), &project) == nil {
+		if kube.Convert(d.Node.Get("spec").Decode(), &project) == nil {
 			k.projects[d.Name] = project
 		}
 	case secretType(d.Object) == "repository":
 		k.repositories[field("project")] = append(k.repositories[field("project")], field("url"))
 	case secretType(d.Object) == "cluster" && field("server") != "":
 		cluster := argocd.Cluster{Name: field("name"), Server: field("server"), Project: field("project"), Annotations: d.Annotations()}
-		if decode(d.Node.Get("metadata", "labels").Decode(), &cluster.Labels) == nil {
+		if kube.Convert(d.Node.Get("metadata", "labels").Decode(), &cluster.Labels) == nil {
 			k.clusters = append(k.clusters, cluster)
 		}
 	}

@@ -1,6 +1,8 @@
 package gitops
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"path"
 	"path/filepath"
@@ -21,7 +23,7 @@ import (
 )
 
 // readRoots reads those that the user has named.
-func (r *Reader) readRoots() (roots []*node, err error) {
+func (r *Reader) readRoots() (roots []*node) {
 	for _, name := range r.Roots {
 		if dir, isBuilt := BuiltFolder(name); isBuilt || input.IsFolder(name) {
 			roots = append(roots, r.folderRoot(dir))
@@ -29,7 +31,7 @@ func (r *Reader) readRoots() (roots []*node, err error) {
 			roots = append(roots, r.fileRoot(name))
 		}
 	}
-	return roots, r.checkFatal(roots)
+	return roots
 }
 
 // BuiltFolder returns the folder that a path names, by itself or by its Chart.yaml or its
@@ -43,13 +45,17 @@ func BuiltFolder(name string) (dir string, isBuilt bool) {
 }
 
 func (r *Reader) newRoot(name string, out render.Output, err error) *node {
-	root := &node{Entry: Entry{Kind: rootKind, Name: name, DefinedBy: name}}
-	root.rendering, err = r.read(out, err, nil, "")
+	root := &node{Entry: Entry{Kind: RootKind, Name: name, DefinedBy: name}}
+	root.rendering, err = r.read(out, err, reading{})
 	root.setState(err)
 	return root
 }
 
 func (r *Reader) fileRoot(name string) *node {
+	top := []string{r.Sources.Root}
+	if input.IsWithin(filepath.Dir(name), top) && !input.IsWithin(name, top) {
+		return r.newRoot(name, render.Output{}, errors.New("it is a link that leads out of the repository"))
+	}
 	content, err := yamlfile.ReadBytes(name)
 	return r.newRoot(name, render.Output{Parts: []render.Part{render.File(name, content)}}, err)
 }
@@ -71,7 +77,10 @@ func (r *Reader) renderFolder(dir, namespace string) (*argocd.Application, rende
 	if err != nil {
 		return app, render.Output{}, err
 	}
-	out, err := r.renderer.Folder(r.ctx, app, filepath.ToSlash(inTree))
+	src := argocd.Source{Path: filepath.ToSlash(inTree)}
+	_, isBuilt := BuiltFolder(dir)
+	src.Directory.Recurse = !isBuilt
+	out, err := r.renderer.Folder(r.ctx, app, src)
 	return app, out, err
 }
 
@@ -147,9 +156,6 @@ func (r *Reader) candidates() (all []candidate) {
 func (w *walk) searchRoots() error {
 	candidates := w.candidates()
 	w.roots = slices.Collect(parallel.Map(slices.Values(candidates), w.candidateRoot))
-	if err := w.checkFatal(w.roots); err != nil {
-		return err
-	}
 	if err := w.settle(); err != nil {
 		return err
 	}
@@ -176,12 +182,6 @@ func (w *walk) searchRoots() error {
 		return w.isNoRoot(root, candidates[position[root]])
 	})
 	clear(w.takenOver)
-	for _, root := range w.roots {
-		// The files of one folder are applied together.
-		if candidates[position[root]].dir == "" {
-			root.group = filepath.Dir(root.Name)
-		}
-	}
 	return nil
 }
 
@@ -191,7 +191,7 @@ func (w *walk) candidateRoot(c candidate) (root *node) {
 	} else {
 		root = w.folderRoot(c.dir)
 	}
-	root.group, root.isGuess = root.Name, c.isChart
+	root.group, root.area, root.isGuess = root.Name, cmp.Or(c.dir, filepath.Dir(c.file)), c.isChart
 	return root
 }
 

@@ -8,7 +8,7 @@ import (
 	"reflect"
 	"runtime"
 	"slices"
-	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -32,7 +32,7 @@ const (
 type walk struct {
 	*Reader
 	roots []*node
-	// until, unless it is empty, names the Application at which to stop.
+	// until, unless it is empty, names an Application that is all that is wanted.
 	until    string
 	clusters []argocd.Cluster
 	// takenOver has the Applications that a root starts, and that another then syncs in another form.
@@ -51,11 +51,8 @@ func (r *Reader) walkAll(until string) (w *walk, err error) {
 	w = &walk{Reader: r, clusters: r.Clusters, takenOver: map[name]*node{}}
 	if len(r.Roots) > 0 {
 		w.until = until
-		w.roots, err = r.readRoots()
-	} else {
-		err = w.searchRoots()
-	}
-	if err != nil {
+		w.roots = r.readRoots()
+	} else if err := w.searchRoots(); err != nil {
 		return nil, err
 	}
 	if err = w.settle(); err == nil && len(r.Roots) == 0 {
@@ -75,9 +72,10 @@ func (w *walk) settle() error {
 		clusters := w.findClusters()
 		isSettled := len(w.takenOver) == known && (!w.needsClusters || reflect.DeepEqual(clusters, w.clusters))
 		if w.clusters = clusters; isSettled {
-			break
+			return nil
 		}
 	}
+	w.notes = append(w.notes, "some Applications may be missing, since generated clusters keep bringing more; list them under apps.clusters")
 	return nil
 }
 
@@ -88,12 +86,13 @@ func (w *walk) once() error {
 	for level, depth := w.roots, 0; len(level) > 0; depth++ {
 		var next []*node
 		for _, parent := range level {
-			next = append(next, slices.DeleteFunc(w.children(parent), func(n *node) bool { return !w.isNew(n, seen) })...)
+			next = append(next, slices.DeleteFunc(w.children(parent), func(n *node) bool { return !w.admit(n, seen) })...)
 		}
 		if w.nodes = append(w.nodes, next...); depth > maxDepth && len(next) > 0 || len(w.nodes) > maxApplications {
 			return fmt.Errorf("the Applications under %s pass the limit of %d, or of %d levels", next[0].root().Name, maxApplications, maxDepth)
 		}
-		if slices.ContainsFunc(next, func(n *node) bool { return n.isCalled(w.until) }) {
+		// The rest of the walk could still change a root's Application, or bring a cluster.
+		if depth > 0 && !w.needsClusters && slices.ContainsFunc(next, func(n *node) bool { return n.isCalled(w.until) }) {
 			break
 		}
 		if err := w.renderAll(next); err != nil {
@@ -104,8 +103,9 @@ func (w *walk) once() error {
 	return nil
 }
 
-// isNew is false for a root's Application that comes again: one that syncs itself is no loop, and no duplicate.
-func (w *walk) isNew(n *node, seen map[name][]*node) bool {
+// admit notes a node as seen. It turns away a root's Application that comes again, since one that
+// syncs itself is no loop and no duplicate, and keeps the later form for the next walk.
+func (w *walk) admit(n *node, seen map[name][]*node) bool {
 	if n.app == nil {
 		return true
 	}
@@ -169,7 +169,7 @@ func (w *walk) generate(set *node) (appset.Expansion, error) {
 	ctx, cancel := context.WithTimeoutCause(w.ctx, maxExpansion, source.Unknownf("it passed the limit of %s", maxExpansion))
 	defer cancel()
 	world := appset.World{
-		Version: w.Render.Version, Clusters: w.clusters,
+		Version: w.Rendering.Version, Clusters: w.clusters,
 		Tree: func(url, revision string) (*source.Tree, error) { return w.store.Tree(w.ctx, url, revision) },
 	}
 	var expansion appset.Expansion
@@ -205,31 +205,32 @@ func (w *walk) doubtClusters(set *node, expansion appset.Expansion, err error) (
 	return expansion, err
 }
 
-// renderAll fails only if no render can succeed.
+// renderAll fails only if it is interrupted.
 func (w *walk) renderAll(nodes []*node) error {
 	var group errgroup.Group
 	// The renderer runs one program on each core. The others may be waiting for the network.
 	group.SetLimit(runtime.GOMAXPROCS(0) + 6)
 	toRender := slices.DeleteFunc(slices.Clone(nodes), func(n *node) bool { return n.skipIfNamed(w.Skip) || n.State != "" })
-	w.progress.add(0, len(toRender))
+	var done atomic.Int64
 	for _, n := range toRender {
 		group.Go(func() error {
-			defer w.progress.add(1, 0)
+			defer func() { w.Progress(len(w.nodes)-len(toRender)+int(done.Add(1)), len(w.nodes)) }()
 			w.render(n)
 			return nil
 		})
 	}
 	_ = group.Wait() // Each node has its own error.
-	return w.checkFatal(nodes)
+	return context.Cause(w.ctx)
 }
 
-func (r *Reader) checkFatal(nodes []*node) error {
+// checkPrograms returns an error if any of some nodes needs a program that is not installed.
+func checkPrograms(nodes []*node) error {
 	for _, n := range nodes {
 		if missing, isMissing := errors.AsType[program.MissingError](n.err); isMissing {
 			return fmt.Errorf("%s: %w", n.subject(), missing)
 		}
 	}
-	return context.Cause(r.ctx)
+	return nil
 }
 
 func (w *walk) render(n *node) {
@@ -239,7 +240,7 @@ func (w *walk) render(n *node) {
 	var err error
 	n.rendering, err = w.renderings.Get(string(key), func() (*rendering, error) {
 		out, err := w.renderer.Application(w.ctx, n.app, n.instanceName())
-		return w.read(out, err, n.app, server)
+		return w.read(out, err, reading{app: n.app, server: server})
 	})
 	n.setState(err)
 }
@@ -249,20 +250,5 @@ func (n *node) setState(err error) {
 		n.fail(err)
 		return
 	}
-	n.State, n.Objects = Rendered, len(n.objects)
-}
-
-// progress counts renders.
-type progress struct {
-	sync.Mutex
-	done, total int
-	tell        func(done, total int)
-}
-
-func (p *progress) add(done, total int) {
-	p.Lock()
-	defer p.Unlock()
-	if p.done, p.total = p.done+done, p.total+total; p.tell != nil {
-		p.tell(p.done, p.total)
-	}
+	n.State, n.Reason, n.Objects = Rendered, "", len(n.objects)
 }

@@ -139,7 +139,7 @@ func (p *Plan) Show(findings []finding.Finding) {
 	p.Findings = findings
 	for _, f := range findings {
 		entries := namesakes[name{f.File, f.Object}]
-		if entries == nil && f.Application != "" {
+		if entries == nil {
 			entries = namesakes[inAnyFile[f.Object]]
 		}
 		// A line before them all is in a YAML anchor, and is given to the first.

@@ -35,6 +35,13 @@ lint:
   admissionInstalled: yes
   keepJobs: safe
   serverSideDiff: false
+apps:
+  roots: root.yaml
+  repositories: {"https://a.com/b.git": ../b}
+  clusters: [{name: a, server: "https://a", labels: {tier: "", ready: true}}]
+  skip: [old-*]
+  kubeVersion: 1.30
+  apiVersions: [a.com/v1]
 `
 
 // inFolder moves the test into a new folder that holds files.
@@ -56,8 +63,15 @@ func read(t *testing.T, text string) (*project.Project, error) {
 // settings returns the value of each setting by its name in the file, and requires that all are there.
 func settings(t *testing.T, p *project.Project) map[string]string {
 	t.Helper()
-	values := map[string]string{}
+	values := map[string]string{
+		"apps.roots": fmt.Sprint(p.Apps.Roots.Value), "apps.repositories": p.Apps.Repositories["https://a.com/b.git"].Value,
+		"apps.clusters": fmt.Sprint(p.Apps.Clusters), "apps.skip": fmt.Sprint(p.Apps.Skip),
+		"apps.kubeVersion": p.Apps.KubeVersion, "apps.apiVersions": fmt.Sprint(p.Apps.APIVersions),
+	}
 	for field, setting := range reflect.ValueOf(p.Settings).Fields() {
+		if field.Name == "Apps" {
+			continue
+		}
 		name := setting.FieldByName("Name").String()
 		require.NotEmpty(t, name, field.Name)
 		values[name] = filepath.ToSlash(fmt.Sprint(setting.FieldByName("Value")))
@@ -72,6 +86,8 @@ func TestEveryFieldIsRead(t *testing.T) {
 		"include": "[Application]", "exclude": "[all]", "tests": "[]",
 		"lint.paths": "[infra]", "lint.disable": "[hook-ttl]",
 		"lint.admissionInstalled": "true", "lint.keepJobs": "0", "lint.serverSideDiff": "false",
+		"apps.roots": "[infra/root.yaml]", "apps.repositories": "b", "apps.clusters": "[{a https://a  map[ready:true tier:] map[]}]",
+		"apps.skip": "[old-*]", "apps.kubeVersion": "1.30", "apps.apiVersions": "[a.com/v1]",
 	}
 	for _, text := range []string{everyField, "\ufeff---\r\n# Ours." + strings.ReplaceAll(everyField, "\n", "\r\n") + "---\r\n"} {
 		p, err := read(t, text)
@@ -126,6 +142,10 @@ func TestTheSchemaAndTheReaderRefuseTheSameFiles(t *testing.T) {
 		"lint: {keepJobs: never}":        "infra/p.yaml:1:8: lint.keepJobs: ",
 		"lint: [apps]":                   "infra/p.yaml:1:1: lint must be a map",
 		"lint: {admissionInstalled: si}": "infra/p.yaml:1:8: lint.admissionInstalled must be true or false",
+		"apps:":                          "",
+		"apps: {root: a}":                `infra/p.yaml:1:8: unknown field "apps.root"; did you mean roots?`,
+		"apps: {clusters: [{name: a}]}":  "infra/p.yaml:1:19: each of apps.clusters needs a name and a server",
+		"apps: {repositories: [a]}":      "infra/p.yaml:1:8: apps.repositories must be a map",
 		"- rules":                        "infra/p.yaml:1:1: a project file must be a map",
 	} {
 		file, err := yamlfile.Parse("p.yaml", []byte(text))

@@ -110,15 +110,7 @@ func (p Paths) Check() error {
 }
 
 // Covers reports whether a path is one of these, or is under one.
-func (p Paths) Covers(path string) bool { return IsWithin(path, p.Value) }
-
-// IsWithin reports whether a path is one of some roots, or is under one.
-func IsWithin(path string, roots []string) bool {
-	return slices.ContainsFunc(roots, func(root string) bool {
-		relative, err := filepath.Rel(input.RealPath(root), input.RealPath(path))
-		return err == nil && filepath.IsLocal(relative)
-	})
-}
+func (p Paths) Covers(path string) bool { return input.IsWithin(path, p.Value) }
 
 // WithoutEmptyFolders leaves out those of a project, whose folder of rules is empty before its
 // first rule and after its last. A file that keeps a folder in Git, such as a README, does not count.

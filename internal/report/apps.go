@@ -66,8 +66,8 @@ func (p *page) unrendered(repo *gitops.Repository, format Format) {
 }
 
 func appName(app gitops.Entry) string {
-	if app.Kind == "ApplicationSet" {
-		return app.Kind + "/" + app.Name
+	if app.Kind == gitops.SetKind {
+		return string(app.Kind) + "/" + app.Name
 	}
 	return app.Name
 }

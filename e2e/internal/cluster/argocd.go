@@ -166,18 +166,22 @@ func (a *ArgoCD) WhileStopped(t testing.TB, f func()) {
 	f()
 }
 
-func argoCDEnv(t testing.TB, kubeconfig string) []string {
-	// The scripts are not executable in the module cache.
+// ArgoCDScripts returns a folder with those that Argo CD's repo server runs. They are not executable in the module cache.
+func ArgoCDScripts(t testing.TB) string {
 	scripts := t.TempDir()
 	for _, name := range []string{"gpg-wrapper.sh", "git-verify-wrapper.sh"} {
 		if content, err := os.ReadFile(filepath.Join(ArgoCDSource(t), "hack", name)); err == nil {
 			require.NoError(t, os.WriteFile(filepath.Join(scripts, name), content, 0o700))
 		}
 	}
+	return scripts
+}
+
+func argoCDEnv(t testing.TB, kubeconfig string) []string {
 	env := []string{
 		"KUBECONFIG=" + kubeconfig, "ARGOCD_FAKE_IN_CLUSTER=true", "ARGOCD_GPG_ENABLED=false",
 		"ARGOCD_K8S_CLIENT_QPS=500", "ARGOCD_K8S_CLIENT_BURST=1000",
-		fmt.Sprintf("PATH=%s%c%s", scripts, os.PathListSeparator, os.Getenv("PATH")),
+		fmt.Sprintf("PATH=%s%c%s", ArgoCDScripts(t), os.PathListSeparator, os.Getenv("PATH")),
 	}
 	for _, name := range []string{"ARGOCD_TLS_DATA_PATH", "ARGOCD_SSH_DATA_PATH", "ARGOCD_GNUPGHOME", "ARGOCD_PLUGINSOCKFILEPATH", "TMPDIR"} {
 		env = append(env, name+"="+t.TempDir())

@@ -11,7 +11,6 @@ import (
 	"fmt"
 	"maps"
 
-	kjson "k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/apimachinery/pkg/util/strategicpatch"
 
 	"github.com/hookhealth/hookhealth/internal/argocd"
@@ -57,20 +56,22 @@ type spec struct {
 type set struct {
 	spec
 	World
-	templates    *templates
-	usesClusters *bool
+	// strict are templates that fail on a missing key.
+	templates, strict *templates
+	usesClusters      *bool
 }
 
 // Expand reads an unstructured ApplicationSet. An error stops the whole set, as it does in Argo CD.
 func Expand(object kube.Fields, world World) (e Expansion, err error) {
 	s := set{World: world, usesClusters: new(bool)}
 	defer func() { e.UsesClusters = *s.usesClusters }()
-	if err := convert(object["spec"], &s.spec); err != nil {
+	if err := kube.Convert(object["spec"], &s.spec); err != nil {
 		return e, err
 	}
 	if s.templates, err = newTemplates(s.GoTemplate, s.GoTemplateOptions); err != nil {
 		return e, err
 	}
+	s.strict, _ = newTemplates(s.GoTemplate, []string{"missingkey=error"}) // The option is valid.
 	for _, g := range s.Generators {
 		if len(g) == 0 {
 			continue
@@ -96,12 +97,6 @@ func Expand(object kube.Fields, world World) (e Expansion, err error) {
 		}
 	}
 	return e, nil
-}
-
-// convert decodes an unstructured value, and names the field that has the wrong type.
-func convert(value, into any) error {
-	encoded, err := json.Marshal(value)
-	return cmp.Or(err, kjson.Unmarshal(encoded, into))
 }
 
 // fillIn returns a generator's template, with the set's wherever that says nothing.
@@ -165,7 +160,7 @@ func (s set) patch(app map[string]any, p params) (patched map[string]any, err er
 		return nil, fmt.Errorf("templatePatch: %s", yamlfile.WithoutValues(err.Error()))
 	}
 	// The merge changes what it is given, which may be the template itself.
-	if err = cmp.Or(convert(encoded, &patch), convert(app, &patched)); err == nil {
+	if err = cmp.Or(kube.Convert(encoded, &patch), kube.Convert(app, &patched)); err == nil {
 		patched, err = strategicpatch.StrategicMergeMapPatchUsingLookupPatchMeta(patched, patch, applicationLists{})
 	}
 	if err != nil {

@@ -19,6 +19,7 @@ func (s set) clusters(settings clustersSettings) (all []params, err error) {
 	known := s.Clusters
 	*s.usesClusters = true
 	selectsAll := len(settings.Selector.MatchLabels)+len(settings.Selector.MatchExpressions) == 0
+	delete(settings.Selector.MatchLabels, argocd.SecretTypeLabel) // Argo CD puts its own value there.
 	for _, c := range known {
 		labels := map[string]string{argocd.SecretTypeLabel: "cluster"}
 		maps.Copy(labels, c.Labels)
@@ -27,7 +28,7 @@ func (s set) clusters(settings clustersSettings) (all []params, err error) {
 		}
 		metadata := params{"labels": labels}
 		if len(c.Annotations) > 0 {
-			metadata["annotations"] = c.Annotations
+			metadata["annotations"] = maps.Clone(c.Annotations) // A matrix merges into it.
 		}
 		p := clusterParams(c)
 		s.put(p, params{"metadata": metadata})

@@ -1,6 +1,7 @@
 package appset
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -49,7 +50,7 @@ func (s set) matrix(c combination, depth int) (all []params, err error) {
 func (s set) pair(first, second params) (params, error) {
 	both := params{}
 	if s.GoTemplate {
-		err := errors.Join(mergo.Merge(&both, second, mergo.WithOverride), mergo.Merge(&both, first, mergo.WithOverride))
+		err := cmp.Or(layOver(both, second), layOver(both, first))
 		return both, err
 	}
 	for _, side := range []params{first, second} {
@@ -62,6 +63,17 @@ func (s set) pair(first, second params) (params, error) {
 		}
 	}
 	return both, nil
+}
+
+// layOver merges nested parameters into others.
+func layOver(base, over params) (err error) {
+	// The library panics on a map of strings and a map of anything, and so Argo CD does too.
+	defer func() {
+		if recover() != nil {
+			err = errors.New("the values of a git or clusters generator cannot be merged with a map of that name from another generator")
+		}
+	}()
+	return mergo.Merge(&base, over, mergo.WithOverride)
 }
 
 // merge lays the later generators over those parameters of the first that agree in the merge keys.
@@ -86,11 +98,11 @@ func (s set) merge(c combination, depth int) (base []params, err error) {
 			base, baseByKey = all, byKey
 			continue
 		}
-		for key, over := range byKey {
-			switch p := baseByKey[key]; {
+		for _, key := range slices.Sorted(maps.Keys(byKey)) {
+			switch p, over := baseByKey[key], byKey[key]; {
 			case p == nil:
 			case s.GoTemplate:
-				if err := mergo.Merge(&p, over, mergo.WithOverride); err != nil {
+				if err := layOver(p, over); err != nil {
 					return nil, err
 				}
 			default:

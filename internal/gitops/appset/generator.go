@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -49,9 +50,11 @@ func (s set) generate(g generator, outer params, depth int) (all []params, err e
 	if err != nil {
 		return nil, err
 	}
-	settings, err := s.interpolate(kind, kube.Fields(g).At(kind), outer)
-	if err != nil {
-		return nil, err
+	settings := kube.Fields(g).At(kind)
+	if len(outer) > 0 {
+		if settings, err = s.interpolate(settings, outer); err != nil {
+			return nil, inField(kind, err)
+		}
 	}
 	switch kind {
 	case "list":
@@ -81,36 +84,46 @@ func (s set) generate(g generator, outer params, depth int) (all []params, err e
 // with decodes some settings for the function that takes them.
 func with[T any](settings any, run func(T) ([]params, error)) ([]params, error) {
 	var decoded T
-	if err := convert(settings, &decoded); err != nil {
+	if err := kube.Convert(settings, &decoded); err != nil {
 		return nil, err
 	}
 	return run(decoded)
 }
 
-// interpolate fills in the settings of a matrix's second generator. Its values may name the
-// generator's own parameters, and so one that cannot be filled in yet is left for later.
-func (s set) interpolate(kind string, settings map[string]any, outer params) (any, error) {
-	if len(outer) == 0 {
-		return settings, nil
+// interpolate fills in the settings of a matrix's second generator, and of those in it. Values may
+// name their generator's own parameters, and so one that cannot be filled in yet is left for later.
+func (s set) interpolate(settings kube.Fields, outer params) (kube.Fields, error) {
+	rest := maps.Clone(settings)
+	delete(rest, "values")
+	delete(rest, "generators")
+	all, err := s.templates.fillAll(map[string]any(rest), outer)
+	if err != nil {
+		return nil, err
 	}
-	settings = maps.Clone(settings)
-	values := maps.Clone(kube.Fields(settings).At("values"))
-	delete(settings, "values")
-	filled, err := s.templates.fillAll(settings, outer)
-	if err != nil || len(values) == 0 {
-		return filled, err
-	}
-	strict, _ := newTemplates(s.GoTemplate, []string{"missingkey=error"}) // The option is valid.
-	for key := range values {
-		if value, err := strict.fill(values.Text(key), outer); err == nil {
-			values[key] = value
-		} else if !strings.Contains(err.Error(), "map has no entry for key") {
-			return nil, fmt.Errorf("%s: values.%s: %w", kind, key, err)
+	filled, values := all.(map[string]any), map[string]any{}
+	for key := range settings.At("values") {
+		written := settings.Text("values", key)
+		if values[key], err = s.strict.fill(written, outer); err != nil && !lacksKey.MatchString(err.Error()) {
+			return nil, inField("values."+key, err)
+		} else if err != nil {
+			values[key] = written
 		}
 	}
-	filled.(map[string]any)["values"] = values
+	var children []any
+	for _, child := range settings.List("generators") {
+		filledChild := map[string]any{}
+		for key := range child {
+			if filledChild[key], err = s.interpolate(child.At(key), outer); err != nil {
+				return nil, inField(key, err)
+			}
+		}
+		children = append(children, filledChild)
+	}
+	filled["values"], filled["generators"] = values, children
 	return filled, nil
 }
+
+var lacksKey = regexp.MustCompile(`map has no entry for key|can't evaluate field`)
 
 // addValues fills in a generator's values from its other parameters, and adds them to those.
 func (s set) addValues(p params, values map[string]string) (err error) {

@@ -83,13 +83,28 @@ func (t *templates) fillAll(value any, p params) (_ any, err error) {
 				return nil, err
 			}
 			if fields[name], err = t.fillAll(value[key], p); err != nil {
-				return nil, err
+				return nil, inField(key, err)
 			}
 		}
 		return fields, nil
 	}
 	return value, nil
 }
+
+// inField adds a step to the path that an error starts with.
+func inField(key string, err error) error {
+	if inner, hasPath := errors.AsType[fieldError](err); hasPath {
+		return fieldError{key + "." + inner.path, inner.error}
+	}
+	return fieldError{key, err}
+}
+
+type fieldError struct {
+	path string
+	error
+}
+
+func (e fieldError) Error() string { return e.path + ": " + e.error.Error() }
 
 var hasTag = regexp.MustCompile(`{{.*}}`)
 
@@ -116,12 +131,26 @@ func (t *templates) execute(text string, data any) (_ string, err error) {
 	if t.parsed[text] == nil {
 		// A clone keeps what one string defines from the others.
 		if t.parsed[text], err = template.Must(t.root.Clone()).Parse(text); err != nil {
-			return "", err
+			return "", reword(err)
 		}
 	}
 	var out boundedText
 	err = t.parsed[text].Execute(&out, data)
-	return out.String(), err
+	return out.String(), reword(err)
+}
+
+// noise is the name and the line of a template that has neither.
+var noise = regexp.MustCompile(`^template: :[\d:]+ (executing "" )?`)
+
+func reword(err error) error {
+	if err == nil {
+		return nil
+	}
+	said := noise.ReplaceAllString(err.Error(), "")
+	if strings.HasSuffix(said, "not defined") {
+		said += "; with goTemplate, a parameter is written {{ .name }}"
+	}
+	return errors.New(said)
 }
 
 func (t *templates) nested(text string, data any) (string, error) {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/hookhealth/hookhealth/internal/gitops/source"
 	"github.com/hookhealth/hookhealth/internal/kube"
+	"github.com/hookhealth/hookhealth/internal/machine/program"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
@@ -87,6 +88,10 @@ func (r release) addDependency(d dependency, to string) error {
 	if err != nil {
 		return err
 	}
+	return addArchive(archive, to)
+}
+
+func addArchive(archive, to string) error {
 	file, err := os.Open(archive)
 	if err != nil {
 		return err
@@ -106,7 +111,29 @@ func (r release) addLocal(d dependency, folder, to string) error {
 			fmt.Sprintf("the dependency %s is at version %s, and %s is asked for", d.Name, local.Version, d.Version),
 			"ask for the version that it has, and then update any Chart.lock")
 	}
-	return copyFolder(r.tree, found.Real, to, 0)
+	archive, err := r.packages.Get(resource{mirror: mirror{Tree: r.tree}, name: found.Real}, func() (string, error) { return r.pack(found.Real) })
+	if errors.As(err, new(program.Failure)) {
+		// It refuses a chart whose own dependencies are missing, which Argo CD's build lets pass.
+		return copyFolder(r.tree, found.Real, to, 0)
+	}
+	return cmp.Or(err, addArchive(archive, to))
+}
+
+// pack has Helm make an archive of a chart, and so obey that chart's own .helmignore.
+func (r release) pack(folder string) (string, error) {
+	dir, err := r.store.Scratch()
+	if err != nil {
+		return "", err
+	}
+	chart := filepath.Join(dir, "chart")
+	if err := copyFolder(r.tree, folder, chart, 0); err != nil {
+		return "", err
+	}
+	if _, err := r.run(program.Command{Name: program.Helm, Args: []string{"package", "--destination=" + dir, chart}}); err != nil {
+		return "", err
+	}
+	archives, err := filepath.Glob(filepath.Join(dir, "*.tgz"))
+	return strings.Join(archives, ""), err
 }
 
 // locked returns the dependencies at the versions that the lock file has, if there is one.

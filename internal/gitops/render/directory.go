@@ -15,13 +15,12 @@ import (
 // maxDirectory is five times Argo CD's own limit, which can be raised.
 const maxDirectory = 50_000_000
 
-func (j *job) directory() (err error) {
-	size := 0
-	for _, file := range j.manifestFiles() {
-		if path.Ext(file) == ".jsonnet" {
-			err = source.Unknownf("%s is Jsonnet", j.tree.Name(file))
-			continue
-		}
+func (j *job) directory() error {
+	files, size := j.manifestFiles(), 0
+	if i := slices.IndexFunc(files, func(file string) bool { return path.Ext(file) == ".jsonnet" }); i >= 0 {
+		return source.Unknownf("%s is Jsonnet", j.tree.Name(files[i]))
+	}
+	for _, file := range files {
 		content, err := j.tree.Read(file)
 		if size += len(content); size > maxDirectory {
 			return fmt.Errorf("the files in %s pass the limit of %d bytes", j.tree.Name(j.dir), maxDirectory)
@@ -36,16 +35,20 @@ func (j *job) directory() (err error) {
 		if part.isJSON = path.Ext(file) == ".json"; part.isJSON || !part.mayBeOther {
 			j.reached(j.tree, file)
 		}
-		if part.IsEditable = j.tree.IsEditable; !part.IsEditable {
-			part.Advice = "list it in a kustomization of your own, and make the change there with a patch"
+		if !j.tree.IsEditable {
+			part.Origin = Origin{Name: part.Name, Advice: j.adviceFor("list it in a kustomization of your own, and patch it there")}
 		}
 		j.Parts = append(j.Parts, part)
 	}
-	return err
+	return nil
 }
 
 // manifestFiles returns the files that Argo CD reads, in its order.
 func (j *job) manifestFiles() []string {
+	// Argo CD's walk does not enter a link, even the one that it starts at.
+	if parent, _ := j.tree.Find(path.Dir(path.Clean(j.Path))); path.Join(parent.Real, path.Base(j.Path)) != j.dir {
+		return nil
+	}
 	d := j.Directory
 	files := slices.DeleteFunc(slices.Clone(j.tree.Under(j.dir)), func(file string) bool {
 		below := strings.TrimPrefix(file, j.dir+"/")

@@ -2,6 +2,7 @@ package render
 
 import (
 	"errors"
+	"regexp"
 
 	"github.com/hookhealth/hookhealth/internal/gitops/source"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
@@ -18,11 +19,11 @@ func (e FieldError) Unwrap() error { return e.Err }
 
 // A PlacedError is about something that a file of the source names.
 type PlacedError struct {
-	Pos yamlfile.Pos
-	Err error
+	File, Written string
+	Err           error
 }
 
-func (e PlacedError) Error() string { return e.Pos.String() + ": " + e.Err.Error() }
+func (e PlacedError) Error() string { return e.File + ": " + e.Err.Error() }
 func (e PlacedError) Unwrap() error { return e.Err }
 
 func isUnknown(err error) bool { return errors.As(err, &source.UnknownError{}) }
@@ -33,4 +34,25 @@ func graver(first, second error) error {
 		return second
 	}
 	return first
+}
+
+// echoes are where Helm and Kustomize quote their input, which may be a Secret, and what is shown in place of each.
+// Each runs as far as it can, since the input may hold a closing mark too.
+var echoes = []struct {
+	*regexp.Regexp
+	shown string
+}{
+	{regexp.MustCompile("`.*`"), "..."},
+	{regexp.MustCompile(`literal sources \[.*`), "a literal is not KEY=VALUE"},
+	{regexp.MustCompile(`(from |patch: |patch |object )[\[{"].*`), "$1..."},
+	{regexp.MustCompile(`map\[.+`), "..."},
+	{regexp.MustCompile(`': ['"].*['"] (does not match|is not valid)`), "': the value $1"},
+}
+
+// withoutValues takes the input out of what a program has said.
+func withoutValues(said string) string {
+	for _, echo := range echoes {
+		said = echo.ReplaceAllString(said, echo.shown)
+	}
+	return yamlfile.WithoutValues(said)
 }

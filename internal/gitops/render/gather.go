@@ -131,12 +131,12 @@ type folder struct {
 	dir, file string
 }
 
-// fault places an error at the kustomization.
-func (f folder) fault(err error) error {
+// fault places an error at the kustomization's entry that has some text.
+func (f folder) fault(written string, err error) error {
 	if err == nil || isUnknown(err) {
 		return err
 	}
-	return PlacedError{yamlfile.Pos{File: f.Name(f.file)}, err}
+	return PlacedError{f.Name(f.file), written, err}
 }
 
 // takeFolder returns the resources that the folder's kustomization lists, at any depth.
@@ -221,7 +221,7 @@ func (g *gatherer) takeEntry(f folder, entry string) ([]resource, string) {
 	if remote, isRemote := parseRemote(entry); isRemote && notLocal != nil {
 		tree, err := g.store.Tree(g.ctx, remote.RepoURL, remote.TargetRevision)
 		if err != nil {
-			g.fail(f.fault(err))
+			g.fail(f.fault(entry, err))
 			return nil, entry
 		}
 		m, name = g.mirror(tree), remote.Path
@@ -235,10 +235,10 @@ func (g *gatherer) takeEntry(f folder, entry string) ([]resource, string) {
 	}
 	found, err := m.find(name)
 	if err == nil && kustomizationIn(m.Tree, found.Real) == "" {
-		err = source.MissingError{Name: m.Name(path.Join(name, "kustomization.yaml"))}
+		err = m.Missing(path.Join(name, "kustomization.yaml"))
 	}
 	if err != nil {
-		g.fail(f.fault(err))
+		g.fail(f.fault(entry, err))
 		return nil, entry
 	}
 	return g.takeFolder(m, found.Real), entry
@@ -254,13 +254,13 @@ func (g *gatherer) takeFiles(f folder, names ...string) (files []resource) {
 		case isWeb(name):
 			g.urls = append(g.urls, name)
 		case hasScheme.MatchString(name):
-			g.fail(f.fault(fmt.Errorf("%s is neither in the repository nor on the web", name)))
+			g.fail(f.fault(name, fmt.Errorf("%s is neither in the repository nor on the web", name)))
 		default:
 			found, err := f.find(join(f.dir, name))
 			if err == nil {
 				files, err = append(files, resource{mirror: f.mirror, name: found.Real}), copyFile(f.Tree, found.Real, f.path(found.Real))
 			}
-			g.fail(f.fault(err))
+			g.fail(f.fault(name, err))
 		}
 	}
 	return files

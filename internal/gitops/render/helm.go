@@ -144,17 +144,14 @@ const sourceComment = "---\n# Source: "
 
 // split cuts Helm's output where it names a template.
 func (r release) split(out []byte) (parts []Part) {
+	// Argo CD drops the last line break, and each part is given one back.
+	out = bytes.TrimSuffix(bytes.TrimSuffix(out, []byte("\n")), []byte("\n"))
 	for piece := range bytes.SplitSeq(append([]byte("\n"), out...), []byte("\n"+sourceComment)) {
 		if len(piece) == 0 {
 			continue
 		}
 		template, text, _ := bytes.Cut(piece, []byte("\n"))
-		// The line break before the next comment may be the last of a block of text.
 		parts = append(parts, Part{Origin: r.originOf(string(template)), Text: append(slices.Clip(text), '\n')})
-	}
-	if len(parts) > 0 {
-		last := &parts[len(parts)-1]
-		last.Text = last.Text[:len(last.Text)-1]
 	}
 	return parts
 }
@@ -168,15 +165,16 @@ func (r release) originOf(template string) Origin {
 			return Origin{Name: r.tree.Name(found.Real), IsEditable: true, Files: []string{r.tree.Name(found.Real)}}
 		}
 	}
-	return Origin{Name: "the template " + template, Advice: "make the change with one of the chart's values, or if it has none " +
-		"for that, list the chart under helmCharts in a kustomization, and add a patch"}
+	return Origin{Name: "the template " + template, Advice: r.adviceFor("make the change with one of the chart's values, or if it has none " +
+		"for that, list the chart under helmCharts in a kustomization, and add a patch")}
 }
 
 var (
 	// templateLine matches the place in one of Helm's errors.
 	templateLine = regexp.MustCompile(`([\w.-]+/(?:[\w./-]+/)?templates/[\w./-]*\w)(?::(\d+))?`)
+	unparsedFile = regexp.MustCompile(`^failed to parse (\S+\.\w+): (?:.*\bline (\d+))?`)
 	// chatter matches what Helm says beside its error.
-	chatter = regexp.MustCompile(`(?m)^(Use --debug flag|level=(INFO|WARN)|\w+\.go:\d+:|WARNING:).*$`)
+	chatter = regexp.MustCompile(`(?m)^(Use --debug flag|level=\w+|\w+\.go:\d+:|WARNING:).*$`)
 )
 
 // explain returns Helm's own words, at the template that they name.
@@ -185,6 +183,7 @@ func (r release) explain(said string) error {
 	for _, scratch := range slices.Backward(slices.Sorted(maps.Keys(r.names))) {
 		said = strings.ReplaceAll(said, scratch, r.names[scratch])
 	}
+	said = withoutValues(said)
 	if strings.Contains(said, "chart requires kubeVersion") && cmp.Or(r.Helm.KubeVersion, r.KubeVersion) == "" {
 		return source.Unknownf("%s; give the cluster's version as apps.kubeVersion", said)
 	}
@@ -196,6 +195,10 @@ func (r release) explain(said string) error {
 			line, _ := strconv.Atoi(match[2])
 			return yamlfile.Pos{File: origin.Name, Line: line}.Errorf("helm: %s", said)
 		}
+	}
+	if match := unparsedFile.FindStringSubmatch(said); match != nil && r.tree.IsEditable {
+		line, _ := strconv.Atoi(match[2])
+		return yamlfile.Pos{File: match[1], Line: line}.Errorf("helm: %s", said)
 	}
 	return errors.New("helm: " + said)
 }

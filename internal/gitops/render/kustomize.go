@@ -23,7 +23,7 @@ func (j *job) kustomize() error {
 	m := g.mirror(j.tree)
 	file := kustomizationIn(j.tree, j.dir)
 	if file == "" {
-		return FieldError{j.Path, source.MissingError{Name: j.tree.Name(path.Join(j.dir, "kustomization.yaml"))}}
+		return FieldError{j.Path, j.tree.Missing(path.Join(j.dir, "kustomization.yaml"))}
 	}
 	g.takeFolder(m, j.dir)
 	components := g.takeEdits(m)
@@ -33,8 +33,8 @@ func (j *job) kustomize() error {
 		return err
 	}
 	origin := Origin{Name: j.tree.Name(file), IsEditable: j.tree.IsEditable, Files: slices.Concat(g.resources, g.patches)}
-	if origin.Advice = "make the change with a patch in this kustomization"; !origin.IsEditable {
-		origin.Advice = "make the change with a patch under kustomize.patches in the Application's source"
+	if origin.Advice = "no file of yours holds the manifest, so make the change with a patch in this kustomization"; !origin.IsEditable {
+		origin.Advice = j.adviceFor("make the change with a patch under kustomize.patches in the Application's source")
 	}
 	if err = j.edit(m.path(file), components); err == nil {
 		c := program.Command{Name: program.Kustomize, Args: slices.Concat([]string{"build"}, flags, []string{"--", m.path(j.dir)})}
@@ -47,18 +47,19 @@ func (j *job) kustomize() error {
 	said := g.reword(string(failure))
 	for _, url := range g.urls {
 		if strings.Contains(said, url) {
-			return source.Unknownf("%s cannot be fetched: %s", url, said)
+			return source.Unknownf("%s cannot be fetched: %s", url, withoutValues(said))
 		}
 	}
 	if !j.IsConfigWhole && strings.Contains(said, "is not in or below") {
 		return needsOption(origin.Name+" reads a file outside its folder", "--load-restrictor LoadRestrictionsNone")
 	}
-	return yamlfile.Pos{File: origin.Name}.Errorf("kustomize: %s", said)
+	return yamlfile.Pos{File: origin.Name}.Errorf("kustomize: %s", withoutValues(said))
 }
 
 // needsOption is for a build that fails unless argocd-cm, which is not known, has an option.
 func needsOption(why, option string) error {
-	return source.Unknownf("%s, which needs %s in kustomize.buildOptions; list your argocd-cm under config in the project file", why, option)
+	return source.Unknownf("%s, which needs %s in kustomize.buildOptions; list your argocd-cm under config in the project file, "+
+		"with exclude: all unless it is to hold hookhealth's checks", why, option)
 }
 
 // safeOptions are those of "kustomize build" that run nothing and write nothing. Each is true if it takes a value.

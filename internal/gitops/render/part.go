@@ -24,7 +24,7 @@ type Part struct {
 func File(name string, content []byte) Part {
 	text := yamlfile.Text(content)
 	isMeant := strings.Contains(text, "apiVersion:") && strings.Contains(text, "kind:") && strings.Contains(text, "metadata:")
-	return Part{Origin: Origin{Name: name, IsEditable: true}, Text: content, mayBeOther: !isMeant}
+	return Part{Origin: Origin{Name: name, IsEditable: true, IsVerbatim: true}, Text: content, mayBeOther: !isMeant}
 }
 
 // An Origin is where manifests come from.
@@ -32,15 +32,13 @@ type Origin struct {
 	// Name is that of a file if IsEditable is set, and otherwise only says what they come from.
 	Name       string
 	IsEditable bool
-	// Files are the editable ones in which the manifests may be written, with patches last.
-	// There are none if the manifests are the very text of a file.
+	// IsVerbatim is set if the manifests are the very text of that file.
+	IsVerbatim bool
+	// Files are otherwise the editable ones in which they may be written, with patches last.
 	Files []string
 	// Advice says how to change a manifest that is in no editable file.
 	Advice string
 }
-
-// IsVerbatim reports whether a line of the manifests is that line of an editable file.
-func (o Origin) IsVerbatim() bool { return o.IsEditable && o.Files == nil && o.Advice == "" }
 
 // A Document is one of a part's.
 type Document struct {
@@ -64,7 +62,15 @@ func (p Part) Documents() iter.Seq2[Document, error] {
 			if count++; err == nil && count > 1 && p.isJSON && !doc.Root.Get("items").Exists() {
 				err = doc.Root.Pos().Fault("a second object in a JSON file", "put each in a file of its own")
 			}
-			if err != nil && count == 1 && p.mayBeOther && !p.isJSON || !yield(doc, err) || err != nil {
+			if err != nil && count == 1 && p.mayBeOther && !p.isJSON {
+				// Argo CD passes over the whole file, which lint objects to if it was plainly meant as a manifest.
+				if doc.Root != nil {
+					doc.Content = kube.Content{Others: []*yamlfile.Node{doc.Root}}
+					yield(doc, nil)
+				}
+				return
+			}
+			if !yield(doc, err) || err != nil {
 				return
 			}
 		}

@@ -64,7 +64,7 @@ func (g *gatherer) takeCharts(f folder, k kustomization) {
 	for _, c := range k.HelmCharts {
 		g.inflates = f.Name(f.file)
 		g.takeFiles(f, append(c.AdditionalValuesFiles, c.ValuesFile)...)
-		g.fail(f.fault(g.takeChart(f, join(f.dir, cmp.Or(k.HelmGlobals.ChartHome, "charts")), c)))
+		g.fail(f.fault(c.Name, g.takeChart(f, join(f.dir, cmp.Or(k.HelmGlobals.ChartHome, "charts")), c)))
 	}
 }
 

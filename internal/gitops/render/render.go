@@ -14,14 +14,11 @@ import (
 	"fmt"
 	"os"
 	"path"
-	"reflect"
 	"runtime"
-	"slices"
 	"strings"
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
 	"golang.org/x/sync/semaphore"
-	kjson "k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/gitops/source"
@@ -48,6 +45,8 @@ type Renderer struct {
 	// cores keeps the programs to one on each core, while others wait for the network.
 	cores    *semaphore.Weighted
 	versions parallel.Memo[program.Name, string]
+	// packages has the archive of each local dependency.
+	packages parallel.Memo[resource, string]
 }
 
 // New returns a renderer for the sources of a store.
@@ -88,9 +87,9 @@ func (r *Renderer) Application(ctx context.Context, app *argocd.Application, ins
 	return all, err
 }
 
-// Folder renders a folder of the checkout, as an Application that sets nothing in its source would.
-func (r *Renderer) Folder(ctx context.Context, app *argocd.Application, dir string) (Output, error) {
-	j := &job{Renderer: r, ctx: ctx, app: app, instanceName: app.Name, Source: argocd.Source{Path: dir}, tree: r.store.Checkout}
+// Folder renders a source whose path is in the checkout, and which needs no URL.
+func (r *Renderer) Folder(ctx context.Context, app *argocd.Application, src argocd.Source) (Output, error) {
+	j := &job{Renderer: r, ctx: ctx, app: app, instanceName: app.Name, Source: src, tree: r.store.Checkout}
 	err := j.renderFolder()
 	return j.Output, err
 }
@@ -114,7 +113,7 @@ func (j *job) render() (err error) {
 	case j.RepoURL == "":
 		return errors.New("a source has no repoURL")
 	case j.Plugin != nil:
-		return source.Unknownf("a plugin renders it")
+		return errPlugin
 	case j.Chart != "" && j.TargetRevision == "":
 		return FieldError{j.Chart, fmt.Errorf("the chart %s has no targetRevision", j.Chart)}
 	case j.Chart != "":
@@ -185,7 +184,7 @@ func (j *job) override(file string) error {
 	changes, _ := json.Marshal(patch)
 	after, err := jsonpatch.MergePatch(before, changes)
 	var merged argocd.Source
-	if err = cmp.Or(err, kjson.Unmarshal(after, &merged)); err != nil {
+	if err = cmp.Or(err, kube.Convert(json.RawMessage(after), &merged)); err != nil {
 		return yamlfile.Pos{File: j.tree.Name(file)}.Errorf("%v", err)
 	}
 	j.Helm, j.Kustomize, j.Directory, j.Plugin = merged.Helm, merged.Kustomize, merged.Directory, merged.Plugin
@@ -194,20 +193,17 @@ func (j *job) override(file string) error {
 
 // tool returns what renders the source: the one that it has settings for, or else the one that its files call for.
 func (j *job) tool() (func() error, error) {
-	var named []string
-	for name, settings := range map[string]any{"helm": j.Helm, "kustomize": j.Kustomize, "directory": j.Directory} {
-		if !isEmpty(reflect.ValueOf(settings)) {
-			named = append(named, name)
-		}
-	}
-	switch slices.Sort(named); {
+	forHelm, forKustomize, forDirectory := !j.Helm.IsZero(), !j.Kustomize.IsZero(), !j.Directory.IsZero()
+	switch {
 	case j.Plugin != nil:
-		return nil, source.Unknownf("a plugin renders it")
-	case len(named) > 1:
-		return nil, fmt.Errorf("a source has settings for %s, and may have only one of them", strings.Join(named, " and "))
-	case len(named) == 1:
-		return map[string]func() error{"helm": j.helm, "kustomize": j.kustomize, "directory": j.directory}[named[0]], nil
-	case kustomizationIn(j.tree, j.dir) != "":
+		return nil, errPlugin
+	case forHelm && forKustomize, forDirectory && (forHelm || forKustomize):
+		return nil, errors.New("a source may have settings for only one of helm, kustomize and directory")
+	case forHelm:
+		return j.helm, nil
+	case forDirectory:
+		return j.directory, nil
+	case forKustomize, kustomizationIn(j.tree, j.dir) != "":
 		return j.kustomize, nil
 	case j.tree.Has(path.Join(j.dir, kube.ChartFile)):
 		return j.helm, nil
@@ -215,21 +211,7 @@ func (j *job) tool() (func() error, error) {
 	return j.directory, nil
 }
 
-// isEmpty is true of a struct in which nothing is set, as in directory: {recurse: false, jsonnet: {}}.
-func isEmpty(v reflect.Value) bool {
-	if v.Kind() == reflect.Slice || v.Kind() == reflect.Map {
-		return v.Len() == 0
-	}
-	if v.Kind() != reflect.Struct {
-		return v.IsZero()
-	}
-	for _, field := range v.Fields() {
-		if !isEmpty(field) {
-			return false
-		}
-	}
-	return true
-}
+var errPlugin = source.Unknownf("a plugin renders it")
 
 // substitute fills in Argo CD's build environment. An unknown name becomes empty.
 func (j *job) substitute(text string) string {
@@ -273,6 +255,14 @@ func (j *job) build(c program.Command, uses *usage, split func([]byte) []Part) e
 		j.Again = split(again)
 	}
 	return err
+}
+
+// adviceFor says how to change a manifest that is not in the working tree, given the way for somebody else's.
+func (j *job) adviceFor(way string) string {
+	if j.tree.IsPinned {
+		return "make the change in a later commit, and move the Application's targetRevision to that"
+	}
+	return "it comes from outside this repository, so " + way
 }
 
 // reached notes a file that manifests come from.

@@ -106,7 +106,7 @@ func (r release) valueFiles() (files []valueFile, err error) {
 			}
 		}
 		if len(matches) == 0 && !r.Helm.IgnoreMissingValueFiles {
-			return nil, file.fault(source.MissingError{Name: file.tree.Name(file.path)})
+			return nil, file.fault(file.tree.Missing(file.path))
 		}
 		for _, match := range matches {
 			if !hasGlobs || !isIn(files, match) && (!isGlob || !isIn(listed, match)) {

@@ -16,6 +16,7 @@ import (
 
 	"github.com/Masterminds/semver/v3"
 
+	"github.com/hookhealth/hookhealth/internal/kube/redact"
 	"github.com/hookhealth/hookhealth/internal/machine/program"
 )
 
@@ -28,7 +29,7 @@ type Chart struct {
 }
 
 func (c Chart) String() string {
-	return strings.TrimSpace("chart "+c.Name+" "+c.Version) + " from " + c.Repository
+	return strings.TrimSpace("chart "+c.Name+" "+c.Version) + " from " + redact.Text(c.Repository)
 }
 
 // Archive returns the path of a chart's archive in the cache.
@@ -50,7 +51,7 @@ func (s *Store) Archive(ctx context.Context, c Chart) (string, error) {
 		}
 		archive, err := s.pull(ctx, c, dir)
 		if err != nil && noSuchChart.MatchString(err.Error()) {
-			return "", MissingError{c.String()}
+			return "", MissingError{Name: c.String()}
 		}
 		return archive, cannotFetch(c.String(), err)
 	})

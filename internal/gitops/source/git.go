@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookhealth/hookhealth/internal/kube/redact"
 	"github.com/hookhealth/hookhealth/internal/machine/program"
 	"github.com/hookhealth/hookhealth/internal/yamlfile/input"
 )
@@ -54,7 +55,10 @@ func (s *Store) Tree(ctx context.Context, url, revision string) (*Tree, error) {
 		// A shallow clone has few revisions, and not always the highest tag of a range.
 		if commit := c.refs.resolve(revision); commit != "" && (s.Offline || !isRange(revision)) {
 			if full, err := s.git(ctx, dir, "rev-parse", "--verify", commit+"^{commit}"); err == nil {
-				return s.unpack(ctx, dir, url, revision, full)
+				// A partial clone has the commit, and not its files.
+				if tree, err := s.unpack(ctx, dir, url, revision, full); !errors.As(err, &UnknownError{}) {
+					return tree, err
+				}
 			}
 		}
 		return s.fetch(ctx, url, revision)
@@ -150,9 +154,9 @@ func (s *Store) unpack(ctx context.Context, repository, url, revision, commit st
 				return nil, cannotFetch(url+" at "+revision, err)
 			}
 		}
-		t, err := newTree(root, url+" at "+revision, splitNames(string(files)))
+		t, err := newTree(root, redact.Text(url)+" at "+revision, splitNames(string(files)))
 		if err == nil {
-			t.Revision = commit
+			t.Revision, t.IsPinned = commit, s.local[identity(url)] != ""
 		}
 		return t, err
 	})
@@ -176,8 +180,10 @@ func (s *Store) fetch(ctx context.Context, url, revision string) (*Tree, error) 
 			}
 		}
 		full, err := s.git(ctx, repository, "rev-parse", "--verify", commit+"^{commit}")
-		if err != nil {
-			return nil, errors.Join(MissingError{"the revision " + revision + " of " + url}, os.RemoveAll(repository))
+		if errors.As(err, new(program.Failure)) {
+			return nil, errors.Join(MissingError{Name: "the revision " + revision + " of " + url}, os.RemoveAll(repository))
+		} else if err != nil {
+			return nil, err
 		}
 		return s.unpack(ctx, repository, url, revision, full)
 	})
@@ -194,7 +200,7 @@ func (s *Store) commitOf(ctx context.Context, url, revision string) (string, err
 	case s.Offline:
 		return "", NeedsNetwork(url + " at " + revision)
 	}
-	return "", MissingError{"the revision " + revision + " of " + url}
+	return "", MissingError{Name: "the revision " + revision + " of " + url}
 }
 
 // remoteRefs asks the server. Offline, it has what the server said last, if anything.

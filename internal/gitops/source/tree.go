@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
+	"github.com/hookhealth/hookhealth/internal/yamlfile/input"
 )
 
 // A Tree is the files of a repository at one revision, or those of a chart. Paths in it have
@@ -23,6 +24,8 @@ type Tree struct {
 	Revision string
 	// IsEditable is set for a working tree, to whose files a finding can point.
 	IsEditable bool
+	// IsPinned is set for another revision of a repository that has one.
+	IsPinned bool
 
 	root string
 	// label is the way from the working folder to an editable tree, and says what any other is.
@@ -35,9 +38,26 @@ type Tree struct {
 }
 
 // A MissingError is for a path that a tree does not have.
-type MissingError struct{ Name string }
+type MissingError struct {
+	Name string
+	// IsOnDisk is set if only Argo CD would miss it.
+	IsOnDisk bool
+}
 
-func (e MissingError) Error() string { return e.Name + " does not exist" }
+func (e MissingError) Error() string {
+	if e.IsOnDisk {
+		return e.Name + " is not in Git, which keeps no empty folder and nothing that it ignores"
+	}
+	return e.Name + " does not exist"
+}
+
+// Missing returns the [MissingError] for a path, which it names as a manifest would.
+func (t *Tree) Missing(name string) error {
+	if !t.IsEditable {
+		return MissingError{Name: t.Name(name)}
+	}
+	return MissingError{Name: path.Clean(name), IsOnDisk: input.IsFolder(t.Name(name)) || input.IsRegular(t.Name(name))}
+}
 
 // IsMissing reports whether an error is a [MissingError].
 func IsMissing(err error) bool { return errors.As(err, &MissingError{}) }
@@ -123,7 +143,7 @@ func (t *Tree) Find(name string) (Path, error) {
 		case !isLink:
 			found.Real, rest = next, rest[1:]
 		case followed == maxLinks:
-			return Path{}, MissingError{t.Name(name)}
+			return Path{}, t.Missing(name)
 		default:
 			if followed++; found.Links == nil {
 				found.Links = map[string]string{}
@@ -141,7 +161,7 @@ func (t *Tree) Find(name string) (Path, error) {
 			return Path{}, Unknownf("%s is a submodule that is not checked out", t.Name(submodule))
 		}
 	}
-	return Path{}, MissingError{t.Name(name)}
+	return Path{}, t.Missing(name)
 }
 
 // Has reports whether a name leads to a file.

@@ -9,8 +9,6 @@ var missingSourceRule = rule.Rule[Failure]{
 	ID:       "missing-source",
 	Severity: finding.Error,
 	If:       func(f Failure) bool { return f.IsMissing },
-	Check: func(f Failure) []rule.Problem {
-		return f.problems("correct the name, or add what it names; Argo CD gets no empty folder, and no file that Git ignores")
-	},
-	Doc: "An Application's path, value file, revision or chart does not exist, or a file that its kustomization lists does not.",
+	Check:    func(f Failure) []rule.Problem { return f.problems("correct the name, or add what it names") },
+	Doc:      "An Application's path, value file, revision or chart does not exist, or a file that its kustomization lists does not.",
 }

@@ -27,6 +27,8 @@ type ban struct{ what, cure string }
 
 func checkProjectForbids(m member) (problems []rule.Problem) {
 	var bans []ban
+	// examples has an object that each ban stops, unless it stops the Application as a whole.
+	examples := map[ban]string{}
 	for _, src := range m.Sources() {
 		if m.isForbidden(func(p argocd.Project) bool { return p.PermitsSource(src.RepoURL) }) {
 			url := redact.Text(src.RepoURL)
@@ -35,19 +37,23 @@ func checkProjectForbids(m member) (problems []rule.Problem) {
 	}
 	bans = append(bans, m.namespaceBans(m.Destination.Namespace)...)
 	for _, o := range m.Objects {
-		if o.IsSynced() {
-			bans = append(bans, m.objectBans(o)...)
+		for _, b := range m.objectBans(o) {
+			if o.IsSynced() && !slices.Contains(bans, b) {
+				bans, examples[b] = append(bans, b), o.Subject()
+			}
 		}
 	}
 	project := "AppProject/" + cmp.Or(m.Spec.Project, "default")
-	for i, b := range bans {
-		if slices.Index(bans, b) == i {
-			problems = append(problems, rule.Problem{
-				At:      m.at("spec", "project"),
-				Message: fmt.Sprintf("%s does not permit %s, so Argo CD refuses to sync %s", project, b.what, m.subject()),
-				Fix:     fmt.Sprintf("in %s, %s, and take out any entry that bans it", project, b.cure),
-			})
+	for _, b := range slices.Compact(bans) {
+		problem := rule.Problem{
+			At:      m.at("spec", "project"),
+			Message: fmt.Sprintf("%s does not permit %s, so Argo CD refuses to sync %s", project, b.what, m.subject()),
+			Fix:     fmt.Sprintf("in %s, %s, and take out any entry that bans it", project, b.cure),
 		}
+		if object := examples[b]; object != "" {
+			problem.Message, problem.Fix = problem.Message+", which has "+object, "change or remove "+object+", or "+problem.Fix
+		}
+		problems = append(problems, problem)
 	}
 	return problems
 }

@@ -12,7 +12,7 @@ var renderFailedRule = rule.Rule[Failure]{
 	Severity: finding.Error,
 	If:       func(f Failure) bool { return !f.IsMissing },
 	Check: func(f Failure) []rule.Problem {
-		return f.problems("correct that; until then Argo CD shows the same error, and syncs nothing of it")
+		return f.problems("correct that, since nothing of it can be synced until then")
 	},
 	Doc: "Argo CD cannot render an Application or expand an ApplicationSet. The message has Helm's or Kustomize's own words.",
 }

@@ -58,5 +58,8 @@ func (m member) sharing(other *Application, objects []objectKey) rule.Problem {
 		problem.Fix = "keep the Namespace in one Application; first sync it with " + argocd.SyncOptionsAnnotation +
 			": Prune=false, or taking it out of the other may delete it with all that it holds"
 	}
+	if m.Area != other.Area {
+		problem.Severity, problem.Fix = finding.Note, "if one Argo CD has both, list their roots under apps.roots, and "+problem.Fix
+	}
 	return problem
 }

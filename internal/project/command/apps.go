@@ -35,11 +35,11 @@ func (r Run) ListApps() error {
 
 // Render prints the manifests of an Application.
 func (r Run) Render(name string) error {
-	app, err := r.findApp(name)
+	app, err := r.findApp(name, (*gitops.Reader).Render)
 	if err = cmp.Or(err, r.checkState(app)); err != nil {
 		return err
 	}
-	return report.Manifests(r.Stdout, app.Manifests())
+	return report.Manifests(r.Stdout, app.Manifests)
 }
 
 // readApps shows its progress on a terminal.
@@ -47,14 +47,14 @@ func (r Run) readApps(terminal io.Writer) (*gitops.Repository, error) {
 	return withReader(r, r.checkout(), terminal, (*gitops.Reader).Read)
 }
 
-func (r Run) findApp(name string) (*gitops.Application, error) {
-	return withReader(r, r.checkout(), r.Stderr, func(reader *gitops.Reader) (*gitops.Application, error) { return reader.Find(name) })
+func (r Run) findApp(name string, find func(*gitops.Reader, string) (*gitops.Application, error)) (*gitops.Application, error) {
+	return withReader(r, r.checkout(), r.Stderr, func(reader *gitops.Reader) (*gitops.Application, error) { return find(reader, name) })
 }
 
 func (r Run) build(dir, namespace string) (*gitops.Application, error) {
 	// Outside Git, a base may still be beside its overlay.
 	root := dir
-	if here := input.RealPath("."); project.IsWithin(dir, []string{here}) && !project.IsTop(here) {
+	if here := input.RealPath("."); input.IsWithin(dir, []string{here}) && !project.IsTop(here) {
 		root = here
 	}
 	r.Apps = &project.Apps{Capabilities: cmp.Or(r.Apps, &project.Apps{}).Capabilities}
@@ -109,15 +109,15 @@ func (r Run) gitopsOptions() (o gitops.Options, err error) {
 	}
 	o.Lint, err = r.lintOptions()
 	config, unread := r.configSource()
-	o.Render = render.Options{Version: o.Lint.Version, Capabilities: apps.Capabilities}
+	o.Rendering = render.Options{Version: o.Lint.Version, Capabilities: apps.Capabilities}
 	if err = cmp.Or(err, unread, apps.Roots.Check()); err != nil || config == nil {
 		return o, err
 	}
-	o.Render.Config, o.Render.IsConfigWhole = config.Settings(), !config.IsPatch
+	o.Rendering.Config, o.Rendering.IsConfigWhole = config.Settings(), !config.IsPatch
 	if o.Lint.Config, err = config.Load(); err != nil {
 		return o, err
 	}
-	o.Exclusions, err = argocd.ExclusionsOf(o.Render.Config)
+	o.Exclusions, err = argocd.ExclusionsOf(o.Rendering.Config)
 	return o, err
 }
 
@@ -143,7 +143,7 @@ func (r Run) checkState(app *gitops.Application) error {
 	switch {
 	case app.State == gitops.Rendered:
 		return nil
-	case len(app.Findings) == 0:
+	case app.State == gitops.Skipped || len(app.Findings) == 0:
 		r.Notef("%s cannot be rendered here: %s", app.Name, app.Reason)
 		return ErrFindings
 	}

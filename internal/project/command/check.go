@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/hookhealth/hookhealth/internal/gitops"
+	"github.com/hookhealth/hookhealth/internal/kube/finding"
 	"github.com/hookhealth/hookhealth/internal/project"
 	"github.com/hookhealth/hookhealth/internal/report"
 )
@@ -32,20 +34,8 @@ func (r Run) Check(o TestOptions) error {
 	} else {
 		c.step("test", "a check does not pass its tests; see above", "", func(r Run) error { return r.Test(nil, o) })
 	}
-	// Lint needs to know what the Applications render.
-	repo, unread := &gitops.Repository{}, error(nil)
-	if r.Apps != nil {
-		quiet := r
-		quiet.Stderr = &c
-		if repo, unread = quiet.readApps(r.Stderr); errors.Is(unread, ErrInterrupted) {
-			return unread
-		}
-	}
-	c.step("lint", "there are errors or warnings; see above", "", func(r Run) error { return r.lint(nil, false, cmp.Or(repo, &gitops.Repository{})) })
-	if r.Apps == nil {
-		c.skip("apps", "apps")
-	} else {
-		c.apps(repo, unread)
+	if err := c.lintAndApps(); err != nil {
+		return err
 	}
 	return cmp.Or(report.Steps(r.Stdout, c.steps, r.Format), c.worst)
 }
@@ -63,17 +53,31 @@ func (c *checker) skip(name, field string) {
 	c.steps = append(c.steps, report.Step{Name: name, Verdict: report.Skipped, Reason: c.Project.File + " lists no " + field})
 }
 
-// apps ends with the three counts, whether or not it fails.
-func (c *checker) apps(repo *gitops.Repository, unread error) {
-	c.step("apps", "", "", func(r Run) error {
-		if unread != nil {
+// lintAndApps reads the Applications first, since lint leaves out what they render. It fails only if it is interrupted.
+func (c *checker) lintAndApps() error {
+	r, repo, unread := c.Run, &gitops.Repository{}, error(nil)
+	if r.Stderr = c; c.Apps != nil {
+		if repo, unread = r.readApps(c.Stderr); errors.Is(unread, ErrInterrupted) {
 			return unread
 		}
-		return cmp.Or(report.Unrendered(r.Stdout, repo, r.Format), r.noteApps(repo))
+	}
+	var linted []finding.Finding
+	c.step("lint", "there are errors or warnings; see above", "", func(r Run) (err error) {
+		linted, err = r.lint(nil, unread != nil, cmp.Or(repo, &gitops.Repository{}))
+		return err
 	})
-	if unread == nil {
+	switch {
+	case c.Apps == nil:
+		c.skip("apps", "apps")
+	case unread != nil:
+		c.step("apps", "", "", func(Run) error { return unread })
+	default:
+		repo.Findings = slices.DeleteFunc(repo.Findings, func(f finding.Finding) bool { return r.repeats(f, linted) })
+		c.step("apps", "", "", func(r Run) error { return cmp.Or(report.Unrendered(r.Stdout, repo, r.Format), r.noteApps(repo)) })
+		// The counts stand whether or not it fails.
 		c.steps[len(c.steps)-1].Reason = report.Counts(repo)
 	}
+	return nil
 }
 
 // step runs a command. Failure says what its findings mean, and diffs names the file whose diff it prints, if any.

@@ -4,25 +4,25 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/hookhealth/hookhealth/internal/gitops"
 	"github.com/hookhealth/hookhealth/internal/kube"
 	"github.com/hookhealth/hookhealth/internal/kube/finding"
 	"github.com/hookhealth/hookhealth/internal/lint"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
-	"github.com/hookhealth/hookhealth/internal/project"
 	"github.com/hookhealth/hookhealth/internal/report"
 	"github.com/hookhealth/hookhealth/internal/yamlfile/input"
 )
 
 // Lint reports the findings in some paths. With allowUnrelated, it passes if there is nothing to check.
 func (r Run) Lint(names []string, allowUnrelated bool) error {
-	return r.lint(names, allowUnrelated, &gitops.Repository{})
+	_, err := r.lint(names, allowUnrelated, &gitops.Repository{})
+	return err
 }
 
-// lint leaves out what has been judged as a part of an Application. It takes the findings
-// that it makes itself out of the repository's, so that none is reported twice.
-func (r Run) lint(names []string, allowUnrelated bool, judged *gitops.Repository) error {
+// lint leaves out what has been judged as a part of an Application, and returns its findings too.
+func (r Run) lint(names []string, allowUnrelated bool, judged *gitops.Repository) ([]finding.Finding, error) {
 	isWholeProject := r.Project != nil && len(names) == 0
 	options, err := r.lintOptions()
 	options.Elsewhere = judged.Kinds
@@ -30,7 +30,7 @@ func (r Run) lint(names []string, allowUnrelated bool, judged *gitops.Repository
 		names, err = r.Project.PathsToLint()
 	}
 	if err != nil {
-		return err
+		return nil, err
 	}
 	r.fitToProject(names, &options)
 	paths := r.list(names, options.Version)
@@ -47,10 +47,9 @@ func (r Run) lint(names []string, allowUnrelated bool, judged *gitops.Repository
 	}
 	in := r.readManifests(paths, options)
 	if in.isUnreadable && in.Checked == 0 {
-		return errReported
+		return nil, errReported
 	}
 	in.Findings = options.Findings(in.facts)
-	judged.Findings = slices.DeleteFunc(judged.Findings, func(f finding.Finding) bool { return r.repeats(f, in.Findings) })
 	var gaps []string
 	if len(judged.Applications) == 0 {
 		gaps = r.gaps(paths, in, allowUnrelated)
@@ -58,21 +57,21 @@ func (r Run) lint(names []string, allowUnrelated bool, judged *gitops.Repository
 	// An empty list of findings would read as a pass.
 	if len(in.checked) > 0 || len(gaps) == 0 {
 		if err := report.Findings(r.Stdout, in.Report, r.Format); err != nil {
-			return err
+			return nil, err
 		}
 	}
 	r.noteDoubts(in)
 	r.Note(gaps...)
 	if in.isUnreadable || len(gaps) > 0 {
-		return errReported
+		return in.Findings, errReported
 	}
-	return findingsIf(in.Fails())
+	return in.Findings, findingsIf(in.Fails())
 }
 
 // repeats reports whether a finding is one of lint's. One in the config may have come through a chart.
 func (r Run) repeats(f finding.Finding, linted []finding.Finding) bool {
 	return slices.ContainsFunc(linted, func(l finding.Finding) bool {
-		return l.Rule == f.Rule && l.Message == f.Message && (absolute(l.File) == absolute(f.File) || r.Config.Covers(l.File))
+		return l.Rule == f.Rule && strings.HasPrefix(f.Message, l.Message) && (absolute(l.File) == absolute(f.File) || r.Config.Covers(l.File))
 	})
 }
 
@@ -98,7 +97,7 @@ func (r Run) lintOptions() (lint.Options, error) {
 
 // fitToProject has some paths judged as they would be among all of the project's files.
 func (r Run) fitToProject(paths []string, options *lint.Options) {
-	lintsConfig := slices.ContainsFunc(r.Config.Value, func(config string) bool { return project.IsWithin(config, paths) })
+	lintsConfig := slices.ContainsFunc(r.Config.Value, func(config string) bool { return input.IsWithin(config, paths) })
 	if lintsConfig && len(r.Config.Value) == 1 {
 		return
 	}

@@ -34,7 +34,7 @@ func (r Run) Plan(names []string, o PlanOptions) error {
 	case o.App != "" && (len(names) > 0 || o.Destination != ""):
 		return errors.New("--app takes the manifests and the namespace from the Application, so give no PATH and no --namespace")
 	case o.App != "":
-		return r.planRendered(o, func() (*gitops.Application, error) { return r.findApp(o.App) })
+		return r.planRendered(o, func() (*gitops.Application, error) { return r.findApp(o.App, (*gitops.Reader).Judge) })
 	case len(names) == 0:
 		names = []string{"."}
 	}

@@ -215,3 +215,11 @@ func (v visit) note(format string, args ...any) {
 func IsTestFile(name string) bool {
 	return slices.Contains([]string{"health_test.yaml", "health_test.yml", "ignore_test.yaml", "ignore_test.yml"}, filepath.Base(name))
 }
+
+// IsWithin reports whether a path is one of some roots, or is under one.
+func IsWithin(path string, roots []string) bool {
+	return slices.ContainsFunc(roots, func(root string) bool {
+		relative, err := filepath.Rel(RealPath(root), RealPath(path))
+		return err == nil && filepath.IsLocal(relative)
+	})
+}
