@@ -38,7 +38,7 @@ func fleet(b *testing.B, size int) string {
 		archive += appFile(name, fmt.Sprint("chart-", i%10), "helm: {valueFiles: [/values/"+name+".yaml]}") +
 			fmt.Sprintf("-- git/platform/values/%s.yaml --\n{replicaCount: %d, ingress: {enabled: true}}\n", name, i)
 	}
-	_, checkout := checkoutOf(b, archive)
+	checkout := checkoutOf(b, archive)
 	for i := range 10 {
 		cluster.Output(b, exec.Command("helm", "create", filepath.Join(checkout, fmt.Sprint("chart-", i))))
 	}

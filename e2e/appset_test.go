@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -85,9 +86,7 @@ func newExpanders(t *testing.T) expanders {
 			Labels: map[string]string{argocd.SecretTypeLabel: "cluster"},
 			Data:   map[string][]byte{"name": []byte(c.Name), "server": []byte(c.Server), "project": []byte(c.Project)},
 		}
-		for key, value := range c.Labels {
-			secret.Labels[key] = value
-		}
+		maps.Copy(secret.Labels, c.Labels)
 		objects = append(objects, secret)
 	}
 	e.client = fake.NewClientBuilder().WithScheme(scheme).WithObjects(objects...).Build()

@@ -48,7 +48,8 @@ func withTools(t testing.TB, helmVariable string) {
 // remotes are the Git repositories, charts and files under a folder, served on loopback.
 type remotes struct {
 	dir string
-	// web serves the repositories under /git, and files under /web. registry has the same charts as web/charts.
+	// web serves the repositories under /git, and files under /web, or with a password under /private.
+	// registry has the same over HTTPS, and the charts of web/charts as OCI artifacts.
 	web, registry *httptest.Server
 	requests      atomic.Int64
 }
@@ -60,6 +61,13 @@ func serveRemotes(t testing.TB) *remotes {
 	mux := http.NewServeMux()
 	mux.Handle("/git/", &cgi.Handler{Path: git, Args: []string{"http-backend"}, Env: []string{"GIT_PROJECT_ROOT=" + r.dir, "GIT_HTTP_EXPORT_ALL=1"}})
 	mux.Handle("/web/", http.FileServer(http.Dir(r.dir)))
+	mux.HandleFunc("/private/", func(w http.ResponseWriter, request *http.Request) {
+		if _, password, _ := request.BasicAuth(); password != "hunter2" {
+			http.Error(w, "no", http.StatusUnauthorized)
+			return
+		}
+		http.FileServer(http.Dir(r.dir)).ServeHTTP(w, request)
+	})
 	mux.HandleFunc("/v2/", r.serveRegistry)
 	counted := http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 		r.requests.Add(1)

@@ -188,3 +188,27 @@ func (c renderCases) offline(t *testing.T) {
 	assert.ElementsMatch(t, named("url", "remote"), skipped())
 	assert.Equal(t, requests, c.requests.Load())
 }
+
+func TestTheUsersOwnCredentialsAndCheckoutsAreUsed(t *testing.T) {
+	withTools(t, "HELM4_BIN")
+	r := serveRemotes(t)
+	private := r.web.URL + "/private"
+	chart := strings.Replace(appFile("chart", "a", "targetRevision: 1.0.0"), "GIT/platform, path: a", private+", chart: chart", 1)
+	nearby := strings.Replace(appFile("nearby", "draft", ""), "GIT/platform", "GIT/nearby", 1)
+	r.write(t, plainChart+chart+nearby+"-- git/nearby/draft/a.yaml --\n{apiVersion: v1, kind: ConfigMap, metadata: {name: draft}}\n")
+	cluster.Output(t, exec.Command("helm", "package", filepath.Join(r.dir, "git/platform/chart"), "-d", filepath.Join(r.dir, "private")))
+	cluster.Output(t, exec.Command("helm", "repo", "index", filepath.Join(r.dir, "private")))
+	r.commit(t, "platform")
+	checkout := r.clone(t, "platform")
+
+	got := hookhealthIn(checkout, "apps")
+	assert.Equal(t, 1, got.code, got)
+	assert.Regexp(t, `skipped chart: .* cannot be fetched: .*401(?s:.*)skipped nearby: .* cannot be fetched`, got.stdout)
+
+	cluster.Output(t, exec.Command("helm", "repo", "add", "ours", private, "--username", "a", "--password", "hunter2"))
+	settings := r.fill("apps: {repositories: {GIT/nearby: " + filepath.Join(r.dir, "git/nearby") + "}}")
+	require.NoError(t, os.WriteFile(filepath.Join(checkout, ".hookhealth.yaml"), []byte(settings), 0o644))
+	got = hookhealthIn(checkout, "apps")
+	assert.Zero(t, got.code, got)
+	assert.Contains(t, got.stdout, "2 rendered")
+}

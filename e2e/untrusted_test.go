@@ -23,12 +23,12 @@ func appFile(name, path, more string) string {
 }
 
 // checkoutOf serves the repositories in an archive, and returns a checkout of the one called platform.
-func checkoutOf(t testing.TB, archive string) (*remotes, string) {
+func checkoutOf(t testing.TB, archive string) string {
 	withTools(t, "HELM4_BIN")
 	r := serveRemotes(t)
 	r.write(t, archive)
 	r.commit(t, "platform")
-	return r, r.clone(t, "platform")
+	return r.clone(t, "platform")
 }
 
 const plainChart = `
@@ -53,7 +53,7 @@ data:
 func TestNothingThatARepositoryNamesIsRun(t *testing.T) {
 	sign := filepath.Join(t.TempDir(), "ran")
 	script := "#!/bin/sh\ntouch " + sign + "\ncat\n"
-	_, checkout := checkoutOf(t, permissiveProject+plainChart+"-- git/platform/run.sh --\n"+script+"-- git/platform/exec/run.sh --\n"+script+`
+	checkout := checkoutOf(t, permissiveProject+plainChart+"-- git/platform/run.sh --\n"+script+"-- git/platform/exec/run.sh --\n"+script+`
 -- git/platform/exec/kustomization.yaml --
 transformers: [function.yaml]
 -- git/platform/exec/function.yaml --
@@ -92,7 +92,7 @@ func TestNothingOutsideTheRepositoryIsRead(t *testing.T) {
 	outside := filepath.Join(t.TempDir(), "outside.yaml")
 	require.NoError(t, os.WriteFile(outside, []byte("{apiVersion: v1, kind: ConfigMap, metadata: {name: private}}"), 0o600))
 	climb := strings.Repeat("../", 20) + outside
-	_, checkout := checkoutOf(t, permissiveProject+plainChart+`
+	checkout := checkoutOf(t, permissiveProject+plainChart+`
 -- git/platform/.gitignore --
 ignored.yaml
 -- git/platform/absolute/kustomization.yaml --
@@ -144,7 +144,7 @@ func TestErrorsOfHelmAndKustomizeShowNoSecret(t *testing.T) {
 		archive += "-- git/platform/" + name + "/kustomization.yaml --\n" + files[0] + "\n-- git/platform/" + name + "/s.yaml --\n" + files[1] + "\n" +
 			appFile(name, name, "")
 	}
-	_, checkout := checkoutOf(t, archive)
+	checkout := checkoutOf(t, archive)
 	for _, helm := range []string{"HELM4_BIN", "HELM3_BIN"} {
 		withTools(t, helm)
 		got := hookhealthIn(checkout, "apps", "-o", "json")
@@ -154,7 +154,7 @@ func TestErrorsOfHelmAndKustomizeShowNoSecret(t *testing.T) {
 }
 
 func TestCtrlCEndsTheProgramsAndLeavesNoScratchFile(t *testing.T) {
-	_, checkout := checkoutOf(t, plainChart+appFile("chart", "chart", ""))
+	checkout := checkoutOf(t, plainChart+appFile("chart", "chart", ""))
 	bin, scratch := t.TempDir(), t.TempDir()
 	// It stands for a Helm that never ends, and that has started a program of its own.
 	pidFile := filepath.Join(bin, "pid")

@@ -114,7 +114,8 @@ type Directory struct {
 
 // IsZero is true of {recurse: false}, which therefore does not keep a chart from being taken for one.
 func (d Directory) IsZero() bool {
-	return !d.Recurse && !d.DisableExtensionFilter && d.Include+d.Exclude == "" && len(d.Jsonnet.ExtVars)+len(d.Jsonnet.TLAs)+len(d.Jsonnet.Libs) == 0
+	forJsonnet := len(d.Jsonnet.ExtVars) + len(d.Jsonnet.TLAs) + len(d.Jsonnet.Libs)
+	return !d.Recurse && !d.DisableExtensionFilter && d.Include+d.Exclude == "" && forJsonnet == 0
 }
 
 // Selects reports whether a path below the source is included. In these globs, "*" crosses "/".

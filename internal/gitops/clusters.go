@@ -23,7 +23,7 @@ func (w *walk) findClusters() (clusters []argocd.Cluster) {
 		add(n.clusters)
 	}
 	if len(clusters) == 0 && w.needsClusters && len(w.Roots) > 0 {
-		for _, file := range w.filesWith(clusterSecret) {
+		for _, file := range w.filesThat(func(_, text string) bool { return strings.Contains(text, argocd.SecretTypeLabel) }) {
 			add(w.fileRoot(w.store.Checkout.Name(file)).clusters)
 		}
 	}

@@ -34,7 +34,7 @@ func (p *places) place(f finding.Finding, holder *node) (placed finding.Finding,
 	}
 	origin := holder.origins[f.File]
 	if at, isFound := p.search(origin, f); isFound {
-		return at.Put(f), at.Pos.String(), !at.Ignores(f.Rule)
+		return at.Put(f), at.String(), !at.Ignores(f.Rule)
 	}
 	f.Fix += "; " + origin.Advice
 	if origin.IsEditable || holder.holder == nil {

@@ -86,7 +86,8 @@ func (r *Reader) read(out render.Output, failure error, as reading) (*rendering,
 		k.dropReplaced(as.app.Spec.Destination.Namespace)
 	}
 	if excluded != nil {
-		k.notes = append(k.notes, fmt.Sprintf("Argo CD's resource exclusions leave out %s of Application/%s", suggest.Some(excluded, 3), as.app.Name))
+		k.notes = append(k.notes, fmt.Sprintf("Argo CD's resource exclusions leave out %s of Application/%s",
+			suggest.Some(excluded, 3), as.app.Name))
 	}
 	return k, nil
 }

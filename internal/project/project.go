@@ -45,6 +45,18 @@ func (p *Project) IsFixture(name string) bool {
 	return slices.Contains(strings.Split(filepath.ToSlash(name), "/"), "testdata") && p.Tests.Covers(name)
 }
 
+// SampleFolder returns the folder of another program's tests that a file is in, or "". A file there
+// is seldom a manifest, though it may look like one. The user may say otherwise, with lint.paths.
+func (p *Project) SampleFolder(name string) string {
+	relative, err := filepath.Rel(p.Dir(), filepath.Dir(name))
+	steps := strings.Split(filepath.ToSlash(relative), "/")
+	i := slices.IndexFunc(steps, func(step string) bool { return step == "tests" || step == "testdata" || step == "fixtures" })
+	if err != nil || i < 0 || p.LintPaths.InProject() {
+		return ""
+	}
+	return filepath.Join(p.Dir(), strings.Join(steps[:i+1], "/"))
+}
+
 // LineWith returns a line for the project file that gives a field some paths and
 // one more. That path leads from the working folder.
 func (p *Project) LineWith(field string, paths Paths, path string) string {

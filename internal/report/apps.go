@@ -74,7 +74,8 @@ func appName(app gitops.Entry) string {
 
 // Counts says how many Applications are in each state.
 func Counts(repo *gitops.Repository) string {
-	return fmt.Sprintf("%d rendered, %d skipped, %d failed", repo.Count(gitops.Rendered), repo.Count(gitops.Skipped), repo.Count(gitops.Failed))
+	return fmt.Sprintf("%d rendered, %d skipped, %d failed",
+		repo.Count(gitops.Rendered), repo.Count(gitops.Skipped), repo.Count(gitops.Failed))
 }
 
 // Manifests writes unstructured objects as YAML documents.

@@ -69,6 +69,7 @@ helm-value-url: {source: {repoURL: GIT/platform, path: charts/shop, helm: {value
 helm-source-file: {source: {repoURL: GIT/platform, path: charts/overridden, helm: {parameters: [{name: lost, value: "1"}], releaseName: kept}}}
 helm-source-file-by-name: {source: {repoURL: GIT/platform, path: charts/overridden}}
 helm-skips-schema: {source: {repoURL: GIT/platform, path: charts/shop, helm: {values: "replicas: many", skipSchemaValidation: true}}}
+helm-schema-on-the-web: {source: {repoURL: GIT/platform, path: charts/checked}}
 helm-local-dependency: {source: {repoURL: GIT/platform, path: charts/umbrella}}
 helm-vendored-dependency: {source: {repoURL: GIT/platform, path: charts/vendoring}}
 helm-remote-dependencies: {source: {repoURL: GIT/platform, path: charts/fetching}}

@@ -93,7 +93,9 @@ func (s *Source) Data() map[string]string {
 func (s *Source) Settings() map[string]string {
 	data := s.Data()
 	for field, key := range map[string]string{
-		"kustomizeBuildOptions": "kustomize.buildOptions", "resourceExclusions": "resource.exclusions", "resourceInclusions": "resource.inclusions",
+		"kustomizeBuildOptions": "kustomize.buildOptions",
+		"resourceExclusions":    "resource.exclusions",
+		"resourceInclusions":    "resource.inclusions",
 	} {
 		if value := s.Root.Get("spec", field).Text(); s.Form == Operator && value != "" && data[key] == "" {
 			data[key] = value

@@ -52,6 +52,9 @@ func (r release) readChart() (c chart, err error) {
 		}
 		r.folders[c.Name+"/charts/"+cmp.Or(d.Alias, d.Name)] = folder
 	}
+	for _, folder := range r.folders {
+		r.reached(r.tree, path.Join(folder, kube.ChartFile))
+	}
 	return c, err
 }
 
@@ -111,12 +114,17 @@ func (r release) addLocal(d dependency, folder, to string) error {
 			fmt.Sprintf("the dependency %s is at version %s, and %s is asked for", d.Name, local.Version, d.Version),
 			"ask for the version that it has, and then update any Chart.lock")
 	}
-	archive, err := r.packages.Get(resource{mirror: mirror{Tree: r.tree}, name: found.Real}, func() (string, error) { return r.pack(found.Real) })
+	archive, err := r.packages.Get(treePath{r.tree, found.Real}, func() (string, error) { return r.pack(found.Real) })
 	if errors.As(err, new(program.Failure)) {
 		// It refuses a chart whose own dependencies are missing, which Argo CD's build lets pass.
 		return copyFolder(r.tree, found.Real, to, 0)
 	}
 	return cmp.Or(err, addArchive(archive, to))
+}
+
+type treePath struct {
+	tree *source.Tree
+	path string
 }
 
 // pack has Helm make an archive of a chart, and so obey that chart's own .helmignore.

@@ -40,9 +40,6 @@ type release struct {
 func (j *job) helm() error {
 	r := release{job: j, chart: filepath.Join(j.scratch, "chart"), folders: map[string]string{}, names: map[string]string{}}
 	r.names[r.chart] = j.tree.Name(j.dir)
-	for _, file := range j.tree.Under(path.Join(j.dir, "templates")) {
-		j.reached(j.tree, file)
-	}
 	chart, err := r.readChart()
 	if err != nil {
 		return err
@@ -69,9 +66,9 @@ func (j *job) helm() error {
 
 func (r release) flags() ([]string, error) {
 	h := r.Helm
-	values, err := r.valueFlags()
+	flags, err := r.valueFlags()
 	capabilities, badVersion := r.capabilities(h.Capabilities)
-	flags := append(values, "--namespace="+cmp.Or(h.Namespace, r.app.Spec.Destination.Namespace, "default"),
+	flags = append(flags, "--namespace="+cmp.Or(h.Namespace, r.app.Spec.Destination.Namespace, "default"),
 		"--kube-version="+capabilities.KubeVersion, "--api-versions="+strings.Join(capabilities.APIVersions, ","))
 	switches := map[string]bool{"--include-crds": !h.SkipCrds, "--skip-schema-validation": h.SkipSchemaValidation, "--skip-tests": h.SkipTests}
 	for flag, isOn := range switches {

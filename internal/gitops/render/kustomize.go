@@ -129,9 +129,9 @@ func (j *job) edit(file string, components []string) (err error) {
 	run("set namesuffix", nil, k.NameSuffix)
 	run("set image", nil, images...)
 	run("set replicas", nil, replicas...)
-	run("add label",
-		map[string]bool{"--force": k.ForceCommonLabels, "--without-selector": k.LabelWithoutSelector, "--include-templates": k.LabelIncludeTemplates},
-		j.pairs(k.CommonLabels, true)...)
+	run("add label", map[string]bool{
+		"--force": k.ForceCommonLabels, "--without-selector": k.LabelWithoutSelector, "--include-templates": k.LabelIncludeTemplates,
+	}, j.pairs(k.CommonLabels, true)...)
 	run("add annotation", map[string]bool{"--force": k.ForceCommonAnnotations}, j.pairs(k.CommonAnnotations, k.CommonAnnotationsEnvsubst)...)
 	run("set namespace", nil, k.Namespace)
 	if err == nil && len(k.Patches) > 0 {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/gitops/source"
+	"github.com/hookhealth/hookhealth/internal/kube"
 	"github.com/hookhealth/hookhealth/internal/yamlfile/input"
 )
 
@@ -92,6 +93,7 @@ func (g *gatherer) takeChart(f folder, home string, c helmChart) error {
 	if err != nil {
 		return err
 	}
+	g.reached(tree, path.Join(from, kube.ChartFile))
 	for _, file := range tree.Under(path.Join(from, "templates")) {
 		g.resources = g.appendEditable(g.resources, resource{mirror: mirror{Tree: tree}, name: file})
 	}

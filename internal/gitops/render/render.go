@@ -46,7 +46,7 @@ type Renderer struct {
 	cores    *semaphore.Weighted
 	versions parallel.Memo[program.Name, string]
 	// packages has the archive of each local dependency.
-	packages parallel.Memo[resource, string]
+	packages parallel.Memo[treePath, string]
 }
 
 // New returns a renderer for the sources of a store.
@@ -237,6 +237,8 @@ func (j *job) run(c program.Command) ([]byte, error) {
 		return nil, err
 	}
 	defer j.cores.Release(1)
+	// Helm and Kustomize are Go programs that end soon, and would spend a fifth of their time on garbage.
+	c.Env = append(c.Env, "GOGC="+cmp.Or(os.Getenv("GOGC"), "300"))
 	return j.store.Run(j.ctx, c)
 }
 

@@ -111,7 +111,8 @@ func keepArchive(pulled, cache string) (string, error) {
 // helm fetches with the user's repositories and credentials, and leaves their cache alone.
 func (s *Store) helm(ctx context.Context, args ...string) ([]byte, error) {
 	cache := filepath.Join(s.scratch, "helm")
-	return s.run(ctx, program.Command{Name: program.Helm, Args: args, Env: []string{"HELM_CACHE_HOME=" + cache, "HELM_REPOSITORY_CACHE=" + cache}})
+	env := []string{"HELM_CACHE_HOME=" + cache, "HELM_REPOSITORY_CACHE=" + cache}
+	return s.run(ctx, program.Command{Name: program.Helm, Args: args, Env: env})
 }
 
 // updateRepo returns the name under which the user has added a repository, with any password

@@ -128,8 +128,10 @@ func (s *Store) git(ctx context.Context, dir string, args ...string) (string, er
 }
 
 func (s *Store) gitCommand(dir string, args ...string) program.Command {
-	settings := []string{"-C", dir, "-c", "core.fsmonitor=false", "-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false",
-		"-c", "core.autocrlf=false", "-c", "gc.auto=0", "-c", "maintenance.auto=false"}
+	settings := []string{
+		"-C", dir, "-c", "core.fsmonitor=false", "-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false",
+		"-c", "core.autocrlf=false", "-c", "gc.auto=0", "-c", "maintenance.auto=false",
+	}
 	// A commit hook is given these, for the repository that it runs in.
 	return program.Command{Name: program.Git, Args: append(settings, args...), Unset: []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"}}
 }

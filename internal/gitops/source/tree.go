@@ -3,7 +3,6 @@ package source
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -186,7 +185,7 @@ func (t *Tree) CheckLinks() error {
 }
 
 // Open opens a file.
-func (t *Tree) Open(name string) (io.ReadCloser, error) {
+func (t *Tree) Open(name string) (*os.File, error) {
 	found, err := t.Find(name)
 	if err != nil {
 		return nil, err

@@ -38,7 +38,7 @@ func checkInvalidApplication(m member) (problems []rule.Problem) {
 	case to.Name == "" && to.Server == "":
 		add(m.at("spec", "destination"), "names no cluster, so Argo CD does not sync it", "give spec.destination a server or a name")
 	case to.Name != "" && to.Server != "":
-		add(m.at("spec", "destination"), "names its cluster twice, which Argo CD refuses", "give spec.destination a server or a name, and not both")
+		add(m.at("spec", "destination"), "names its cluster twice, which Argo CD refuses", "remove its server or its name")
 	}
 	spec := m.Manifest.Get("spec")
 	for _, source := range append(spec.Get("sources").Items(), spec.Get("source")) {
@@ -57,7 +57,8 @@ func (m member) misspelt(mapping *yamlfile.Node, of reflect.Type) (problems []ru
 		}
 	}
 	for _, field := range mapping.Fields() {
-		if meant := suggest.Nearest(field.Key(), known); !slices.Contains(known, field.Key()) && suggest.Slips(field.Key(), meant) <= len(meant)/5 {
+		meant := suggest.Nearest(field.Key(), known)
+		if !slices.Contains(known, field.Key()) && suggest.Slips(field.Key(), meant) <= len(meant)/5 {
 			problems = append(problems, rule.Problem{
 				At: m.At(field), Severity: finding.Warning, Fix: "rename it to " + meant,
 				Message: fmt.Sprintf("%s has %s in its source, which is no field, and so has no effect", m.subject(), field.Key()),

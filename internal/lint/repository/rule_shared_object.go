@@ -52,7 +52,8 @@ func (m member) sharing(other *Application, objects []objectKey) rule.Problem {
 	for i, o := range objects {
 		names[i] = plan.Name(o.ID)
 	}
-	problem.Message = fmt.Sprintf("%s and %s both sync %s to one cluster, so %s", m.subject(), other.subject(), suggest.Some(names, 3), consequence)
+	problem.Message = fmt.Sprintf("%s and %s both sync %s to one cluster, so %s",
+		m.subject(), other.subject(), suggest.Some(names, 3), consequence)
 	problem.Fix = "keep each object in one Application, or give the two different names or namespaces"
 	if objects[0].Kind == order.NamespaceKind {
 		problem.Fix = "keep the Namespace in one Application; first sync it with " + argocd.SyncOptionsAnnotation +

@@ -77,7 +77,7 @@ func (c Command) Output(ctx context.Context) ([]byte, error) {
 		name, _, _ := strings.Cut(setting, "=")
 		return slices.Contains(c.Unset, name)
 	})
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = c.Dir, append(inherited, c.Env...), stdout, stderr
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = c.Dir, slices.Concat(inherited, c.Env), stdout, stderr
 	// A daemon, such as ssh's, may keep the pipes open.
 	cmd.WaitDelay = time.Second
 	isolate(cmd)

@@ -12,6 +12,7 @@ import (
 	"github.com/hookhealth/hookhealth/internal/lint"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 	"github.com/hookhealth/hookhealth/internal/report"
+	"github.com/hookhealth/hookhealth/internal/suggest"
 	"github.com/hookhealth/hookhealth/internal/yamlfile/input"
 )
 
@@ -39,11 +40,25 @@ func (r Run) lint(names []string, allowUnrelated bool, judged *gitops.Repository
 	for _, file := range judged.Files {
 		isRendered[absolute(file)] = true
 	}
-	isJudged := func(f *kube.File) bool {
-		return isRendered[absolute(f.Name)] && !r.Config.Covers(f.Name) && !r.Rules.Covers(f.Name)
+	var samples []string
+	isLeftOut := func(f *kube.File) bool {
+		if len(judged.Applications) == 0 || isFixture(f) || r.Config.Covers(f.Name) || r.Rules.Covers(f.Name) {
+			return isFixture(f)
+		}
+		if isRendered[absolute(f.Name)] {
+			return true
+		}
+		folder := r.Project.SampleFolder(f.Name)
+		if folder != "" && !slices.Contains(samples, folder) {
+			samples = append(samples, folder)
+		}
+		return folder != ""
 	}
 	for i := range paths {
-		paths[i].Files = slices.DeleteFunc(paths[i].Files, func(f *kube.File) bool { return isFixture(f) || isJudged(f) })
+		paths[i].Files = slices.DeleteFunc(paths[i].Files, isLeftOut)
+	}
+	if samples != nil {
+		r.Notef("left out what no Application renders in %s; list a folder under lint.paths to include it", suggest.Some(samples, 3))
 	}
 	in := r.readManifests(paths, options)
 	if in.isUnreadable && in.Checked == 0 {

@@ -86,7 +86,9 @@ func (r Run) planFiles(names []string, o PlanOptions) error {
 	return r.showPlan(o, instance, app, in.objects, in.Findings)
 }
 
-func (r Run) showPlan(o PlanOptions, instance argocd.Instance, app *argocd.Application, objects []*order.Object, findings []finding.Finding) error {
+func (r Run) showPlan(
+	o PlanOptions, instance argocd.Instance, app *argocd.Application, objects []*order.Object, findings []finding.Finding,
+) error {
 	explain := plan.Sync
 	if o.Deletion {
 		explain = plan.Deletion
