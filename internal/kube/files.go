@@ -4,7 +4,6 @@ import (
 	"errors"
 	"io"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -84,7 +83,7 @@ func List(names []string, stdin io.Reader, obeysMarker bool) []Path {
 	folders := input.Walk(names, "node_modules")
 	isNamed, known := map[string]bool{}, map[string]*File{}
 	for _, name := range names {
-		isNamed[identity(name)] = true
+		isNamed[input.Identity(name)] = true
 	}
 	var paths []Path
 	for _, name := range names {
@@ -98,7 +97,7 @@ func List(names []string, stdin io.Reader, obeysMarker bool) []Path {
 			held = slices.DeleteFunc(slices.Clone(folder.Files), func(f input.File) bool { return !input.IsYAMLOrJSON(f.Name) })
 		}
 		for _, file := range held {
-			id := identity(file.Name)
+			id := input.Identity(file.Name)
 			if known[id] == nil {
 				known[id] = &File{Name: file.Name, IsFound: !isNamed[id]}
 			}
@@ -128,10 +127,4 @@ func Files(paths []Path) []*File {
 		}
 	}
 	return files
-}
-
-// identity is the same for a file by whichever links its folder is reached. A link to
-// a file counts apart, since it makes that file a part of another folder.
-func identity(name string) string {
-	return filepath.Join(input.RealPath(filepath.Dir(name)), filepath.Base(name))
 }

@@ -8,6 +8,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/kube/finding"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
@@ -19,8 +20,8 @@ var invalidApplicationRule = rule.Rule[member]{
 	ID:       "invalid-application",
 	Severity: finding.Error,
 	Check:    checkInvalidApplication,
-	Doc: "Argo CD cannot sync an Application for its name or its destination, often since a tag of an ApplicationSet " +
-		"was not filled in. A misspelt field of a source, which Kubernetes drops, is a warning.",
+	Doc: "Argo CD cannot sync an Application for its name, its destination or the misspelt kind of a child. Often a tag of an " +
+		"ApplicationSet was not filled in. A misspelt field of a source, which Kubernetes drops, is a warning.",
 }
 
 func checkInvalidApplication(m member) (problems []rule.Problem) {
@@ -43,6 +44,25 @@ func checkInvalidApplication(m member) (problems []rule.Problem) {
 	spec := m.Manifest.Get("spec")
 	for _, source := range append(spec.Get("sources").Items(), spec.Get("source")) {
 		problems = append(problems, m.misspelt(source, reflect.TypeFor[argocd.Source]())...)
+	}
+	return append(problems, m.misspeltKinds()...)
+}
+
+// misspeltKinds finds what was meant as a child, and so would have been checked too.
+func (m member) misspeltKinds() (problems []rule.Problem) {
+	own := []health.GroupKind{argocd.ApplicationKind, argocd.ApplicationSetKind, argocd.ProjectKind}
+	for _, o := range m.Objects {
+		if !strings.HasPrefix(string(o.Kind), "argoproj") || slices.Contains(own, o.Kind) {
+			continue
+		}
+		if meant := suggest.Nearest(o.Kind, own); suggest.Slips(o.Kind, meant) <= 3 {
+			group, kind := meant.Split()
+			problems = append(problems, rule.Problem{
+				At:      m.at("metadata", "name"),
+				Message: fmt.Sprintf("%s has %s of the kind %s, which does not exist, so its sync fails", m.subject(), o.Name, o.Kind),
+				Fix:     fmt.Sprintf("write apiVersion: %s/v1alpha1 and kind: %s", group, kind),
+			})
+		}
 	}
 	return problems
 }

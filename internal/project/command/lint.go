@@ -2,7 +2,6 @@ package command
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -38,14 +37,14 @@ func (r Run) lint(names []string, allowUnrelated bool, judged *gitops.Repository
 	isFixture := func(f *kube.File) bool { return isWholeProject && f.IsFound && r.Project.IsFixture(f.Name) }
 	isRendered := map[string]bool{}
 	for _, file := range judged.Files {
-		isRendered[absolute(file)] = true
+		isRendered[input.Identity(file)] = true
 	}
 	var samples []string
 	isLeftOut := func(f *kube.File) bool {
 		if len(judged.Applications) == 0 || isFixture(f) || r.Config.Covers(f.Name) || r.Rules.Covers(f.Name) {
 			return isFixture(f)
 		}
-		if isRendered[absolute(f.Name)] {
+		if isRendered[input.Identity(f.Name)] {
 			return true
 		}
 		folder := r.Project.SampleFolder(f.Name)
@@ -86,13 +85,8 @@ func (r Run) lint(names []string, allowUnrelated bool, judged *gitops.Repository
 // repeats reports whether a finding is one of lint's. One in the config may have come through a chart.
 func (r Run) repeats(f finding.Finding, linted []finding.Finding) bool {
 	return slices.ContainsFunc(linted, func(l finding.Finding) bool {
-		return l.Rule == f.Rule && strings.HasPrefix(f.Message, l.Message) && (absolute(l.File) == absolute(f.File) || r.Config.Covers(l.File))
+		return l.Rule == f.Rule && strings.HasPrefix(f.Message, l.Message) && (input.Identity(l.File) == input.Identity(f.File) || r.Config.Covers(l.File))
 	})
-}
-
-// absolute is the same for a file, whichever way leads to its folder.
-func absolute(name string) string {
-	return filepath.Join(input.RealPath(filepath.Dir(name)), filepath.Base(name))
 }
 
 func (r Run) lintOptions() (lint.Options, error) {

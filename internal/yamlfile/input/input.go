@@ -223,3 +223,9 @@ func IsWithin(path string, roots []string) bool {
 		return err == nil && filepath.IsLocal(relative)
 	})
 }
+
+// Identity is the same for a file by whichever links its folder is reached. A link to
+// a file counts apart, since it makes that file a part of another folder.
+func Identity(name string) string {
+	return filepath.Join(RealPath(filepath.Dir(name)), filepath.Base(name))
+}
