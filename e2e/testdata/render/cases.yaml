@@ -131,6 +131,7 @@ kustomize-remote-base: {source: {repoURL: GIT/platform, path: overlays/remote}}
 kustomize-url: {source: {repoURL: GIT/platform, path: overlays/url}}
 kustomize-helm-local: {source: {repoURL: GIT/platform, path: overlays/local-chart}}
 kustomize-helm-remote: {source: {repoURL: GIT/platform, path: overlays/remote-chart, kustomize: {kubeVersion: 1.31.0}}}
+kustomize-helm-remote-generator: {source: {repoURL: GIT/platform, path: overlays/generator}}
 fails-kustomize-annotation-exists: {source: {repoURL: GIT/platform, path: overlays/prod, kustomize: {commonAnnotations: {owner: b}}}}
 fails-kustomize-missing-component: {source: {repoURL: GIT/platform, path: base, kustomize: {components: [../components/absent]}}}
 fails-kustomize-missing-resource: {source: {repoURL: GIT/platform, path: overlays/incomplete}}

@@ -66,6 +66,8 @@ type pluginConfig struct {
 	Paths                []string
 	Replacements         []struct{ Path string }
 	dataFiles
+	helmChart
+	helmGlobals
 }
 
 // kustomizationIn returns the kustomization of a folder, or "".
@@ -292,8 +294,10 @@ func (g *gatherer) takePlugin(f folder, content []byte) {
 		}
 		switch {
 		case err == nil && c == nil:
-		case err != nil, c.APIVersion != "builtin", c.Kind == "HelmChartInflationGenerator":
+		case err != nil, c.APIVersion != "builtin":
 			g.fail(source.Unknownf("%s has a plugin, %s", f.Name(f.file), cmp.Or(cmp.Or(c, &pluginConfig{}).Kind, "which cannot be read")))
+		case c.Kind == "HelmChartInflationGenerator":
+			g.takeCharts(f, kustomization{HelmGlobals: c.helmGlobals, HelmCharts: []helmChart{c.helmChart}})
 		default:
 			for _, replacement := range c.Replacements {
 				c.Paths = append(c.Paths, replacement.Path)
