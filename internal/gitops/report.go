@@ -117,7 +117,7 @@ func (r *report) add(n, holder *node, findings []finding.Finding) (taken int) {
 		if !isOn || slices.Contains(r.Disabled, f.Rule) {
 			continue
 		}
-		if taken++; !n.isRoot() {
+		if taken++; n.app != nil || !n.isRoot() {
 			placed.Application = n.Name
 		}
 		where = fmt.Sprint(f.Rule, f.Severity, where)

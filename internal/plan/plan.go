@@ -117,7 +117,7 @@ const (
 func (p *Plan) Show(findings []finding.Finding) {
 	type name struct{ file, object string }
 	namesakes := map[name][]*Entry{}
-	// A finding may be in a patch, and so in another file than its object.
+	// What was rendered may have a finding in a patch, and so in another file than its object.
 	inAnyFile := map[string]name{}
 	add := func(phase argocd.Phase, entries []Entry) {
 		for i, e := range entries {
@@ -139,7 +139,7 @@ func (p *Plan) Show(findings []finding.Finding) {
 	p.Findings = findings
 	for _, f := range findings {
 		entries := namesakes[name{f.File, f.Object}]
-		if entries == nil {
+		if entries == nil && f.Application != "" {
 			entries = namesakes[inAnyFile[f.Object]]
 		}
 		// A line before them all is in a YAML anchor, and is given to the first.
