@@ -106,6 +106,8 @@ var readers = []string{
 }
 
 func TestNoSecretIsShownOrSaved(t *testing.T) {
+	// What Helm and Kustomize say is tested end to end.
+	t.Setenv("PATH", "")
 	inputs := readArchive(t, "inputs.txtar")
 	kubeconfig := fakecluster.Serve(t, readArchive(t, "cluster.txtar"))
 	for name, content := range inputs {
@@ -146,7 +148,7 @@ func TestNoSecretIsShownOrSaved(t *testing.T) {
 				inEachFormat(t, strings.ReplaceAll(reader, "FILE", file), func(t *testing.T, line string) {
 					got := runAmong(t, files, line, "")
 					if got.code == exitBadInput {
-						assert.Regexp(t, regexp.QuoteMeta(file)+"|<stdin>|as-test|no Kubernetes object|nothing to check|no object could be compared", got.stderr, "the input is not what was refused")
+						assert.Regexp(t, regexp.QuoteMeta(file)+"|<stdin>|as-test|no Kubernetes object|nothing to check|no object could be compared|kustomize is needed", got.stderr, "the input is not what was refused")
 					}
 					assert.NotRegexp(t, planted, got.stdout+got.stderr+got.written)
 				})

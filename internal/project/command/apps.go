@@ -90,10 +90,13 @@ func withReader[T any](r Run, root string, terminal io.Writer, work func(*gitops
 		result, err = work(reader)
 		err = errors.Join(err, reader.Close())
 	}
-	if ctx.Err() != nil {
+	switch {
+	case ctx.Err() != nil:
 		return nil, ErrInterrupted
+	case err != nil:
+		return nil, err
 	}
-	return result, err
+	return result, nil
 }
 
 func (r Run) gitopsOptions() (o gitops.Options, err error) {
