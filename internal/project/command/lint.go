@@ -85,7 +85,8 @@ func (r Run) lint(names []string, allowUnrelated bool, judged *gitops.Repository
 // repeats reports whether a finding is one of lint's. One in the config may have come through a chart.
 func (r Run) repeats(f finding.Finding, linted []finding.Finding) bool {
 	return slices.ContainsFunc(linted, func(l finding.Finding) bool {
-		return l.Rule == f.Rule && strings.HasPrefix(f.Message, l.Message) && (input.Identity(l.File) == input.Identity(f.File) || r.Config.Covers(l.File))
+		isAlike := l.Rule == f.Rule && strings.HasPrefix(f.Message, l.Message)
+		return isAlike && (input.Identity(l.File) == input.Identity(f.File) || r.Config.Covers(l.File))
 	})
 }
 
