@@ -59,7 +59,9 @@ func serveRemotes(t testing.TB) *remotes {
 	git, err := exec.LookPath("git")
 	require.NoError(t, err)
 	mux := http.NewServeMux()
-	mux.Handle("/git/", &cgi.Handler{Path: git, Args: []string{"http-backend"}, Env: []string{"GIT_PROJECT_ROOT=" + r.dir, "GIT_HTTP_EXPORT_ALL=1"}})
+	mux.Handle("/git/", &cgi.Handler{
+		Path: git, Args: []string{"http-backend"}, Env: []string{"GIT_PROJECT_ROOT=" + r.dir, "GIT_HTTP_EXPORT_ALL=1"}, Stderr: io.Discard,
+	})
 	mux.Handle("/web/", http.FileServer(http.Dir(r.dir)))
 	mux.HandleFunc("/private/", func(w http.ResponseWriter, request *http.Request) {
 		if _, password, _ := request.BasicAuth(); password != "hunter2" {

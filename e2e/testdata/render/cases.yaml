@@ -23,15 +23,15 @@ fails-link-out-of-another-repository: {source: {repoURL: GIT/escaping, path: fin
 revision-tag: {source: {repoURL: GIT/platform, path: pinned, targetRevision: v1.1.0}}
 revision-branch: {source: {repoURL: GIT/platform, path: pinned, targetRevision: stable}}
 revision-main: {source: {repoURL: GIT/platform, path: pinned, targetRevision: main}}
-revision-commit: {source: {repoURL: GIT/platform, path: pinned, targetRevision: PLATFORM_COMMIT}}
-revision-short: {source: {repoURL: GIT/platform, path: pinned, targetRevision: PLATFORM_SHORT}}
+revision-commit: {source: {repoURL: GIT/platform, path: pinned, targetRevision: "PLATFORM_COMMIT"}}
+revision-short: {source: {repoURL: GIT/platform, path: pinned, targetRevision: "PLATFORM_SHORT"}}
 revision-range: {source: {repoURL: GIT/platform, path: pinned, targetRevision: 1.x}}
 revision-keeps-export-ignore: {source: {repoURL: GIT/platform, path: plain, targetRevision: v1.0.0}}
 remote-head: {source: {repoURL: GIT/other, path: pinned}}
 remote-tag: {source: {repoURL: GIT/other, path: pinned, targetRevision: v2.0.0}}
 remote-branch: {source: {repoURL: GIT/other, path: pinned, targetRevision: stable}}
-remote-commit: {source: {repoURL: GIT/other, path: pinned, targetRevision: OTHER_COMMIT}}
-remote-short: {source: {repoURL: GIT/other, path: pinned, targetRevision: OTHER_SHORT}}
+remote-commit: {source: {repoURL: GIT/other, path: pinned, targetRevision: "OTHER_COMMIT"}}
+remote-short: {source: {repoURL: GIT/other, path: pinned, targetRevision: "OTHER_SHORT"}}
 remote-range: {source: {repoURL: GIT/other, path: pinned, targetRevision: "<2.0.0"}}
 fails-missing-revision: {source: {repoURL: GIT/other, path: pinned, targetRevision: nowhere}}
 
