@@ -173,8 +173,6 @@ type (
 	fields = map[string]any
 )
 
-func oneOf[T any](random *rand.Rand, choices ...T) T { return choices[random.IntN(len(choices))] }
-
 func someOf[T any](random *rand.Rand, most int, one func() T) []T {
 	all := make([]T, random.IntN(most+1))
 	for i := range all {
@@ -198,7 +196,7 @@ func (r randomSets) set() string {
 		"syncPolicy": fields{"preserveResourcesOnDeletion": r.IntN(4) == 0},
 	}
 	if r.isGo && r.IntN(8) == 0 {
-		spec["goTemplateOptions"] = []string{oneOf(r.Rand, "missingkey=error", "missingkey=zero")}
+		spec["goTemplateOptions"] = []string{pick(r.Rand, "missingkey=error", "missingkey=zero")}
 	}
 	if r.IntN(4) == 0 {
 		spec["templatePatch"] = fmt.Sprintf("metadata: {finalizers: [a]}\nspec: {project: lost, source: {targetRevision: '%s'}}", r.tag())
@@ -210,17 +208,17 @@ func (r randomSets) set() string {
 func (r randomSets) text() string { return strings.Join(someOf(r.Rand, 3, r.tag), "-") }
 
 func (r randomSets) tag() string {
-	name := oneOf(r.Rand, "name", "env", "server", "nameNormalized", "project", "size", "missing", "values.a", "values.b", "limits.cpu",
+	name := pick(r.Rand, "name", "env", "server", "nameNormalized", "project", "size", "missing", "values.a", "values.b", "limits.cpu",
 		"metadata.labels.env", "metadata.annotations.owner", "path.basename", "path.basenameNormalized", "path.filename", "in.path.basename")
 	if r.isGo {
-		return "{{ ." + oneOf(r.Rand, name, name, name, "path.path", "path.segments", "name | toYaml | slugify 4", "limits | toJson") + " }}"
+		return "{{ ." + pick(r.Rand, name, name, name, "path.path", "path.segments", "name | toYaml | slugify 4", "limits | toJson") + " }}"
 	}
-	return "{{" + oneOf(r.Rand, name, " "+name+" ", name, "path", "path[1]", "ports.0") + "}}"
+	return "{{" + pick(r.Rand, name, " "+name+" ", name, "path", "path[1]", "ports.0") + "}}"
 }
 
 func (r randomSets) generator(depth int) fields {
 	child := func() fields { return r.generator(depth + 1) }
-	kind, settings := oneOf(r.Rand, []string{"list", "list", "clusters", "git", "git", "matrix", "merge"}[:7-depth/2*2]...), fields{}
+	kind, settings := pick(r.Rand, []string{"list", "list", "clusters", "git", "git", "matrix", "merge"}[:7-depth/2*2]...), fields{}
 	switch kind {
 	case "list":
 		settings["elements"] = someOf(r.Rand, 3, r.element)
@@ -234,17 +232,17 @@ func (r randomSets) generator(depth int) fields {
 		if r.IntN(2) == 0 {
 			key, paths = "files", []string{"envs/*.yaml", "envs/**/config.json", "envs/*/config.*", "envs/dev", "*/list.yaml", "envs/[dp]*.yaml"}
 		}
-		exclusions := someOf(r.Rand, 1, func() fields { return fields{"path": oneOf(r.Rand, paths...), "exclude": true} })
-		settings = fields{"repoURL": "GIT/fleet", "revision": "HEAD", key: append(exclusions, fields{"path": oneOf(r.Rand, paths...)})}
-		settings["pathParamPrefix"] = oneOf(r.Rand, "", "", "in")
+		exclusions := someOf(r.Rand, 1, func() fields { return fields{"path": pick(r.Rand, paths...), "exclude": true} })
+		settings = fields{"repoURL": "GIT/fleet", "revision": "HEAD", key: append(exclusions, fields{"path": pick(r.Rand, paths...)})}
+		settings["pathParamPrefix"] = pick(r.Rand, "", "", "in")
 	case "matrix":
 		settings["generators"] = []fields{child(), child()}
 	case "merge":
 		settings["generators"] = append(someOf(r.Rand, 1, child), child(), child())
-		settings["mergeKeys"] = oneOf(r.Rand, []string{"name"}, []string{"name", "env"}, []string{"name", "path", "server"})
+		settings["mergeKeys"] = pick(r.Rand, []string{"name"}, []string{"name", "env"}, []string{"name", "path", "server"})
 	}
 	if (kind == "git" || kind == "clusters") && r.IntN(2) == 0 {
-		settings["values"] = fields{oneOf(r.Rand, "a", "b"): r.text()}
+		settings["values"] = fields{pick(r.Rand, "a", "b"): r.text()}
 	}
 	if depth == 0 && r.IntN(4) == 0 {
 		settings["template"] = fields{"metadata": fields{"labels": fields{"own": r.text()}}, "spec": fields{"source": fields{"path": r.text()}}}
@@ -257,44 +255,44 @@ func (r randomSets) generator(depth int) fields {
 }
 
 func (r randomSets) element() fields {
-	element := fields{"name": oneOf(r.Rand, "a", "b", "dev", "Prod_EU", r.tag())}
+	element := fields{"name": pick(r.Rand, "a", "b", "dev", "Prod_EU", r.tag())}
 	if r.IntN(2) == 0 {
-		element["env"] = oneOf(r.Rand, "dev", "prod", "")
+		element["env"] = pick(r.Rand, "dev", "prod", "")
 	}
 	if r.IntN(3) == 0 {
-		element["values"] = fields{"a": oneOf(r.Rand, "dev", "x")}
+		element["values"] = fields{"a": pick(r.Rand, "dev", "x")}
 	}
 	if r.isGo && r.IntN(3) == 0 || r.IntN(30) == 0 {
-		element["size"], element["limits"] = oneOf(r.Rand, 0, 3, 10_000_000), fields{oneOf(r.Rand, "cpu", "memory"): "1"}
+		element["size"], element["limits"] = pick(r.Rand, 0, 3, 10_000_000), fields{pick(r.Rand, "cpu", "memory"): "1"}
 	}
 	return element
 }
 
 func (r randomSets) selector(keys ...string) fields {
-	key, value := oneOf(r.Rand, keys...), oneOf(r.Rand, "dev", "prod", "cluster")
-	return oneOf(r.Rand, fields{}, fields{}, fields{"matchLabels": fields{key: value}},
-		fields{"matchExpressions": []fields{{"key": key, "operator": oneOf(r.Rand, "In", "NotIn"), "values": []string{value, "b"}}}},
-		fields{"matchExpressions": []fields{{"key": key, "operator": oneOf(r.Rand, "Exists", "DoesNotExist")}}})
+	key, value := pick(r.Rand, keys...), pick(r.Rand, "dev", "prod", "cluster")
+	return pick(r.Rand, fields{}, fields{}, fields{"matchLabels": fields{key: value}},
+		fields{"matchExpressions": []fields{{"key": key, "operator": pick(r.Rand, "In", "NotIn"), "values": []string{value, "b"}}}},
+		fields{"matchExpressions": []fields{{"key": key, "operator": pick(r.Rand, "Exists", "DoesNotExist")}}})
 }
 
 func TestProjectsPermitWhatTheyDoInArgoCD(t *testing.T) {
 	random, permitted := rand.New(rand.NewPCG(*faultSeed, 0)), 0
 	const cases = 5000
 	pattern := func(choices ...string) string {
-		return oneOf(random, "", "", "", "!") + oneOf(random, append(choices, "*")...)
+		return pick(random, "", "", "", "!") + pick(random, append(choices, "*")...)
 	}
 	kinds := func() []fields {
 		list := someOf(random, 2, func() fields {
-			return fields{"group": oneOf(random, "", "*", "apps"), "kind": oneOf(random, "*", "Job", "Name*"), "name": oneOf(random, "", "", "a*")}
+			return fields{"group": pick(random, "", "*", "apps"), "kind": pick(random, "*", "Job", "Name*"), "name": pick(random, "", "", "a*")}
 		})
-		return oneOf(random, list, list, nil)
+		return pick(random, list, list, nil)
 	}
 	urls := []string{"https://a.com/x/y", "https://A.com/x/y.git", "git@a.com:x/y.git", "ssh://git@a.com/x/y", "a.com/charts", "https://a.com/x/y/"}
 	for range cases {
 		spec := fields{
 			"sourceRepos": someOf(random, 2, func() string { return pattern(append(urls, "https://a.com/*", "https://a.com/**")...) }),
 			"destinations": someOf(random, 3, func() fields {
-				return fields{oneOf(random, "name", "server"): pattern("dev", "prod", "https://dev", "https://*"), "namespace": pattern("a", "b*")}
+				return fields{pick(random, "name", "server"): pattern("dev", "prod", "https://dev", "https://*"), "namespace": pattern("a", "b*")}
 			}),
 			"clusterResourceWhitelist": kinds(), "clusterResourceBlacklist": kinds(),
 			"namespaceResourceWhitelist": kinds(), "namespaceResourceBlacklist": kinds(),
@@ -304,14 +302,14 @@ func TestProjectsPermitWhatTheyDoInArgoCD(t *testing.T) {
 		require.NoError(t, kube.Convert(spec, &ours))
 		require.NoError(t, kube.Convert(spec, &theirs.Spec))
 
-		url := oneOf(random, urls...)
+		url := pick(random, urls...)
 		require.Equal(t, theirs.IsSourcePermitted(v1alpha1.ApplicationSource{RepoURL: url}), ours.PermitsSource(url), "%s in %v", url, spec)
-		to := argocd.Destination{Name: oneOf(random, "dev", "prod", ""), Server: oneOf(random, "https://dev", "https://prod")}
-		to.Namespace = oneOf(random, "a", "b1", "")
+		to := argocd.Destination{Name: pick(random, "dev", "prod", ""), Server: pick(random, "https://dev", "https://prod")}
+		to.Namespace = pick(random, "a", "b1", "")
 		want, err := theirs.IsDestinationPermitted(&v1alpha1.Cluster{Name: to.Name, Server: to.Server}, to.Namespace, nil)
 		require.NoError(t, err)
 		require.Equal(t, want, ours.PermitsDestination(to), "%v in %v", to, spec)
-		gk, name := schema.GroupKind{Group: oneOf(random, "", "apps"), Kind: oneOf(random, "Job", "Namespace")}, oneOf(random, "a1", "b")
+		gk, name := schema.GroupKind{Group: pick(random, "", "apps"), Kind: pick(random, "Job", "Namespace")}, pick(random, "a1", "b")
 		hasNamespace := random.IntN(2) == 0
 		require.Equal(t, theirs.IsGroupKindNamePermitted(gk, name, hasNamespace),
 			ours.PermitsKind(health.NewGroupKind(gk.Group, gk.Kind), name, !hasNamespace), "%v in %v", gk, spec)

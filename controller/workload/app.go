@@ -75,8 +75,10 @@ func onlyJobsAndHooks(obj map[string]any, path ...string) map[string]any {
 
 // Summarize keeps what the controller needs of an Application.
 func Summarize(app *argocd.Application) *App {
-	options := app.Spec.SyncPolicy.SyncOptions
-	stage := deletionStage(app.Finalizers)
+	facts, stage := SyncPolicyOf(app), deletionStage(app.Finalizers)
+	facts.Presence, facts.Operation = lifecycle.Found, readOperation(app)
+	facts.Deleted, facts.Compared = cmp.Or(app.DeletionTimestamp, &metav1.Time{}).Time, app.Status.ReconciledAt.Time
+	facts.AwaitsPreDelete, facts.AwaitsPostDelete = stage == argocd.PreDeleteFinalizer, stage == argocd.PostDeleteFinalizer
 	return &App{
 		Namespace:           app.Namespace,
 		Name:                app.Name,
@@ -87,18 +89,7 @@ func Summarize(app *argocd.Application) *App {
 		listsAll: app.Status.Sync.Status == "Synced" || app.Status.Sync.Status == "OutOfSync",
 		lastSync: readSyncRequest(app),
 		refusals: refusalsIn(append(app.Conditions("ComparisonError"), app.State().Message)),
-		facts: lifecycle.Application{
-			Presence:         lifecycle.Found,
-			Operation:        readOperation(app),
-			Deleted:          cmp.Or(app.DeletionTimestamp, &metav1.Time{}).Time,
-			AwaitsPreDelete:  stage == argocd.PreDeleteFinalizer,
-			AwaitsPostDelete: stage == argocd.PostDeleteFinalizer,
-			Compared:         app.Status.ReconciledAt.Time,
-			Replace:          slices.Contains(options, argocd.SyncOptionReplace),
-			ServerSideApply:  slices.Contains(options, argocd.SyncOptionServerSide),
-			Diff:             readDiff(app.Annotations, options),
-			SelfHeals:        app.SelfHeals(),
-		},
+		facts:    facts,
 	}
 }
 

@@ -37,8 +37,7 @@ func (r *Reader) Build(dir, namespace string) (*Application, error) {
 	n.rendering, err = r.read(out, err, reading{app: app})
 	n.setState(err)
 	report := r.newReport()
-	dependsOnVersion := report.addOwn(n, lint.Kinds{})
-	return r.single(n, report, dependsOnVersion)
+	return r.planned(n, report, report.addOwn(n, lint.Kinds{}))
 }
 
 // Render returns the Application with a name, or with a namespace/name. It renders no more than it
@@ -55,7 +54,7 @@ func (r *Reader) Render(name string) (*Application, error) {
 	}
 	report := r.newReport()
 	report.addFailure(n)
-	return r.single(n, report, false)
+	return r.single(n, report)
 }
 
 // Judge is [Reader.Render] with all of an Application's findings in place of its manifests. Those depend on the others too.
@@ -67,7 +66,7 @@ func (r *Reader) Judge(name string) (*Application, error) {
 	kinds, report := w.kinds(), r.newReport()
 	dependsOnVersion := report.addOwn(n, kinds)
 	report.add(n, n.holder, w.compare(kinds)[n])
-	return r.single(n, report, dependsOnVersion)
+	return r.planned(n, report, dependsOnVersion)
 }
 
 func (r *Reader) find(name, until string) (*walk, *node, error) {
@@ -117,11 +116,15 @@ func (w *walk) whyNotFound(name string) error {
 	return fmt.Errorf("there is no Application %q; %s", name, advice)
 }
 
-func (r *Reader) single(n *node, report *report, dependsOnVersion bool) (*Application, error) {
-	a := &Application{
-		Entry: n.Entry, Manifest: n.app, Manifests: n.manifests, Instance: r.Lint.Instance,
-		Findings: report.findings(), Notes: n.notes, DependsOnVersion: dependsOnVersion,
-	}
+func (r *Reader) single(n *node, report *report) (*Application, error) {
+	a := &Application{Entry: n.Entry, Manifest: n.app, Manifests: n.manifests, Findings: report.findings(), Notes: n.notes}
+	return a, cmp.Or(context.Cause(r.ctx), checkPrograms([]*node{n}))
+}
+
+// planned adds what only a plan needs, since the search for each object's place reads files.
+func (r *Reader) planned(n *node, report *report, dependsOnVersion bool) (*Application, error) {
+	a, err := r.single(n, report)
+	a.Instance, a.DependsOnVersion = r.Lint.Instance, dependsOnVersion
 	a.Instance.Config = argocd.Join(r.Lint.Config, n.facts.Config())
 	for _, o := range n.all {
 		placed := *o
@@ -129,5 +132,5 @@ func (r *Reader) single(n *node, report *report, dependsOnVersion bool) (*Applic
 		placed.Pos = at.Pos()
 		a.Planned = append(a.Planned, &placed)
 	}
-	return a, cmp.Or(context.Cause(r.ctx), checkPrograms([]*node{n}))
+	return a, err
 }

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/hookhealth/hookhealth/internal/argocd/ignore"
 	"github.com/hookhealth/hookhealth/internal/gitops/render"
 	"github.com/hookhealth/hookhealth/internal/kube"
 	"github.com/hookhealth/hookhealth/internal/kube/finding"
@@ -79,7 +80,7 @@ func (p *places) search(origin render.Origin, f finding.Finding) (rule.Place, bo
 	// An annotation that the object lacks comes from a patch that is no manifest, whose path escapes the slash.
 	if key := keyOf(excerpt); strings.Contains(key, "/") && best.lineWith(key) < 0 {
 		for _, file := range append([]string{origin.Name}, origin.Files...) {
-			texts := []string{key, "/metadata/annotations/" + strings.TrimSuffix(strings.ReplaceAll(key, "/", "~1"), ":")}
+			texts := []string{key, "/metadata/annotations/" + ignore.Step(strings.TrimSuffix(key, ":"))}
 			if docs := p.read(file); len(docs) > 0 && docs[0].name == "" && max(docs[0].lineWith(texts[0]), docs[0].lineWith(texts[1])) >= 0 {
 				return docs[0].find(texts...), true
 			}
@@ -115,8 +116,7 @@ var (
 func (w written) lineWith(text string) int {
 	for i, line := range w.lines {
 		before, after, has := strings.Cut(line, text)
-		isWhole := wordStart.MatchString(before) && (strings.HasSuffix(text, ":") || !wordRest.MatchString(after))
-		if has && len(text) > 1 && isWhole {
+		if has && len(text) > 1 && wordStart.MatchString(before) && (strings.HasSuffix(text, ":") || !wordRest.MatchString(after)) {
 			return i
 		}
 	}

@@ -146,7 +146,7 @@ func (k *rendering) add(options lint.Options, doc render.Document, again map[kub
 	facts, _ := options.Read(doc.Document)
 	k.facts.Add(facts)
 	if options.Version.IsAssumed() {
-		facts, _ = onOldest(options).Read(doc.Document)
+		facts, _ = options.OnOldest().Read(doc.Document)
 		k.onOldest.Add(facts)
 	}
 	ctx := rule.NewContext(options.Cluster, doc.Document)
@@ -167,11 +167,6 @@ func (k *rendering) add(options lint.Options, doc render.Document, again map[kub
 			k.findings = append(k.findings, rule.Check(repository.Family, unstable)...)
 		}
 	}
-}
-
-func onOldest(options lint.Options) lint.Options {
-	options.Version = argocd.Oldest()
-	return options
 }
 
 func secretType(o kube.Object) string {

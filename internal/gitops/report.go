@@ -53,7 +53,7 @@ func (r *report) addOwn(n *node, elsewhere lint.Kinds) (dependsOnVersion bool) {
 	options.Application, options.Elsewhere = n.app, elsewhere
 	findings := options.Findings(n.facts)
 	r.add(n, n, slices.Concat(findings, n.findings))
-	return options.Version.IsAssumed() && !lint.FailAlike(findings, onOldest(options).Findings(n.onOldest))
+	return options.Version.IsAssumed() && !lint.FailAlike(findings, options.OnOldest().Findings(n.onOldest))
 }
 
 func (r *report) addFailure(n *node) {

@@ -29,7 +29,7 @@ func mayHoldApplications(file, text string) bool {
 }
 
 func isKustomization(file string) bool {
-	return slices.Contains(kube.KustomizationNames, path.Base(file))
+	return (&kube.File{Name: file}).IsKustomization()
 }
 
 // filesThat returns those of the checkout's manifests and templates whose text passes a test.

@@ -69,7 +69,7 @@ func (w *walk) doubtClusters(set *node, expansion appset.Expansion, err error) (
 	case err == nil && expansion.Unknown == nil && len(expansion.Applications) == 0:
 		return expansion, source.Unknownf("it selects no cluster whose Secret is in the repository; %s", advice)
 	case len(w.clusters) > 0:
-	case err != nil && !errors.As(err, &source.UnknownError{}):
+	case err != nil && !source.IsUnknown(err):
 		return expansion, source.Unknownf("%v, but no cluster's Secret is in the repository; %s", err, advice)
 	case len(expansion.Applications) > 0:
 		w.notes = append(w.notes, set.subject()+" is expanded only for Argo CD's own cluster; "+advice)

@@ -58,6 +58,12 @@ type Options struct {
 	Elsewhere Kinds
 }
 
+// OnOldest returns the options for the oldest Argo CD, which shows whether an assumed version matters.
+func (o Options) OnOldest() Options {
+	o.Version = argocd.Oldest()
+	return o
+}
+
 // Kinds is what some manifests show of the kinds in a cluster. The zero value has none.
 type Kinds struct {
 	crds crd.Set

@@ -86,20 +86,14 @@ func Find() (string, error) {
 		file := filepath.Join(dir, FileName)
 		misspelt := filepath.Join(dir, misspeltName)
 		switch {
-		case exists(file):
+		case input.Exists(file):
 			return file, nil
-		case exists(misspelt):
+		case input.Exists(misspelt):
 			return "", fmt.Errorf("%s would not be read; rename it to %s", misspelt, FileName)
-		case exists(filepath.Join(dir, ".git")), IsTop(dir):
+		case input.Exists(filepath.Join(dir, ".git")), IsTop(dir):
 			return "", nil
 		}
 	}
-}
-
-// exists is also true of a broken link, which must give an error when it is read.
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }
 
 // IsTop reports whether a folder has no parent, or none that can be entered.

@@ -94,10 +94,9 @@ func mapping(readers map[string]reader) reader {
 }
 
 func setting[T any](into *Setting[T], parse parser[T]) reader {
-	return func(name string, n *yamlfile.Node) (err error) {
+	return func(name string, n *yamlfile.Node) error {
 		into.Origin = Origin{Name: name, Pos: n.Pos()}
-		into.Value, err = parse(name, n)
-		return err
+		return value(&into.Value, parse)(name, n)
 	}
 }
 

@@ -123,3 +123,6 @@ func (n *node) removedPointers(at string) []string {
 	}
 	return pointers
 }
+
+// Step returns a key as a JSON pointer spells it.
+func Step(key string) string { return escaper.Replace(key) }

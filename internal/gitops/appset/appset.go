@@ -77,7 +77,7 @@ func Expand(object kube.Fields, world World) (e Expansion, err error) {
 			continue
 		}
 		all, err := s.generate(g, nil, 0)
-		if errors.As(err, &source.UnknownError{}) {
+		if source.IsUnknown(err) {
 			e.Unknown = cmp.Or(e.Unknown, err)
 			continue
 		}

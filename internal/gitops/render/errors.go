@@ -1,7 +1,6 @@
 package render
 
 import (
-	"errors"
 	"regexp"
 
 	"github.com/hookhealth/hookhealth/internal/gitops/source"
@@ -26,11 +25,9 @@ type PlacedError struct {
 func (e PlacedError) Error() string { return e.File + ": " + e.Err.Error() }
 func (e PlacedError) Unwrap() error { return e.Err }
 
-func isUnknown(err error) bool { return errors.As(err, &source.UnknownError{}) }
-
 // graver returns the first of two errors, unless only the second is certain.
 func graver(first, second error) error {
-	if first == nil || isUnknown(first) && second != nil && !isUnknown(second) {
+	if first == nil || source.IsUnknown(first) && second != nil && !source.IsUnknown(second) {
 		return second
 	}
 	return first

@@ -135,7 +135,7 @@ type folder struct {
 
 // fault places an error at the kustomization's entry that has some text.
 func (f folder) fault(written string, err error) error {
-	if err == nil || isUnknown(err) {
+	if err == nil || source.IsUnknown(err) {
 		return err
 	}
 	return PlacedError{f.Name(f.file), written, err}
@@ -219,7 +219,7 @@ func isInline(entry string) bool {
 // takeEntry takes a file or a folder of resources. It returns them, and the entry as the scratch kustomization must have it.
 func (g *gatherer) takeEntry(f folder, entry string) ([]resource, string) {
 	m, name := f.mirror, join(f.dir, entry)
-	_, notLocal := m.Find(name)
+	local, notLocal := m.Find(name)
 	if remote, isRemote := parseRemote(entry); isRemote && notLocal != nil {
 		tree, err := g.store.Tree(g.ctx, remote.RepoURL, remote.TargetRevision)
 		if err != nil {
@@ -228,7 +228,7 @@ func (g *gatherer) takeEntry(f folder, entry string) ([]resource, string) {
 		}
 		m, name = g.mirror(tree), remote.Path
 		entry, _ = filepath.Rel(f.path(f.dir), m.path(name)) // Both are under the scratch folder.
-	} else if found, _ := m.Find(name); !found.IsDir {
+	} else if !local.IsDir {
 		files := g.takeFiles(f, entry)
 		for _, file := range files {
 			g.resources = g.appendEditable(g.resources, file)

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"k8s.io/apimachinery/pkg/util/version"
 
@@ -71,18 +72,15 @@ func (r release) flags() ([]string, error) {
 	flags = append(flags, "--namespace="+cmp.Or(h.Namespace, r.app.Spec.Destination.Namespace, "default"),
 		"--kube-version="+capabilities.KubeVersion, "--api-versions="+strings.Join(capabilities.APIVersions, ","))
 	switches := map[string]bool{"--include-crds": !h.SkipCrds, "--skip-schema-validation": h.SkipSchemaValidation, "--skip-tests": h.SkipTests}
-	for flag, isOn := range switches {
-		if isOn {
-			flags = append(flags, flag)
-		}
-	}
-	return flags, cmp.Or(err, badVersion)
+	return append(flags, switchedOn(switches)...), cmp.Or(err, badVersion)
 }
+
+var builtinAPIs = sync.OnceValue(kinds.APIVersions)
 
 // capabilities returns those that a source gives, or else the cluster's.
 func (j *job) capabilities(own argocd.Capabilities) (argocd.Capabilities, error) {
 	if len(own.APIVersions) == 0 {
-		own.APIVersions = append(kinds.APIVersions(), j.APIVersions...)
+		own.APIVersions = slices.Concat(builtinAPIs(), j.APIVersions)
 	}
 	written := cmp.Or(own.KubeVersion, j.KubeVersion, assumedKubeVersion)
 	parsed, err := version.ParseGeneric(written)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -114,8 +113,7 @@ func (j *job) edit(file string, components []string) (err error) {
 		if err != nil || len(values) == 0 || values[0] == "" {
 			return
 		}
-		maps.DeleteFunc(switches, func(_ string, isOn bool) bool { return !isOn })
-		args := slices.Concat(strings.Fields("edit "+command), slices.Collect(maps.Keys(switches)), []string{"--"}, values)
+		args := slices.Concat(strings.Fields("edit "+command), switchedOn(switches), []string{"--"}, values)
 		_, err = j.run(program.Command{Name: program.Kustomize, Args: args, Dir: filepath.Dir(file)})
 	}
 	var images, replicas []string

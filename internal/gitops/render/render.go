@@ -12,9 +12,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path"
 	"runtime"
+	"slices"
 	"strings"
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
@@ -240,6 +242,10 @@ func (j *job) run(c program.Command) ([]byte, error) {
 	// Helm and Kustomize are Go programs that end soon, and would spend a fifth of their time on garbage.
 	c.Env = append(c.Env, "GOGC="+cmp.Or(os.Getenv("GOGC"), "300"))
 	return j.store.Run(j.ctx, c)
+}
+
+func switchedOn(switches map[string]bool) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(switches)), func(flag string) bool { return !switches[flag] })
 }
 
 // build runs the command that gives the manifests. If a chart's templates can give something

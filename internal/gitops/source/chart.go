@@ -16,6 +16,7 @@ import (
 
 	"github.com/Masterminds/semver/v3"
 
+	"github.com/hookhealth/hookhealth/internal/kube"
 	"github.com/hookhealth/hookhealth/internal/kube/redact"
 	"github.com/hookhealth/hookhealth/internal/machine/program"
 )
@@ -163,7 +164,7 @@ func unpackChart(archive, dir, label string) (*Tree, error) {
 		return nil, err
 	}
 	var chart Chart
-	err = t.Unmarshal("Chart.yaml", &chart)
+	err = t.Unmarshal(kube.ChartFile, &chart)
 	t.Revision = chart.Version
 	return t, err
 }

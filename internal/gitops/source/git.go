@@ -17,7 +17,7 @@ import (
 
 // FindRoot returns the top of the Git checkout that a folder is in, or "".
 func FindRoot(dir string) string {
-	for dir = input.RealPath(dir); !exists(filepath.Join(dir, ".git")); dir = filepath.Dir(dir) {
+	for dir = input.RealPath(dir); !input.Exists(filepath.Join(dir, ".git")); dir = filepath.Dir(dir) {
 		if dir == filepath.Dir(dir) {
 			return ""
 		}
@@ -56,7 +56,7 @@ func (s *Store) Tree(ctx context.Context, url, revision string) (*Tree, error) {
 		if commit := c.refs.resolve(revision); commit != "" && (s.Offline || !isRange(revision)) {
 			if full, err := s.git(ctx, dir, "rev-parse", "--verify", commit+"^{commit}"); err == nil {
 				// A partial clone has the commit, and not its files.
-				if tree, err := s.unpack(ctx, dir, url, revision, full); !errors.As(err, &UnknownError{}) {
+				if tree, err := s.unpack(ctx, dir, url, revision, full); !IsUnknown(err) {
 					return tree, err
 				}
 			}
@@ -79,7 +79,7 @@ func (s *Store) checkout(ctx context.Context, dir string) (*checkout, error) {
 	return s.checkouts.Get(dir, func() (c *checkout, err error) {
 		c = &checkout{standsFor: []string{head, "main", "master"}}
 		paths := []string{"."}
-		if exists(filepath.Join(dir, ".git")) {
+		if input.Exists(filepath.Join(dir, ".git")) {
 			if paths, err = s.askGit(ctx, dir, c); err != nil {
 				return nil, fmt.Errorf("read the checkout: %w", err)
 			}
@@ -173,7 +173,7 @@ func (s *Store) fetch(ctx context.Context, url, revision string) (*Tree, error) 
 		}
 		repository := filepath.Join(s.cached("git", url), commit)
 		switch {
-		case exists(repository):
+		case input.Exists(repository):
 		case s.Offline:
 			return nil, NeedsNetwork(url + " at " + revision)
 		default:

@@ -32,6 +32,9 @@ type UnknownError struct {
 
 func (e UnknownError) Error() string { return e.Reason }
 
+// IsUnknown reports whether an error is an [UnknownError].
+func IsUnknown(err error) bool { return errors.As(err, &UnknownError{}) }
+
 // Unknownf returns an [UnknownError].
 func Unknownf(format string, args ...any) error {
 	return UnknownError{Reason: fmt.Sprintf(format, args...)}
@@ -167,16 +170,11 @@ func keep(path string, fill func(unfinished string) error) error {
 	}
 	unfinished := filepath.Join(dir, "content")
 	if err = fill(unfinished); err == nil {
-		if err = os.Rename(unfinished, path); exists(path) {
+		if err = os.Rename(unfinished, path); input.Exists(path) {
 			err = nil
 		}
 	}
 	return errors.Join(err, os.RemoveAll(dir))
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }
 
 // cannotFetch words the failure of a program that went to the network. Argo CD may have other credentials.

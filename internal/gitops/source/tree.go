@@ -173,7 +173,7 @@ func (t *Tree) Has(name string) bool {
 func (t *Tree) CheckLinks() error {
 	var bad []string
 	for link := range t.links {
-		if _, err := t.Find(link); err != nil && !IsMissing(err) && !errors.As(err, &UnknownError{}) {
+		if _, err := t.Find(link); err != nil && !IsMissing(err) && !IsUnknown(err) {
 			bad = append(bad, link)
 		}
 	}

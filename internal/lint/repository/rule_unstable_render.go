@@ -101,15 +101,13 @@ func (u Unstable) ignoredFields(object map[string]any) (pointers []string) {
 	return pointers
 }
 
-var pointerStep = strings.NewReplacer("~", "~0", "/", "~1")
-
 // differences returns a JSON pointer to each smallest part of a that b does not have alike.
 func differences(at string, a, b any) (pointers []string) {
 	switch a := a.(type) {
 	case map[string]any:
 		if b, isMap := b.(map[string]any); isMap {
 			for _, key := range slices.Sorted(maps.Keys(a)) {
-				pointers = append(pointers, differences(at+"/"+pointerStep.Replace(key), a[key], b[key])...)
+				pointers = append(pointers, differences(at+"/"+ignore.Step(key), a[key], b[key])...)
 			}
 			return pointers
 		}

@@ -57,8 +57,7 @@ type manifests struct {
 
 // readManifests says what is wrong with each file that cannot be read, and takes nothing from it.
 func (r Run) readManifests(paths []kube.Path, options lint.Options) *manifests {
-	in := &manifests{options: options, oldest: options, checked: map[*kube.File]bool{}}
-	in.oldest.Version = argocd.Oldest()
+	in := &manifests{options: options, oldest: options.OnOldest(), checked: map[*kube.File]bool{}}
 	fail := func(err error) {
 		r.Explain(err)
 		in.isUnreadable = in.isUnreadable || err != nil

@@ -216,6 +216,12 @@ func IsTestFile(name string) bool {
 	return slices.Contains([]string{"health_test.yaml", "health_test.yml", "ignore_test.yaml", "ignore_test.yml"}, filepath.Base(name))
 }
 
+// Exists is also true of a broken link, which must give an error when it is read.
+func Exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
 // IsWithin reports whether a path is one of some roots, or is under one.
 func IsWithin(path string, roots []string) bool {
 	return slices.ContainsFunc(roots, func(root string) bool {
