@@ -2,7 +2,7 @@
 // kind's CustomResourceDefinition.
 //
 // [Read] each one into a [Set], and walk down from the [Field] that [Set.Root] gives.
-// The package does not validate objects.
+// [Set.Versions] gives the defaults and the rules about updates. The package validates nothing else.
 package crd
 
 import (
@@ -32,8 +32,8 @@ type Definition struct {
 	// Version is the one that its objects are stored in.
 	Version         string
 	IsClusterScoped bool
-	// schemas are parsed only if they are asked for, since most CRDs have no check.
-	schemas func() ([]*schema.Structural, error)
+	// served are parsed only if they are asked for, since most CRDs have no check.
+	served func() ([]Version, error)
 }
 
 // Read returns false for any other object, and for a CRD that names no kind, as a patch may.
@@ -53,21 +53,22 @@ func Read(obj kube.Fields) (Definition, bool) {
 	if obj["apiVersion"] != v1.SchemeGroupVersion.String() {
 		err = fmt.Errorf("it is of %v, and Kubernetes serves only %s", obj["apiVersion"], v1.SchemeGroupVersion)
 	}
-	d.schemas = sync.OnceValues(func() ([]*schema.Structural, error) {
+	d.served = sync.OnceValues(func() ([]Version, error) {
 		if err != nil {
 			return nil, err
 		}
-		return servedSchemas(encoded)
+		return servedVersions(encoded)
 	})
 	return d, true
 }
 
-func servedSchemas(encoded []byte) ([]*schema.Structural, error) {
+func servedVersions(encoded []byte) ([]Version, error) {
 	var spec v1.CustomResourceDefinitionSpec
 	if err := json.Unmarshal(encoded, &spec); err != nil {
 		return nil, err
 	}
-	var schemas []*schema.Structural
+	hasWebhook := spec.Conversion != nil && spec.Conversion.Strategy == v1.WebhookConverter
+	var served []Version
 	for _, version := range spec.Versions {
 		if !version.Served {
 			continue
@@ -78,9 +79,9 @@ func servedSchemas(encoded []byte) ([]*schema.Structural, error) {
 		}
 		s.XEmbeddedResource = true
 		s.XPreserveUnknownFields = s.XPreserveUnknownFields || spec.PreserveUnknownFields
-		schemas = append(schemas, s)
+		served = append(served, newVersion(version.Name, s, hasWebhook))
 	}
-	return schemas, nil
+	return served, nil
 }
 
 func structural(validation *v1.CustomResourceValidation) (*schema.Structural, error) {
@@ -110,11 +111,13 @@ func (s Set) Root(gk health.GroupKind) (Field, error) {
 	unknown := Field{schemas: []*schema.Structural{&anyResource}}
 	var root Field
 	for _, d := range s[gk] {
-		schemas, err := d.schemas()
+		served, err := d.served()
 		if err != nil {
 			return unknown, err
 		}
-		root.schemas = append(root.schemas, schemas...)
+		for _, version := range served {
+			root.schemas = append(root.schemas, version.schema)
+		}
 	}
 	if root.schemas == nil {
 		return unknown, nil
