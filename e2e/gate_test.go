@@ -95,6 +95,7 @@ func TestWithoutArgoCD(t *testing.T) {
 	}{
 		{"fixtures", jobFixtures},
 		{"the policy and the webhook agree", policyAndWebhookAgree},
+		{"updates", updatesAgree},
 		{"controller", controllerAlone},
 		{"doctor", doctorAlone},
 		{"from cluster", fromCluster},

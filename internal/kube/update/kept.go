@@ -11,15 +11,18 @@ import (
 )
 
 // kept returns the fields, of those where it would be a surprise, in which the object stays unlike a new one.
-func (c change) kept() []Kept {
+func (c change) kept() (fields []Kept) {
 	if serverType(c.to) == nil {
 		return nil
 	}
 	wanted := c.Stored(c.to)
-	return slices.DeleteFunc(c.mayKeep(wanted), func(k Kept) bool {
-		isUntouched := len(fieldpath.Outside([][]string{k.Path}, c.Untouched)) == 0
-		return isUntouched || differ(c.live, c.next, k.Path) || !differ(c.next, wanted, k.Path)
-	})
+	for _, k := range c.mayKeep(wanted) {
+		isTouched := len(fieldpath.Outside([][]string{k.Path}, c.Untouched)) > 0
+		if isTouched && !differ(c.live, c.next, k.Path) && differ(c.next, wanted, k.Path) {
+			fields = append(fields, k)
+		}
+	}
+	return fields
 }
 
 func (c change) mayKeep(wanted kube.Fields) (fields []Kept) {
@@ -31,11 +34,8 @@ func (c change) mayKeep(wanted kube.Fields) (fields []Kept) {
 		}
 		return nil
 	case claim:
-		field := "spec.dataSource"
-		if c.From.Get(at(field)...) == nil {
-			field = "spec.dataSourceRef"
-		}
-		return []Kept{{at(field), "add a claim with a new name, if it is to start empty"}}
+		written, _ := c.sourceFields()
+		return []Kept{{[]string{"spec", written}, "add a claim with a new name, if it is to start empty"}}
 	case networkPolicy:
 		types := strings.Join(texts(wanted.Get("spec", "policyTypes")), ", ")
 		return []Kept{{at("spec.policyTypes"), "set spec.policyTypes: [" + types + "]"}}

@@ -33,7 +33,7 @@ var fixedFields = map[health.GroupKind][]string{
 		"spec.selector", "spec.completionMode", "spec.podFailurePolicy", "spec.successPolicy", "spec.backoffLimitPerIndex", "spec.managedBy",
 	},
 	secret:       {"type"},
-	storageClass: {"provisioner", "reclaimPolicy", "volumeBindingMode"},
+	storageClass: {"provisioner", "parameters", "reclaimPolicy", "volumeBindingMode"},
 
 	"networking.k8s.io/IngressClass":               {"spec.controller"},
 	"node.k8s.io/RuntimeClass":                     {"handler"},
@@ -52,7 +52,7 @@ var conditions = map[health.GroupKind]func(change) []Refusal{
 	service:            change.service,
 	claim:              change.claim,
 	"PersistentVolume": change.volume,
-	storageClass:       change.storageClass,
+	storageClass:       func(c change) []Refusal { return c.emptyMap("parameters") },
 	secret:             change.immutableData,
 	"ConfigMap":        change.immutableData,
 	"ResourceQuota":    change.quota,
@@ -60,8 +60,9 @@ var conditions = map[health.GroupKind]func(change) []Refusal{
 }
 
 // mayRefuseUnchanged reports whether the server can refuse the very manifest that made an object.
-func mayRefuseUnchanged(kind health.GroupKind, way Way) bool {
-	return kind == storageClass || (way == Replace && (kind == job || kind == pod || kind == claim))
+func mayRefuseUnchanged(kind health.GroupKind, u Update) bool {
+	// The first two can have an empty map.
+	return kind == storageClass || u.To["immutable"] == true || (u.Way == Replace && (kind == job || kind == pod || kind == claim))
 }
 
 // A change is an update as the API server judges it.
@@ -165,7 +166,19 @@ func (c change) immutableData() []Refusal {
 	for i, refusal := range refusals {
 		refusals[i].Does = "changes " + refusal.Path[0] + " while immutable is set"
 	}
-	return append(refusals, c.fixed("immutable")...)
+	field := "binaryData"
+	if c.kind == secret {
+		field = "data"
+	}
+	return slices.Concat(refusals, c.emptyMap(field), c.fixed("immutable"))
+}
+
+// emptyMap is for the few fields of which the server stores an empty map as none, and then finds that the two differ.
+func (c change) emptyMap(field string) []Refusal {
+	if c.to.At(field) == nil || len(c.to.At(field)) > 0 || c.live[field] != nil || c.next[field] != nil {
+		return nil
+	}
+	return []Refusal{{Path: at(field), Does: "has " + field + ": {}, which counts as a change", Cure: "drop " + field + ": {}"}}
 }
 
 func (c change) quota() []Refusal {

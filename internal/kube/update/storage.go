@@ -32,18 +32,21 @@ func mirrorDataSource(spec kube.Fields) {
 	}
 }
 
+// sourceFields returns the one of those two fields that the manifests have, and the other.
+func (c change) sourceFields() (written, mirrored string) {
+	if c.From.Get("spec", "dataSourceRef") != nil || c.to.Get("spec", "dataSourceRef") != nil {
+		return "dataSourceRef", "dataSource"
+	}
+	return "dataSource", "dataSourceRef"
+}
+
 func classOf(claim kube.Fields) string {
 	return cmp.Or(claim.Text("metadata", "annotations", corev1.BetaStorageClassAnnotation), claim.Text("spec", "storageClassName"))
 }
 
 func (c change) claim() []Refusal {
-	free := []string{"storageClassName", "volumeName", "volumeAttributesClassName"}
-	// The two fields for the source change together, so only the one that is written is named.
-	if c.to.Get("spec", "dataSourceRef") == nil && c.changes("spec.dataSource") {
-		free = append(free, "dataSourceRef")
-	} else {
-		free = append(free, "dataSource")
-	}
+	_, mirrored := c.sourceFields()
+	free := []string{"storageClassName", "volumeName", "volumeAttributesClassName", mirrored}
 	refusals := c.ignoring(size).fixed(c.specExcept(free...)...)
 	if class := classOf(c.live); !c.adds("spec.storageClassName") || class == "" || class != c.next.Text("spec", "storageClassName") {
 		refusals = append(refusals, c.fixedUnless("spec.storageClassName", "the claim has that class already, or has none")...)
@@ -88,12 +91,4 @@ func (c change) volume() []Refusal {
 	settable := []string{"spec.nodeAffinity", "spec.csi.controllerExpandSecretRef"}
 	c = c.ignoring(slices.DeleteFunc(settable, func(field string) bool { return !c.adds(field) })...)
 	return cured(newVolume, c.fixed(c.specExcept(free...)...))
-}
-
-func (c change) storageClass() []Refusal {
-	// The server stores an empty map as none, and then finds that the two differ.
-	if parameters := c.to.At("parameters"); parameters != nil && len(parameters) == 0 && c.live["parameters"] == nil {
-		return []Refusal{{Path: at("parameters"), Does: "has parameters: {}, which counts as a change", Cure: "drop parameters: {}"}}
-	}
-	return c.fixed("parameters")
 }

@@ -12,7 +12,6 @@ import (
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/kube"
 	"github.com/hookhealth/hookhealth/internal/kube/crd"
-	"github.com/hookhealth/hookhealth/internal/kube/fieldpath"
 )
 
 // A Way is how a manifest is sent.
@@ -43,6 +42,8 @@ type Update struct {
 // A Result is what comes of an update.
 type Result struct {
 	// Differs has the paths in which a comparison made in that way finds the object unlike the new manifest.
+	// As in Argo CD, Replace misses a dropped field, and ServerSide one that only goes back to its default.
+	// An edit that is refused always counts.
 	Differs [][]string
 	// Refusals is empty if the update goes through.
 	Refusals []Refusal
@@ -73,7 +74,7 @@ type Kept struct {
 // Apply works out an update.
 func (c Cluster) Apply(u Update) Result {
 	kind := health.GroupKindOf(u.To)
-	if reflect.DeepEqual(u.From, u.To) && !mayRefuseUnchanged(kind, u.Way) {
+	if reflect.DeepEqual(u.From, u.To) && !mayRefuseUnchanged(kind, u) {
 		return Result{}
 	}
 	from := trim(u.From)
@@ -86,12 +87,7 @@ func (c Cluster) Apply(u Update) Result {
 	if len(result.Refusals) == 0 {
 		result.Kept = ch.kept()
 	}
-
-	predicted := next
-	if u.Way != ServerSide {
-		predicted = alike(predict(u.Way, from, to, live), live, u.Untouched)
-	}
-	result.Differs = fieldpath.Outside(fieldpath.Differences(map[string]any(live), map[string]any(predicted)), [][]string{{"apiVersion"}})
+	result.Differs = differences(u, from, to, live, next, len(result.Refusals) > 0)
 	if len(result.Differs) == 0 {
 		// The server can mind an edit that the comparison does not show.
 		for _, refusal := range result.Refusals {

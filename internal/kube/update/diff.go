@@ -8,6 +8,17 @@ import (
 	"github.com/hookhealth/hookhealth/internal/kube/fieldpath"
 )
 
+// differences returns what Argo CD's comparison in some way shows. Next is the server's answer to a dry run.
+func differences(u Update, from, to, live, next kube.Fields, isRefused bool) [][]string {
+	if u.Way != ServerSide {
+		next = alike(predict(u.Way, from, to, live), live, u.Untouched)
+	}
+	to = withoutStringData(to)
+	return slices.DeleteFunc(fieldpath.Differences(object(live), object(next)), func(path []string) bool {
+		return path[0] == "apiVersion" || (u.Way == ServerSide && !isRefused && isReset(to, next, path))
+	})
+}
+
 // predict returns what Argo CD expects of an update when it does not ask the server.
 // It knows the defaults of the kinds that have Go types, and nothing else that the server does.
 func predict(way Way, from, to, live kube.Fields) kube.Fields {
@@ -32,6 +43,24 @@ func predict(way Way, from, to, live kube.Fields) kube.Fields {
 		merged = mergeFields(from, to, live, true)
 	}
 	return read(merged, asDefaulted)
+}
+
+// keyedLists are those of whose items a manager owns only the fields that it sets.
+var keyedLists = []string{"containers", "initContainers", "volumes", "webhooks"}
+
+// isReset reports whether a field has only gone back to its default. Argo CD's server-side diff
+// takes that for a webhook's doing, since no manager owns the value, and does not show it.
+func isReset(to, next kube.Fields, path []string) bool {
+	if fieldpath.At(object(to), path) != nil || fieldpath.At(object(next), path) == nil {
+		return false
+	}
+	isTargetPort := health.GroupKindOf(to) == service && path[len(path)-1] == "targetPort"
+	for i := range path {
+		if fieldpath.IsIndex(next, path, i) && !slices.Contains(keyedLists, path[i-1]) && !isTargetPort {
+			return false
+		}
+	}
+	return true
 }
 
 // within returns a value with only the fields that a model has too.
