@@ -162,7 +162,7 @@ func (u updateTrial) settle() {
 		bound := compactJSON(u.T, kube.Fields{"status": kube.Fields{"phase": "Bound", "capacity": u.From.At("spec", "resources", "requests")}})
 		require.NoError(u.T, u.cluster.Client.Status().Patch(u.Context(), obj, client.RawPatch(types.MergePatchType, []byte(bound))))
 	case "Pod":
-		binding := &corev1.Binding{ObjectMeta: metav1.ObjectMeta{Name: obj.GetName()}, Target: corev1.ObjectReference{Name: "node"}}
+		binding := &corev1.Binding{Name: obj.GetName(), Target: corev1.ObjectReference{Name: "node"}}
 		require.NoError(u.T, u.cluster.Clientset.CoreV1().Pods(obj.GetNamespace()).Bind(u.Context(), binding, metav1.CreateOptions{}))
 	case "CustomResourceDefinition":
 		cluster.Await(u.T, func() bool {
