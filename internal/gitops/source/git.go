@@ -48,7 +48,9 @@ func (s *Store) Tree(ctx context.Context, url, revision string) (*Tree, error) {
 	if err != nil {
 		return nil, err
 	}
-	if slices.Contains(c.standsFor, strings.TrimPrefix(revision, branches)) {
+	if isCheckedOut := slices.Contains(c.standsFor, strings.TrimPrefix(revision, branches)); isCheckedOut && c.Tree == s.working {
+		return s.Checkout, nil
+	} else if isCheckedOut {
 		return c.Tree, nil
 	}
 	return s.trees.Get([2]string{dir, revision}, func() (*Tree, error) {
@@ -130,38 +132,47 @@ func (s *Store) git(ctx context.Context, dir string, args ...string) (string, er
 func (s *Store) gitCommand(dir string, args ...string) program.Command {
 	settings := []string{
 		"-C", dir, "-c", "core.fsmonitor=false", "-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false",
-		"-c", "core.autocrlf=false", "-c", "gc.auto=0", "-c", "maintenance.auto=false",
+		"-c", "gc.auto=0", "-c", "maintenance.auto=false",
 	}
 	// A commit hook is given these, for the repository that it runs in.
 	return program.Command{Name: program.Git, Args: append(settings, args...), Unset: []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"}}
 }
 
-// unpack returns a commit of a repository on this machine. It goes through an index of its
-// own, since "git archive" would leave out what is marked export-ignore.
+// unpack returns a commit of a repository on this machine.
 func (s *Store) unpack(ctx context.Context, repository, url, revision, commit string) (*Tree, error) {
 	return s.trees.Get([2]string{repository, "commit " + commit}, func() (*Tree, error) {
-		dir, err := s.Scratch()
+		root, err := s.Scratch()
 		if err != nil {
 			return nil, err
 		}
-		root := filepath.Join(dir, "files")
-		if err := os.Mkdir(root, 0o700); err != nil {
-			return nil, err
+		files, err := s.extract(ctx, repository, commit, root, "-c", "core.autocrlf=false")
+		if err != nil {
+			return nil, cannotFetch(url+" at "+revision, err)
 		}
-		var files []byte
-		for _, args := range [][]string{{"read-tree", commit}, {"checkout-index", "--all"}, {"ls-files", "-z"}} {
-			c := s.gitCommand(repository, append([]string{"--work-tree", root}, args...)...)
-			c.Env = []string{"GIT_INDEX_FILE=" + filepath.Join(dir, "index")}
-			if files, err = s.Run(ctx, c); err != nil {
-				return nil, cannotFetch(url+" at "+revision, err)
-			}
-		}
-		t, err := newTree(root, redact.Text(url)+" at "+revision, splitNames(string(files)))
+		t, err := newTree(root, redact.Text(url)+" at "+revision, files)
 		if err == nil {
 			t.Revision, t.IsPinned = commit, s.local[identity(url)] != ""
 		}
 		return t, err
 	})
+}
+
+// extract writes the files of a commit into a folder, and returns their names. It goes through an
+// index of its own, since "git archive" would leave out what is marked export-ignore.
+func (s *Store) extract(ctx context.Context, repository, commit, into string, settings ...string) ([]string, error) {
+	dir, err := s.Scratch()
+	if err != nil {
+		return nil, err
+	}
+	var files []byte
+	for _, args := range [][]string{{"read-tree", commit}, {"checkout-index", "--all"}, {"ls-files", "-z"}} {
+		c := s.gitCommand(repository, slices.Concat(settings, []string{"--work-tree", into}, args)...)
+		c.Env = []string{"GIT_INDEX_FILE=" + filepath.Join(dir, "index")}
+		if files, err = s.Run(ctx, c); err != nil {
+			return nil, err
+		}
+	}
+	return splitNames(string(files)), nil
 }
 
 // fetch returns a revision from the cache, which holds each commit as a repository of its own.

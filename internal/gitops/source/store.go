@@ -53,15 +53,22 @@ type Options struct {
 	Nearby map[string]string
 	// Offline keeps every program from the network.
 	Offline bool
+	// Base, unless it is empty, names the revision that the checkout is to be merged into.
+	Base string
 }
 
 // A Store gets sources, each once. It is safe for concurrent use.
 type Store struct {
 	Options
-	// Checkout is the working tree under Root.
+	// Checkout is the working tree under Root, or in a [Base] what stands in its place.
 	Checkout *Tree
+	*stock
+}
 
+// stock is what a store shares with its base.
+type stock struct {
 	scratch string
+	working *Tree
 	// local has the folder of each repository that is on this machine, by its identity.
 	local     map[string]string
 	checkouts parallel.Memo[string, *checkout]
@@ -79,12 +86,13 @@ func Open(ctx context.Context, o Options) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Store{Options: o, scratch: scratch, local: map[string]string{}}
+	s := &Store{Options: o, stock: &stock{scratch: scratch, local: map[string]string{}}}
 	own, err := s.checkout(ctx, o.Root)
 	if err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
-	s.Checkout = own.Tree
+	s.Checkout, s.working = own.Tree, own.Tree
+	own.standsFor = append(own.standsFor, own.branchOf(o.Base))
 	for _, remote := range own.remotes {
 		s.local[identity(remote)] = o.Root
 	}

@@ -21,7 +21,7 @@ import (
 type Tree struct {
 	// Revision is the commit, or the chart's version.
 	Revision string
-	// IsEditable is set for a working tree, to whose files a finding can point.
+	// IsEditable is set for a working tree and for its base, to whose files a finding can point.
 	IsEditable bool
 	// IsPinned is set for another revision of a repository that has one.
 	IsPinned bool
@@ -55,7 +55,8 @@ func (t *Tree) Missing(name string) error {
 	if !t.IsEditable {
 		return MissingError{Name: t.Name(name)}
 	}
-	return MissingError{Name: path.Clean(name), IsOnDisk: input.IsFolder(t.Name(name)) || input.IsRegular(t.Name(name))}
+	onDisk := filepath.Join(t.root, name)
+	return MissingError{Name: path.Clean(name), IsOnDisk: input.IsFolder(onDisk) || input.IsRegular(onDisk)}
 }
 
 // IsMissing reports whether an error is a [MissingError].
