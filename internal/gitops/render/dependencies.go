@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -56,6 +57,12 @@ func (r release) readChart() (c chart, err error) {
 		r.reached(r.tree, path.Join(folder, kube.ChartFile))
 	}
 	return c, err
+}
+
+// lacks reports whether nothing in the chart's own charts/ is named for a dependency.
+func (r release) lacks(d dependency) bool {
+	named := regexp.MustCompile(`^` + regexp.QuoteMeta(path.Join(r.dir, "charts", d.Name)) + `(/|$|-v?\d.*\.tgz$)`)
+	return !slices.ContainsFunc(r.tree.Under(path.Join(r.dir, "charts")), named.MatchString)
 }
 
 // addDependencies does what "helm dependency build" does, but from our cache, and with no
@@ -113,6 +120,9 @@ func (r release) addLocal(d dependency, folder, to string) error {
 		return yamlfile.Pos{File: r.tree.Name(path.Join(r.dir, kube.ChartFile))}.Fault(
 			fmt.Sprintf("the dependency %s is at version %s, and %s is asked for", d.Name, local.Version, d.Version),
 			"ask for the version that it has, and then update any Chart.lock")
+	}
+	if r.dry != nil {
+		return copyFolder(r.tree, found.Real, to, 0)
 	}
 	archive, err := r.packages.Get(treePath{r.tree, found.Real}, func() (string, error) { return r.pack(found.Real) })
 	if errors.As(err, new(program.Failure)) {

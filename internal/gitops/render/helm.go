@@ -54,7 +54,8 @@ func (j *job) helm() error {
 	if !isBare {
 		err = r.template(flags)
 	}
-	if isBare || err != nil && strings.Contains(err.Error(), "but missing in charts") {
+	// A dry job has no Helm to ask.
+	if isBare || j.dry != nil && slices.ContainsFunc(chart.Dependencies, r.lacks) || err != nil && strings.Contains(err.Error(), "but missing in charts") {
 		if err = r.addDependencies(chart.Dependencies); err == nil {
 			err = r.template(flags)
 		}
@@ -93,6 +94,9 @@ func (j *job) capabilities(own argocd.Capabilities) (argocd.Capabilities, error)
 
 func (r release) template(flags []string) error {
 	var uses usage
+	if r.dry != nil {
+		return r.build(program.Command{Name: program.Helm, Args: append(flags, r.Helm.ReleaseName)}, &uses, nil)
+	}
 	if err := cmp.Or(r.checkHelm(), uses.scan(r.scratch)); err != nil {
 		return err
 	}
@@ -121,6 +125,9 @@ func (r release) template(flags []string) error {
 
 // checkHelm notes a Helm that is not of the same major version as Argo CD's.
 func (j *job) checkHelm() error {
+	if j.dry != nil {
+		return nil
+	}
 	installed, err := j.versions.Get(program.Helm, func() (string, error) {
 		out, err := j.run(program.Command{Name: program.Helm, Args: []string{"version", "--template={{.Version}}"}})
 		return strings.TrimSpace(string(out)), err

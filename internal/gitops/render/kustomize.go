@@ -26,6 +26,9 @@ func (j *job) kustomize() error {
 	}
 	g.takeFolder(m, j.dir)
 	components := g.takeEdits(m)
+	if j.dry != nil && g.urls != nil {
+		j.dry.IsPartial = true
+	}
 	options := j.buildOptions()
 	flags, err := g.buildFlags(options)
 	if err = cmp.Or(g.err, err); err != nil {
@@ -152,6 +155,7 @@ func (j *job) pairs(values map[string]string, substitutes bool) (pairs []string)
 		}
 		pairs = append(pairs, key+":"+value)
 	}
+	slices.Sort(pairs)
 	return pairs
 }
 

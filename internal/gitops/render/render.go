@@ -108,6 +108,8 @@ type job struct {
 	// dir is the source's folder in the tree, and scratch a folder for this job alone.
 	tree         *source.Tree
 	dir, scratch string
+	// dry is set if the job only gathers its inputs, and runs nothing.
+	dry *gathering
 }
 
 func (j *job) render() (err error) {
@@ -145,6 +147,9 @@ func (j *job) open(src argocd.Source) (*source.Tree, error) {
 	if err != nil {
 		return nil, err
 	}
+	if j.dry != nil && tree == j.store.Checkout {
+		j.dry.FollowsCheckout = true
+	}
 	return tree, tree.CheckLinks()
 }
 
@@ -169,7 +174,10 @@ func (j *job) renderFolder() error {
 	if j.scratch, err = j.store.Scratch(); err != nil {
 		return err
 	}
-	return cmp.Or(tool(), os.RemoveAll(j.scratch))
+	if err = tool(); j.dry != nil {
+		err = cmp.Or(err, eachFile(j.scratch, j.dry.add))
+	}
+	return cmp.Or(err, os.RemoveAll(j.scratch))
 }
 
 // override lays a file over the source as a JSON merge patch. It cannot move the source.
@@ -235,6 +243,10 @@ func (j *job) substitute(text string) string {
 }
 
 func (j *job) run(c program.Command) ([]byte, error) {
+	if j.dry != nil {
+		j.dry.add(string(c.Name), []byte(strings.ReplaceAll(strings.Join(c.Args, "\n"), j.scratch, "")))
+		return nil, nil
+	}
 	if err := j.cores.Acquire(j.ctx, 1); err != nil {
 		return nil, err
 	}
@@ -252,7 +264,7 @@ func switchedOn(switches map[string]bool) []string {
 // else each time, it runs again to see whether they do.
 func (j *job) build(c program.Command, uses *usage, split func([]byte) []Part) error {
 	out, err := j.run(c)
-	if err != nil {
+	if err != nil || j.dry != nil {
 		return err
 	}
 	if j.Parts = split(out); !uses.mayVary(j.ctx) {

@@ -3,6 +3,7 @@ package render
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -45,6 +46,26 @@ func copyFolder(tree *source.Tree, dir, to string, depth int) error {
 		}
 	}
 	return nil
+}
+
+// eachFile reads every file under a scratch folder, and those in each chart's archive in place of that.
+func eachFile(dir string, visit func(name string, content []byte)) error {
+	return filepath.WalkDir(dir, func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || !entry.Type().IsRegular() {
+			return err
+		}
+		unpack := func(name string, r io.Reader) error {
+			content, err := io.ReadAll(r)
+			visit(name, content)
+			return err
+		}
+		if path.Ext(name) == ".tgz" && source.ReadArchive(name, unpack) == nil {
+			return nil
+		}
+		content, err := os.ReadFile(name)
+		visit(filepath.ToSlash(strings.TrimPrefix(name, dir)), content)
+		return err
+	})
 }
 
 // A mirror is a scratch folder that has some files of a tree, each in its own place.

@@ -3,15 +3,9 @@ package render
 import (
 	"bytes"
 	"context"
-	"io"
-	"io/fs"
-	"os"
 	"path"
-	"path/filepath"
 	"regexp"
 	"time"
-
-	"github.com/hookhealth/hookhealth/internal/gitops/source"
 )
 
 // usage is what some charts and their values may call for, as far as their text shows.
@@ -32,25 +26,7 @@ var (
 )
 
 // scan reads every file under a scratch folder.
-func (u *usage) scan(dir string) error {
-	return filepath.WalkDir(dir, func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || !entry.Type().IsRegular() {
-			return err
-		}
-		if path.Ext(name) == ".tgz" {
-			// Helm says so if it is no archive.
-			_ = source.ReadArchive(name, func(name string, r io.Reader) error {
-				content, err := io.ReadAll(r)
-				u.scanFile(name, content)
-				return err
-			})
-			return nil
-		}
-		content, err := os.ReadFile(name)
-		u.scanFile(filepath.ToSlash(name), content)
-		return err
-	})
-}
+func (u *usage) scan(dir string) error { return eachFile(dir, u.scanFile) }
 
 func (u *usage) scanFile(name string, content []byte) {
 	switch {

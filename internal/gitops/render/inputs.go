@@ -1,0 +1,80 @@
+package render
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"hash"
+	"slices"
+	"strings"
+
+	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/gitops/source"
+)
+
+// Inputs stand for all that a render would read.
+type Inputs struct {
+	// Digest is the same for two renders only if they give the same result, chance and the clock aside.
+	Digest string
+	// FollowsCheckout is set if a source moves on with each commit to the checkout.
+	FollowsCheckout bool
+	// IsPartial is set if there may be more, which is not at hand.
+	IsPartial bool
+}
+
+// Inputs goes through a render up to where it would run Helm or Kustomize, which takes a small part of the
+// time. It shows each file to see, and the sources themselves too.
+func (r *Renderer) Inputs(ctx context.Context, app *argocd.Application, instanceName string, see func([]byte)) Inputs {
+	g := &gathering{hash: sha256.New(), see: see}
+	settings, _ := json.Marshal([]any{app.Sources(), instanceName, app.Spec.Destination.Namespace}) // They were decoded from JSON.
+	g.add("", settings)
+	for _, src := range app.Sources() {
+		j := &job{Renderer: r, ctx: ctx, app: app, instanceName: instanceName, Source: src, dry: g}
+		if err := j.render(); err != nil {
+			g.IsPartial = true
+			g.add("", []byte(err.Error()))
+			j.addLikely()
+		}
+		for _, part := range j.Parts {
+			g.add(part.Name, part.Text)
+		}
+	}
+	g.Digest = string(g.hash.Sum(nil))
+	return g.Inputs
+}
+
+type gathering struct {
+	Inputs
+	hash hash.Hash
+	see  func([]byte)
+}
+
+func (g *gathering) add(name string, content []byte) {
+	g.hash.Write(append(fmt.Appendf(nil, "%q %d\n", name, len(content)), content...))
+	g.see(content)
+}
+
+// addLikely adds the files of the checkout that a source names, when it has not got as far as reading them.
+// So a change to the values of a chart that cannot be fetched is still known for one.
+func (j *job) addLikely() {
+	var names []string
+	for _, written := range j.Helm.ValueFiles {
+		if _, name, _ := strings.Cut(written, "/"); strings.HasPrefix(written, "$") {
+			names = append(names, join(".", name))
+		}
+	}
+	tree := j.store.Checkout
+	if j.Chart == "" && j.isIn(tree) {
+		names = slices.Concat(names, tree.Under(join(".", j.Path)))
+	}
+	for _, name := range names {
+		content, _ := tree.Read(name) // One that is missing counts as empty.
+		j.dry.add(name, content)
+	}
+}
+
+func (j *job) isIn(tree *source.Tree) bool {
+	own, _ := j.open(j.Source)
+	return own == tree
+}
