@@ -2,6 +2,7 @@ package argocd
 
 import (
 	"slices"
+	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -33,10 +34,16 @@ type ApplicationSpec struct {
 	IgnoreDifferences []IgnoredFields `json:"ignoreDifferences"`
 	SyncPolicy        struct {
 		Automated *struct {
-			Enabled  *bool `json:"enabled"`
-			SelfHeal bool  `json:"selfHeal"`
+			Enabled    *bool `json:"enabled"`
+			SelfHeal   bool  `json:"selfHeal"`
+			Prune      bool  `json:"prune"`
+			AllowEmpty bool  `json:"allowEmpty"`
 		} `json:"automated"`
-		SyncOptions []string `json:"syncOptions"`
+		SyncOptions              []string `json:"syncOptions"`
+		ManagedNamespaceMetadata *struct {
+			Labels      map[string]string `json:"labels"`
+			Annotations map[string]string `json:"annotations"`
+		} `json:"managedNamespaceMetadata"`
 	} `json:"syncPolicy"`
 }
 
@@ -165,10 +172,23 @@ func (a *Application) HasSyncOption(option string) bool {
 	return slices.Contains(a.Spec.SyncPolicy.SyncOptions, option)
 }
 
+// IsAutomated reports whether Argo CD syncs by itself when Git changes.
+func (a *Application) IsAutomated() bool {
+	automated := a.Spec.SyncPolicy.Automated
+	return automated != nil && (automated.Enabled == nil || *automated.Enabled)
+}
+
 // SelfHeals reports whether Argo CD syncs by itself when the cluster drifts.
 func (a *Application) SelfHeals() bool {
-	automated := a.Spec.SyncPolicy.Automated
-	return automated != nil && automated.SelfHeal && (automated.Enabled == nil || *automated.Enabled)
+	return a.IsAutomated() && a.Spec.SyncPolicy.Automated.SelfHeal
+}
+
+// Prunes reports whether those syncs delete what has left Git.
+func (a *Application) Prunes() bool { return a.IsAutomated() && a.Spec.SyncPolicy.Automated.Prune }
+
+// Cascades reports whether deleting the Application deletes its objects.
+func (a *Application) Cascades() bool {
+	return slices.ContainsFunc(a.Finalizers, func(name string) bool { return strings.HasPrefix(name+"/", ResourcesFinalizer+"/") })
 }
 
 // State returns the sync in flight, or else the last one.

@@ -30,11 +30,19 @@ const FieldManager = "argocd-controller"
 
 // The sync options that hookhealth reads.
 const (
-	SyncOptionReplace    = "Replace=true"
-	SyncOptionForce      = "Force=true"
-	SyncOptionNoDelete   = "Delete=false"
-	SyncOptionServerSide = "ServerSideApply=true"
-	SyncOptionNamespace  = "CreateNamespace=true"
+	SyncOptionReplace        = "Replace=true"
+	SyncOptionForce          = "Force=true"
+	SyncOptionNoDelete       = "Delete=false"
+	SyncOptionServerSide     = "ServerSideApply=true"
+	SyncOptionNamespace      = "CreateNamespace=true"
+	SyncOptionClientSide     = "ServerSideApply=false"
+	SyncOptionNoPrune        = "Prune=false"
+	SyncOptionConfirmPrune   = "Prune=confirm"
+	SyncOptionConfirmDelete  = "Delete=confirm"
+	SyncOptionPruneLast      = "PruneLast=true"
+	SyncOptionOutOfSyncOnly  = "ApplyOutOfSyncOnly=true"
+	SyncOptionRespectIgnored = "RespectIgnoreDifferences=true"
+	SyncOptionFailOnShared   = "FailOnSharedResource=true"
 )
 
 // The values of [CompareOptionsAnnotation] that switch server-side diff.
@@ -42,6 +50,9 @@ const (
 	CompareOptionServerSide = "ServerSideDiff=true"
 	CompareOptionClientSide = "ServerSideDiff=false"
 )
+
+// CompareOptionExtraneous keeps an object that has left Git from making its Application OutOfSync.
+const CompareOptionExtraneous = "IgnoreExtraneous"
 
 // The annotations that make a hook and steer a sync.
 const (

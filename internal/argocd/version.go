@@ -112,6 +112,13 @@ const (
 	Helm4
 	// NestedSelectors obeys the selector of a generator at any depth, without applyNestedSelectors.
 	NestedSelectors
+	// ReversedPrunes prunes the highest wave first.
+	ReversedPrunes
+	// Confirmations honours Prune=confirm and Delete=confirm.
+	Confirmations
+	// DefaultProtections takes an Application's Prune= and Delete= for each object that has
+	// none, and lets Prune=confirm hold a cascade too.
+	DefaultProtections
 )
 
 // A span is the first and last version with a behavior. Zero leaves an end open.
@@ -130,6 +137,9 @@ var behaviors = map[Behavior][]span{
 	DestinationFirst:     {{from: Version{3, 1, 0}}},
 	SkipMarker:           {{from: Version{3, 1, 0}}},
 	NestedSelectors:      {{from: Version{3, 0, 0}}},
+	ReversedPrunes:       {{from: Version{2, 10, 10}}},
+	Confirmations:        {{from: Version{2, 14, 0}}},
+	DefaultProtections:   {{from: Version{3, 4, 0}}},
 	ValueFileGlobs:       {{from: Version{3, 4, 0}}},
 	Helm4:                {{from: Version{3, 5, 0}}},
 	PreDeleteHooks:       {{from: Version{3, 3, 0}}},

@@ -98,17 +98,23 @@ To switch a rule off in one place, put "# hookhealth:ignore RULE" on that line o
 func planCommand() *subcommand {
 	c := newSubcommand(&cobra.Command{
 		Use:   "plan [PATH...]",
-		Short: "Show the steps of a first sync, or of a deletion",
+		Short: "Show what a change, a first sync or a deletion will do",
 		Long: `Show the steps in which Argo CD applies an Application's manifests at its first sync, what each
 step waits for, and when each hook is deleted. --app renders one of the repository's Applications.
 Otherwise all the paths are taken for one, or the current folder is, and a chart or a kustomization
 is built first. The findings of lint are shown at their step: errors and warnings exit 1, and notes
-do not.`,
-		Example: `  hookhealth plan --app shop
+do not.
+
+With --base, it shows instead what Argo CD will do once the working tree is merged into that
+revision: which Applications sync, what they run, create, update and prune, what will fail, and
+what data will be deleted. Only the findings that the change adds count.`,
+		Example: `  hookhealth plan --base main
+  hookhealth plan --app shop
   hookhealth plan --namespace shop overlays/prod
   hookhealth plan --delete --config argocd/values.yaml apps/shop`,
-	}).inProject().withLint().withRendering().withOutput(report.JSON, report.Markdown, report.Mermaid)
+	}).inProject().withLint().withRendering().withOutput(report.JSON, report.Markdown, report.Mermaid, report.GitHub)
 	var o command.PlanOptions
+	c.changeFlags(&o.ChangeOptions)
 	c.Flags().StringVar(&o.App, "app", "", "plan the Application called `NAME`, as apps lists it")
 	c.configFlag(&c.run.Config, "config", configHelp)
 	c.Flags().BoolVar(&o.Deletion, "delete", false, "show a deletion of the Application")
@@ -123,11 +129,19 @@ func checkCommand() *subcommand {
 		Short: "For CI: check that the config is up to date, the tests pass, and lint and apps are clean",
 		Long: `Run "merge --prune --check", "test", "lint" and "apps" as .hookhealth.yaml sets them, and end with
 a line on each. All run even if one fails, and no file is changed. The exit code is the highest
-of theirs. A file that an Application renders is judged with that Application, and not by lint.`,
+of theirs. A file that an Application renders is judged with that Application, and not by lint.
+
+With --base, it says what the change since that revision will do, as "plan --base" does, and each
+step fails only on what the change adds.`,
 		Example: `  hookhealth check
+  hookhealth check --base origin/main -o markdown
   hookhealth check --mutate --min-cover 90 -o github`,
 		Args: usage(0, 0),
-	}).withProjectFile().withSource().withRendering().withOutput(report.GitHub)
-	o := c.rigorFlags()
-	return c.does(func(r command.Run, _ []string) error { return r.Check(*o) })
+	}).withProjectFile().withSource().withRendering().withOutput(report.GitHub, report.Markdown)
+	var change command.ChangeOptions
+	c.changeFlags(&change)
+	tests := c.rigorFlags()
+	return c.does(func(r command.Run, _ []string) error {
+		return r.Check(command.CheckOptions{TestOptions: *tests, ChangeOptions: change})
+	})
 }

@@ -168,6 +168,19 @@ func (c *subcommand) rigorFlags() *command.TestOptions {
 	return o
 }
 
+// changeFlags adds the flags that name a change.
+func (c *subcommand) changeFlags(o *command.ChangeOptions) {
+	c.Flags().Func("base", "judge the change since `REF`, such as the branch that a pull request is for", func(ref string) error {
+		// This is what an unset variable leaves.
+		if o.Base = ref; ref == "" {
+			return errors.New("name a branch or a commit")
+		}
+		return nil
+	})
+	c.Flags().StringSliceVar(&o.Accept, "accept", nil, "with --base, let the findings about `OBJECT` through: Kind/namespace/name, or a glob")
+	c.Flags().StringVar(&o.Summary, "summary", "", "also write the report as Markdown to `FILE`")
+}
+
 func (c *subcommand) outFlags() *command.Out {
 	out := &command.Out{}
 	c.Flags().StringVar(&out.Dir, "out", "", "write files into `DIR` instead of printing them")

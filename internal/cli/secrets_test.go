@@ -48,7 +48,7 @@ var secretRuns = []secretRun{
 	{line: "merge FILE --write", files: "config/*", shows: "wrote"},
 	{line: "merge FILE", files: "config/*", shows: "Job", printsFile: true},
 	{line: "merge FILE --check", files: "overlay/*", code: 2, shows: "cannot merge"},
-	{line: "check --project-file project.yaml --mutate", code: 1, shows: `(?s)cannot reach.*dead-kind.*merge failed`},
+	{line: "check --project-file project.yaml --mutate", code: 1, shows: `(?s)cannot reach.*dead-kind.*merge failed|merge\*\* failed.*dead-kind.*cannot reach`},
 
 	{line: "lint FILE", files: "config/*", code: 1, shows: "dead-kind"},
 	{line: "lint FILE", files: "overlay/*", code: 1, shows: "dead-kind"},

@@ -47,14 +47,16 @@ func (r *Reader) Render(name string) (*Application, error) {
 	if err != nil {
 		return nil, err
 	}
-	if n.app != nil {
-		out, err := w.renderer.Application(w.ctx, n.app, n.instanceName())
-		n.rendering, err = r.read(out, err, reading{app: n.app, server: w.destination(n).Server, keepsManifests: true})
-		n.setState(err)
+	if r.keepsOutput = true; n.app != nil {
+		w.render(n)
 	}
 	report := r.newReport()
 	report.addFailure(n)
-	return r.single(n, report)
+	a, err := r.single(n, report)
+	for _, m := range n.manifests() {
+		a.Manifests = append(a.Manifests, m.Node.Exact().(map[string]any))
+	}
+	return a, err
 }
 
 // Judge is [Reader.Render] with all of an Application's findings in place of its manifests. Those depend on the others too.
@@ -117,7 +119,7 @@ func (w *walk) whyNotFound(name string) error {
 }
 
 func (r *Reader) single(n *node, report *report) (*Application, error) {
-	a := &Application{Entry: n.Entry, Manifest: n.app, Manifests: n.manifests, Findings: report.findings(), Notes: n.notes}
+	a := &Application{Entry: n.Entry, Manifest: n.app, Findings: report.findings(), Notes: n.notes}
 	return a, cmp.Or(context.Cause(r.ctx), checkPrograms([]*node{n}))
 }
 
@@ -128,8 +130,7 @@ func (r *Reader) planned(n *node, report *report, dependsOnVersion bool) (*Appli
 	a.Instance.Config = argocd.Join(r.Lint.Config, n.facts.Config())
 	for _, o := range n.all {
 		placed := *o
-		at, _, _ := report.places.place(finding.Finding{File: o.Pos.File, Line: o.Pos.Line, Column: o.Pos.Column, Object: o.String()}, n)
-		placed.Pos = at.Pos()
+		placed.Pos = report.places.of(o, n)
 		a.Planned = append(a.Planned, &placed)
 	}
 	return a, err

@@ -1,7 +1,7 @@
 // Package gitops reads a whole repository as Argo CD does. It starts from some roots, renders each
 // Application, and goes on with the Applications and ApplicationSets that come out.
 //
-// Start with [Open], and then [Reader.Read]. Below this package, source gets
+// Start with [Open], and then [Reader.Read], or [Reader.Compare] for a change. Below this package, source gets
 // the files, render turns them into manifests, and appset expands ApplicationSets. The rules are lint's.
 package gitops
 
@@ -109,7 +109,11 @@ type Reader struct {
 	ctx        context.Context
 	store      *source.Store
 	renderer   *render.Renderer
-	renderings parallel.Memo[string, *rendering]
+	renderings *parallel.Memo[string, *rendering]
+	inputs     parallel.Memo[string, inputs]
+
+	// keepsOutput is set if the manifests will be needed, and defers if only those that may hold Applications are rendered at first.
+	keepsOutput, defers bool
 }
 
 // Open returns a reader, which the caller must close. Once ctx is done, its programs are ended.
@@ -118,7 +122,11 @@ func Open(ctx context.Context, o Options) (*Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Reader{Options: o, ctx: ctx, store: store, renderer: render.New(store, o.Rendering)}, nil
+	return newReader(ctx, store, o), nil
+}
+
+func newReader(ctx context.Context, store *source.Store, o Options) *Reader {
+	return &Reader{Options: o, ctx: ctx, store: store, renderer: render.New(store, o.Rendering), renderings: &parallel.Memo[string, *rendering]{}}
 }
 
 // Close removes every scratch file.
@@ -134,16 +142,20 @@ func (r *Reader) Read() (*Repository, error) {
 		return nil, err
 	}
 	if len(w.nodes) == 0 {
-		return nil, errors.New(strings.Join(append(w.allNotes(), r.whyNone()), "\n"))
+		return nil, errors.New(strings.Join(append(w.allNotes(nil), r.whyNone()), "\n"))
 	}
 	return w.judge(), nil
 }
 
-// allNotes says what the walk has assumed or left out.
-func (w *walk) allNotes() []string {
+// allNotes says what the walk has assumed or left out, as a whole and of some nodes.
+func (w *walk) allNotes(nodes []*node) []string {
 	notes := slices.Clone(w.notes)
-	if len(w.leftOut) > 0 {
-		notes = append(notes, "no Application renders these templates, which need values and are left out: "+suggest.Some(w.leftOut, 5))
+	var leftOut []string
+	for _, root := range w.leftOut {
+		leftOut = append(leftOut, root.Name)
+	}
+	if leftOut != nil {
+		notes = append(notes, "no Application renders these templates, which need values and are left out: "+suggest.Some(leftOut, 5))
 	}
 	if len(w.idle) > 0 {
 		notes = append(notes, "these ApplicationSets generate nothing: "+suggest.Some(distinct(w.idle), 5))
@@ -158,7 +170,7 @@ func (w *walk) allNotes() []string {
 			"if one is, say so in the project file, as in: apps: {repositories: {%q: .}}", redact.Text(url)))
 	}
 	var empty []string
-	for _, n := range slices.Concat(w.roots, w.nodes) {
+	for _, n := range slices.Concat(w.roots, nodes) {
 		isIdle := n.isRoot() && len(w.Roots) > 0 && len(n.all) == 0 || n.app != nil && n.Objects == 0
 		if notes = append(notes, n.notes...); n.State == Rendered && isIdle {
 			empty = append(empty, n.subject())

@@ -12,24 +12,39 @@ import (
 
 // judge runs every rule on what the walk has found.
 func (w *walk) judge() *Repository {
-	repo := &Repository{Kinds: w.kinds()}
-	report, across := w.newReport(), w.compare(repo.Kinds)
+	repo, report := &Repository{Kinds: w.kinds(), Files: w.renderedFiles()}, w.newReport()
+	repo.DependsOnVersion = w.addFindings(report, repo.Kinds)
+	for _, n := range w.nodes {
+		repo.Applications = append(repo.Applications, n.Entry)
+	}
+	repo.Findings, repo.Notes = report.findings(), append(w.allNotes(w.nodes), report.notes...)
+	return repo
+}
+
+// addFindings reports whether the oldest Argo CD would give others.
+func (w *walk) addFindings(report *report, kinds lint.Kinds) (dependsOnVersion bool) {
+	across := w.compare(kinds)
 	for _, root := range w.roots {
 		if root.State == Rendered {
-			report.addOwn(root, repo.Kinds)
+			report.addOwn(root, kinds)
 		}
 	}
 	for _, n := range w.nodes {
-		if repo.Applications = append(repo.Applications, n.Entry); n.State == Rendered {
-			repo.Files = append(repo.Files, n.files...)
-		}
 		if !n.isRepeat {
-			repo.DependsOnVersion = report.addOwn(n, repo.Kinds) || repo.DependsOnVersion
+			dependsOnVersion = report.addOwn(n, kinds) || dependsOnVersion
 		}
 		report.add(n, n.holder, across[n])
 	}
-	repo.Findings, repo.Notes = report.findings(), append(w.allNotes(), report.notes...)
-	return repo
+	return dependsOnVersion
+}
+
+func (w *walk) renderedFiles() (files []string) {
+	for _, n := range w.nodes {
+		if n.State == Rendered {
+			files = append(files, n.files...)
+		}
+	}
+	return files
 }
 
 func (w *walk) kinds() lint.Kinds {

@@ -11,6 +11,7 @@ import (
 	"github.com/hookhealth/hookhealth/internal/gitops/source"
 	"github.com/hookhealth/hookhealth/internal/kube"
 	"github.com/hookhealth/hookhealth/internal/kube/redact"
+	"github.com/hookhealth/hookhealth/internal/lint"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 	"github.com/hookhealth/hookhealth/internal/machine/program"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
@@ -47,6 +48,13 @@ type node struct {
 
 	*rendering
 	err error
+
+	// The rest is set only in a comparison. A deferred Application is not rendered yet, and holds no other.
+	inputs     inputs
+	isDeferred bool
+	// live and pruned are as in [lint.Options].
+	live   lint.Facts
+	pruned map[kube.ID]bool
 }
 
 // defaultNamespace is where Argo CD is, unless a root says otherwise.

@@ -10,12 +10,16 @@ import (
 	"github.com/hookhealth/hookhealth/internal/kube"
 	"github.com/hookhealth/hookhealth/internal/kube/finding"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
+	"github.com/hookhealth/hookhealth/internal/plan/order"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
 // places finds where a rendered manifest is written. Helm and Kustomize keep no line numbers,
 // and a template is not YAML, so it goes by the text: a kind, a name and a key.
-type places struct{ files map[string][]written }
+type places struct {
+	files  map[string][]written
+	onDisk func(name string) string
+}
 
 // written is a document of a file that the user can edit.
 type written struct {
@@ -25,7 +29,11 @@ type written struct {
 	kind, name string
 }
 
-func newPlaces() *places { return &places{files: map[string][]written{}} }
+// of returns where an object in the rendering of holder is written.
+func (p *places) of(o *order.Object, holder *node) yamlfile.Pos {
+	at, _, _ := p.place(finding.Finding{File: o.Pos.File, Line: o.Pos.Line, Column: o.Pos.Column, Object: o.String()}, holder)
+	return at.Pos()
+}
 
 // place moves a finding from the rendering of holder to a file that the user can edit. Where names
 // the text at fault, and isOn is false if a comment in that file switches the rule off.
@@ -144,7 +152,7 @@ func (p *places) read(file string) []written {
 	if isKnown {
 		return docs
 	}
-	content, _ := yamlfile.ReadBytes(file) // What cannot be read holds no place.
+	content, _ := yamlfile.ReadBytes(p.onDisk(file)) // What cannot be read holds no place.
 	for doc, err := range yamlfile.Split(file, bytes.NewReader(content)) {
 		if err != nil {
 			break

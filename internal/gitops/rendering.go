@@ -8,6 +8,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/gitops/render"
 	"github.com/hookhealth/hookhealth/internal/gitops/source"
@@ -30,8 +31,8 @@ type rendering struct {
 
 	// objects are those that Argo CD holds, replaced those that it drops for a later namesake, and all has both.
 	objects, replaced, all []*order.Object
-	// manifests are those of objects, and are kept only on request.
-	manifests []map[string]any
+	// reread yields the manifest of each of all. It is nil unless the reader keeps its output.
+	reread iter.Seq[manifest]
 	// onOldest has the facts on the oldest Argo CD, if the version is only assumed.
 	facts, onOldest lint.Facts
 	findings        []finding.Finding
@@ -41,20 +42,32 @@ type rendering struct {
 	clusters    []argocd.Cluster
 	// repositories has the URLs that Secrets give to each project.
 	repositories map[string][]string
+	// classes has the StorageClasses by name.
+	classes map[string]kube.Fields
 }
+
+// A manifest is one that has been rendered.
+type manifest struct {
+	definition
+	planned *order.Object
+	// again is its namesake in a second render. isRandom is set if there was such a render, and it had none.
+	again    *kube.Object
+	isRandom bool
+}
+
+const classKind health.GroupKind = "storage.k8s.io/StorageClass"
 
 // A reading says whose manifests are read. A root has no Application, and of its objects only Argo CD's own kinds count.
 type reading struct {
-	app            *argocd.Application
-	server         string
-	keepsManifests bool
+	app    *argocd.Application
+	server string
 }
 
 // read takes the result of a render.
 func (r *Reader) read(out render.Output, failure error, as reading) (*rendering, error) {
 	k := &rendering{
 		files: out.Files, notes: out.Notes, origins: map[string]render.Origin{},
-		projects: map[string]argocd.Project{}, repositories: map[string][]string{},
+		projects: map[string]argocd.Project{}, repositories: map[string][]string{}, classes: map[string]kube.Fields{},
 	}
 	if failure != nil {
 		return k, failure
@@ -63,24 +76,20 @@ func (r *Reader) read(out render.Output, failure error, as reading) (*rendering,
 	options.Application = as.app
 	var excluded []string
 	isLeftOut := func(o kube.Object) bool {
-		if as.app == nil || !r.Exclusions.Has(o.Kind, as.server) {
-			return as.app == nil && !isArgoCDs(o)
-		}
-		excluded = append(excluded, o.Subject())
-		return true
+		return as.app == nil && !isArgoCDs(o) || as.app != nil && r.Exclusions.Has(o.Kind, as.server)
 	}
 	again := secondRender(out.Again)
 	for doc, err := range documents(out.Parts, k.origins) {
 		if err != nil {
 			return &rendering{files: out.Files}, err
 		}
-		doc.Objects = slices.DeleteFunc(doc.Objects, isLeftOut)
-		k.add(options, doc, again)
 		for _, o := range doc.Objects {
-			if as.keepsManifests {
-				k.manifests = append(k.manifests, o.Node.Exact().(map[string]any))
+			if as.app != nil && isLeftOut(o) {
+				excluded = append(excluded, o.Subject())
 			}
 		}
+		doc.Objects = slices.DeleteFunc(doc.Objects, isLeftOut)
+		k.add(options, doc, again)
 	}
 	if as.app != nil {
 		k.dropReplaced(as.app.Spec.Destination.Namespace)
@@ -89,20 +98,40 @@ func (r *Reader) read(out render.Output, failure error, as reading) (*rendering,
 		k.notes = append(k.notes, fmt.Sprintf("Argo CD's resource exclusions leave out %s of Application/%s",
 			suggest.Some(excluded, 3), as.app.Name))
 	}
+	if r.keepsOutput {
+		k.reread = k.rereader(out, options.Cluster, isLeftOut)
+	}
 	return k, nil
+}
+
+// rereader keeps the text, which is a small part of what it takes parsed.
+func (k *rendering) rereader(out render.Output, cluster rule.Cluster, isLeftOut func(kube.Object) bool) iter.Seq[manifest] {
+	return func(yield func(manifest) bool) {
+		rest, again := k.all, secondRender(out.Again)
+		for doc := range documents(out.Parts, map[string]render.Origin{}) {
+			for _, o := range slices.DeleteFunc(doc.Objects, isLeftOut) {
+				m := manifest{definition: definition{o, rule.NewContext(cluster, doc.Document).InObject(o.String())}, planned: rest[0]}
+				m.again = again.take(o.ID)
+				if rest, m.isRandom = rest[1:], again != nil && m.again == nil; !yield(m) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// manifests returns those of the objects that Argo CD holds, if the output was kept.
+func (k *rendering) manifests() []manifest {
+	if k.reread == nil {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Collect(k.reread), func(m manifest) bool { return slices.Contains(k.replaced, m.planned) })
 }
 
 func (k *rendering) dropReplaced(destination string) {
 	used, replacedBy := order.Distinct(k.all, destination)
 	k.objects = used
-	for i, o := range slices.Backward(k.all) {
-		if replacedBy[o] == nil {
-			continue
-		}
-		if k.replaced = slices.Insert(k.replaced, 0, o); k.manifests != nil {
-			k.manifests = slices.Delete(k.manifests, i, i+1)
-		}
-	}
+	k.replaced = slices.DeleteFunc(slices.Clone(k.all), func(o *order.Object) bool { return replacedBy[o] == nil })
 }
 
 // documents yields those of some parts, and notes the origin of each.
@@ -125,12 +154,25 @@ func documents(parts []render.Part, origins map[string]render.Origin) iter.Seq2[
 	}
 }
 
-// secondRender returns the objects of each name in their order, or nil if there was none.
-func secondRender(parts []render.Part) (objects map[kube.ID][]kube.Object) {
+// namesakes has the objects of each name, in their order.
+type namesakes map[kube.ID][]kube.Object
+
+// take returns the next of a name, or nil.
+func (n namesakes) take(id kube.ID) *kube.Object {
+	left := n[id]
+	if len(left) == 0 {
+		return nil
+	}
+	n[id] = left[1:]
+	return &left[0]
+}
+
+// secondRender returns nil if there was none.
+func secondRender(parts []render.Part) (objects namesakes) {
 	for doc := range documents(parts, map[string]render.Origin{}) {
 		for _, o := range doc.Objects {
 			if objects == nil {
-				objects = map[kube.ID][]kube.Object{}
+				objects = namesakes{}
 			}
 			objects[o.ID] = append(objects[o.ID], o)
 		}
@@ -138,7 +180,7 @@ func secondRender(parts []render.Part) (objects map[kube.ID][]kube.Object) {
 	return objects
 }
 
-func (k *rendering) add(options lint.Options, doc render.Document, again map[kube.ID][]kube.Object) {
+func (k *rendering) add(options lint.Options, doc render.Document, again namesakes) {
 	if options.Application == nil && len(doc.Objects) == 0 {
 		return
 	}
@@ -156,13 +198,16 @@ func (k *rendering) add(options lint.Options, doc render.Document, again map[kub
 		if k.all = append(k.all, planned); planned.IsSynced() {
 			k.addArgoCDs(definition{o, ctx})
 		}
+		if o.Kind == classKind {
+			k.classes[o.Name] = o.Unstructured()
+		}
 		if doc.Loss != nil && i == 0 {
 			k.findings = append(k.findings, rule.Check(repository.Family, repository.Loss{Context: ctx, Subject: o.Subject(), Fault: doc.Loss})...)
 		}
 		if again != nil && ctx.Owner != nil {
 			unstable := repository.Unstable{Context: ctx, Object: o}
-			if namesakes := again[o.ID]; len(namesakes) > 0 {
-				unstable.Again, again[o.ID] = namesakes[0].Unstructured(), namesakes[1:]
+			if namesake := again.take(o.ID); namesake != nil {
+				unstable.Again = namesake.Unstructured()
 			}
 			k.findings = append(k.findings, rule.Check(repository.Family, unstable)...)
 		}

@@ -30,6 +30,8 @@ type report struct {
 	count map[countKey]int
 	// notes has the failures whose findings are switched off.
 	notes []string
+	// admit may turn a finding away, or make it milder.
+	admit func(*node, *finding.Finding) bool
 }
 
 type fault struct {
@@ -43,14 +45,18 @@ type countKey struct {
 }
 
 func (r *Reader) newReport() *report {
-	return &report{Options: r.Lint, places: newPlaces(), known: map[string]*fault{}, count: map[countKey]int{}}
+	return &report{
+		Options: r.Lint, places: &places{files: map[string][]written{}, onDisk: r.store.OnDisk},
+		known: map[string]*fault{}, count: map[countKey]int{},
+		admit: func(*node, *finding.Finding) bool { return true },
+	}
 }
 
 // addOwn adds what a node shows by itself, and reports whether the oldest Argo CD would differ.
 func (r *report) addOwn(n *node, elsewhere lint.Kinds) (dependsOnVersion bool) {
 	r.addFailure(n)
 	options := r.Options
-	options.Application, options.Elsewhere = n.app, elsewhere
+	options.Application, options.Elsewhere, options.Live, options.Pruned = n.app, elsewhere, n.live, n.pruned
 	findings := options.Findings(n.facts)
 	r.add(n, n, slices.Concat(findings, n.findings))
 	return options.Version.IsAssumed() && !lint.FailAlike(findings, options.OnOldest().Findings(n.onOldest))
@@ -72,7 +78,9 @@ func (r *report) failureOf(n *node) (failure repository.Failure, holder *node) {
 	if n.isRoot() && !failure.IsMissing {
 		failure.Fix = "correct that, or if it only lacks values, start from an Application that gives them"
 	}
-	isEditable := func(file string) bool { return input.IsRegular(file) || input.IsLink(file) }
+	isEditable := func(file string) bool {
+		return input.IsRegular(r.places.onDisk(file)) || input.IsLink(r.places.onDisk(file))
+	}
 	if placed, isPlaced := errors.AsType[render.PlacedError](n.err); isPlaced && isEditable(placed.File) {
 		failure.At, failure.Cause = r.places.first(placed.File, placed.Written), redact.Text(placed.Err.Error())
 		return failure, nil
@@ -120,7 +128,10 @@ func (r *report) add(n, holder *node, findings []finding.Finding) (taken int) {
 		if taken++; n.app != nil || !n.isRoot() {
 			placed.Application = n.Name
 		}
-		where = fmt.Sprint(f.Rule, f.Severity, where)
+		if !r.admit(n, &placed) {
+			continue
+		}
+		where = fmt.Sprint(f.Rule, placed.Severity, where)
 		// The line of a template gives each Application its own names, but the same fault.
 		if holder != n {
 			where += strings.ReplaceAll(f.Message, n.subject(), "")
@@ -145,6 +156,7 @@ func (r *report) findings() []finding.Finding {
 	for i, f := range r.faults {
 		findings[i] = f.Finding
 		if all := distinct(append(f.others, f.Application)); len(all) > 1 {
+			findings[i].Applications = all
 			findings[i].Message += fmt.Sprintf(" (in %d Applications: %s)", len(all), suggest.Some(all, 3))
 		}
 	}

@@ -18,9 +18,14 @@ import (
 // readRoots reads those that the user has named.
 func (r *Reader) readRoots() (roots []*node) {
 	for _, name := range r.Roots {
-		if dir, isBuilt := BuiltFolder(name); isBuilt || input.IsFolder(name) {
-			roots = append(roots, r.folderRoot(dir))
-		} else {
+		onDisk := r.store.OnDisk(name)
+		switch dir, isBuilt := BuiltFolder(onDisk); {
+		case onDisk != name && !input.Exists(onDisk): // The change brings it.
+		case isBuilt && dir != onDisk:
+			roots = append(roots, r.folderRoot(filepath.Dir(name)))
+		case input.IsFolder(onDisk):
+			roots = append(roots, r.folderRoot(name))
+		default:
 			roots = append(roots, r.fileRoot(name))
 		}
 	}
@@ -45,11 +50,11 @@ func (r *Reader) newRoot(name string, out render.Output, err error) *node {
 }
 
 func (r *Reader) fileRoot(name string) *node {
-	top := []string{r.Sources.Root}
-	if input.IsWithin(filepath.Dir(name), top) && !input.IsWithin(name, top) {
+	top, onDisk := []string{r.store.OnDisk(r.Sources.Root)}, r.store.OnDisk(name)
+	if input.IsWithin(filepath.Dir(onDisk), top) && !input.IsWithin(onDisk, top) {
 		return r.newRoot(name, render.Output{}, errors.New("it is a link that leads out of the repository"))
 	}
-	content, err := yamlfile.ReadBytes(name)
+	content, err := yamlfile.ReadBytes(onDisk)
 	return r.newRoot(name, render.Output{Parts: []render.Part{render.File(name, content)}}, err)
 }
 
@@ -66,12 +71,12 @@ func (r *Reader) renderFolder(dir, namespace string) (*argocd.Application, rende
 		app.Name = "release-name"
 	}
 	app.Spec.Destination.Namespace = namespace
-	inTree, err := filepath.Rel(input.RealPath(r.Sources.Root), input.RealPath(dir))
+	inTree, err := filepath.Rel(input.RealPath(r.store.OnDisk(r.Sources.Root)), input.RealPath(r.store.OnDisk(dir)))
 	if err != nil {
 		return app, render.Output{}, err
 	}
 	src := argocd.Source{Path: filepath.ToSlash(inTree)}
-	_, isBuilt := BuiltFolder(dir)
+	_, isBuilt := BuiltFolder(r.store.OnDisk(dir))
 	src.Directory.Recurse = !isBuilt
 	out, err := r.renderer.Folder(r.ctx, app, src)
 	return app, out, err

@@ -18,7 +18,7 @@ import (
 )
 
 var (
-	argoCDKind = regexp.MustCompile(`kind"?:\s*["']?(Application|ApplicationSet|AppProject)\b|secret-type`)
+	argoCDKind = regexp.MustCompile(`kind\\?"?[:=]\s*\\?["']?(Application|ApplicationSet|AppProject)\b|secret-type`)
 	// appsChart matches the charts whose only job is to make Applications from values.
 	appsChart = regexp.MustCompile(`name"?:\s*["']?(argocd-apps|[\w-]*app-of-apps?)["']?\s`)
 )
@@ -122,6 +122,7 @@ func (w *walk) searchRoots() error {
 		for other := range readers[candidates[position[root]].file] {
 			// Of two that lead to each other, the first stays.
 			if other != root && (!readers[candidates[position[other]].file][root] || position[other] < position[root]) {
+				w.ledTo[root.Name] = other.Name
 				return true
 			}
 		}
@@ -147,10 +148,10 @@ func (w *walk) isNoRoot(root *node, c candidate) bool {
 	if root.State != Failed {
 		return false
 	}
-	file := &kube.File{Name: c.file}
+	file := &kube.File{Name: w.store.OnDisk(c.file)}
 	isOther := c.isChart || c.dir == "" && (file.HasPlaceholders() || !kube.LooksLikeObject(file.Text()))
 	if isOther {
-		w.leftOut = append(w.leftOut, root.Name)
+		w.leftOut = append(w.leftOut, root)
 	}
 	return isOther
 }

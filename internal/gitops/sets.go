@@ -15,7 +15,7 @@ const maxExpansion = 5 * time.Minute
 
 // expand returns a set's Applications, and the set itself unless those are all.
 func (w *walk) expand(set *node) (nodes []*node) {
-	if set.skipIfNamed(w.Skip) {
+	if w.sets = append(w.sets, set); set.skipIfNamed(w.Skip) {
 		return []*node{set}
 	}
 	expansion, err := w.generate(set)

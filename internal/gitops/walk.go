@@ -37,13 +37,17 @@ type walk struct {
 	nodes         []*node
 	needsClusters bool
 	notes         []string
-	// leftOut has what the search could not take for a root, and idle the sets that generate nothing.
-	leftOut, idle []string
+	// sets has every ApplicationSet, and idle those that generate nothing.
+	sets []*node
+	idle []string
+	// leftOut has what the search could not take for a root. For each that another root leads to, ledTo has that one.
+	leftOut []*node
+	ledTo   map[string]string
 }
 
 // walkAll finds the roots, and walks from them.
 func (r *Reader) walkAll(until string) (w *walk, err error) {
-	w = &walk{Reader: r, clusters: r.Clusters, takenOver: map[name]*node{}}
+	w = &walk{Reader: r, clusters: r.Clusters, takenOver: map[name]*node{}, ledTo: map[string]string{}}
 	if len(r.Roots) > 0 {
 		w.until = until
 		w.roots = r.readRoots()
@@ -76,7 +80,7 @@ func (w *walk) settle() error {
 
 func (w *walk) once() error {
 	w.nodes = slices.DeleteFunc(slices.Clone(w.roots), func(root *node) bool { return root.State == Rendered })
-	w.notes, w.idle = nil, nil
+	w.notes, w.sets, w.idle = nil, nil, nil
 	seen := map[name][]*node{}
 	for level, depth := w.roots, 0; len(level) > 0; depth++ {
 		var next []*node
@@ -90,7 +94,8 @@ func (w *walk) once() error {
 		if depth > 0 && !w.needsClusters && slices.ContainsFunc(next, func(n *node) bool { return n.isCalled(w.until) }) {
 			break
 		}
-		if err := w.renderAll(next); err != nil {
+		toRender := slices.DeleteFunc(slices.Clone(next), func(n *node) bool { return n.skipIfNamed(w.Skip) || n.State != "" })
+		if err := w.each(toRender, w.renderOrDefer); err != nil {
 			return err
 		}
 		level = slices.DeleteFunc(next, func(n *node) bool { return n.isRepeat || n.app == nil || n.State != Rendered })
@@ -136,17 +141,16 @@ func (w *walk) children(parent *node) (children []*node) {
 	return children
 }
 
-// renderAll fails only if it is interrupted.
-func (w *walk) renderAll(nodes []*node) error {
+// each works on some nodes side by side. It fails only if it is interrupted.
+func (w *walk) each(nodes []*node, work func(*node)) error {
 	var group errgroup.Group
 	// The renderer runs one program on each core. The others may be waiting for the network.
 	group.SetLimit(runtime.GOMAXPROCS(0) + 6)
-	toRender := slices.DeleteFunc(slices.Clone(nodes), func(n *node) bool { return n.skipIfNamed(w.Skip) || n.State != "" })
 	var done atomic.Int64
-	for _, n := range toRender {
+	for _, n := range nodes {
 		group.Go(func() error {
-			defer func() { w.Progress(len(w.nodes)-len(toRender)+int(done.Add(1)), len(w.nodes)) }()
-			w.render(n)
+			defer func() { w.Progress(len(w.nodes)-len(nodes)+int(done.Add(1)), len(w.nodes)) }()
+			work(n)
 			return nil
 		})
 	}
@@ -167,9 +171,10 @@ func checkPrograms(nodes []*node) error {
 func (w *walk) render(n *node) {
 	server := w.destination(n).Server
 	// All else in an Application's metadata has no bearing on its manifests.
-	key, _ := json.Marshal([]any{n.app.Spec, n.instanceName(), n.app.Annotations[argocd.CompareOptionsAnnotation], server})
+	key, _ := json.Marshal([]any{n.app.Spec, n.instanceName(), n.app.Annotations[argocd.CompareOptionsAnnotation], server, w.keepsOutput})
 	var err error
-	n.rendering, err = w.renderings.Get(string(key), func() (*rendering, error) {
+	n.isDeferred = false
+	n.rendering, err = w.renderings.Get(string(key)+n.inputs.Digest, func() (*rendering, error) {
 		out, err := w.renderer.Application(w.ctx, n.app, n.instanceName())
 		return w.read(out, err, reading{app: n.app, server: server})
 	})

@@ -8,6 +8,7 @@ package kube
 
 import (
 	"cmp"
+	"strconv"
 
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
@@ -61,6 +62,21 @@ func (o Object) Annotations() map[string]string {
 		annotations[field.Key()] = field.Text()
 	}
 	return annotations
+}
+
+// Field returns the node for a path into the object as it is stored, where a Secret's stringData is data.
+func (o Object) Field(path []string) *yamlfile.Node {
+	field := o.Node
+	for _, step := range path {
+		if i, err := strconv.Atoi(step); err == nil && i < len(field.Items()) {
+			field = field.Items()[i]
+		} else if step == "data" && field.Get("stringData").Exists() {
+			field = field.Get("stringData")
+		} else {
+			field = field.Get(step)
+		}
+	}
+	return field
 }
 
 // IsOwned reports whether a controller made the object.

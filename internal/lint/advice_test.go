@@ -12,14 +12,15 @@ import (
 	"github.com/hookhealth/hookhealth/internal/lint/deadlock"
 	"github.com/hookhealth/hookhealth/internal/lint/linttest"
 	"github.com/hookhealth/hookhealth/internal/lint/repository"
+	"github.com/hookhealth/hookhealth/internal/lint/review"
 )
 
 func TestEveryRuleHasItsAdviceFollowed(t *testing.T) {
 	examples := linttest.Examples(t, "testdata")
 	for _, family := range lint.Families() {
 		// The tests of package deadlock follow the advice of all its examples, word for word,
-		// and the scripts of package cli follow that of the rules about a repository.
-		if family.Title == deadlock.Family.Title || family.Title == repository.Family.Title {
+		// and the scripts of package cli follow that of the rules about a repository or a change.
+		if family.Title == deadlock.Family.Title || family.Title == repository.Family.Title || family.Title == review.Family.Title {
 			continue
 		}
 		for _, rule := range family.Table() {

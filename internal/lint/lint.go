@@ -13,6 +13,7 @@
 //   - manifest checks objects, one at a time and as a whole Application.
 //   - deadlock checks what they need from each other against the order of a sync.
 //   - repository checks what only a whole repository shows. Package gitops runs those.
+//   - review checks what a change will do in a cluster. Package gitops runs those too.
 //
 // To add a rule, copy a file named rule_*.go in one of those packages, list it in that
 // package's Family, put an example in testdata, and run "make generate" for docs/lint.md.
@@ -26,6 +27,7 @@ import (
 
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/kube"
 	"github.com/hookhealth/hookhealth/internal/kube/crd"
 	"github.com/hookhealth/hookhealth/internal/kube/finding"
 	"github.com/hookhealth/hookhealth/internal/kube/kinds"
@@ -35,6 +37,7 @@ import (
 	"github.com/hookhealth/hookhealth/internal/lint/manifest"
 	"github.com/hookhealth/hookhealth/internal/lint/override"
 	"github.com/hookhealth/hookhealth/internal/lint/repository"
+	"github.com/hookhealth/hookhealth/internal/lint/review"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 	"github.com/hookhealth/hookhealth/internal/lint/rulefile"
 	"github.com/hookhealth/hookhealth/internal/lint/schema"
@@ -56,6 +59,9 @@ type Options struct {
 	Application *argocd.Application
 	// Elsewhere has the kinds of the repository's other manifests.
 	Elsewhere Kinds
+	// Live has what that Application has synced before, if anything, and Pruned those objects that this sync deletes.
+	Live   Facts
+	Pruned map[kube.ID]bool
 }
 
 // OnOldest returns the options for the oldest Argo CD, which shows whether an assumed version matters.
@@ -84,6 +90,9 @@ func KindsOf(all ...Facts) Kinds {
 	return k
 }
 
+// CRDs returns the definitions, which must not be changed.
+func (k Kinds) CRDs() crd.Set { return k.crds }
+
 // Scope reports whether a kind's objects have no namespace, and whether that is known.
 func (k Kinds) Scope(gk health.GroupKind) (isClusterScoped, isKnown bool) {
 	if definitions := k.crds[gk]; len(definitions) > 0 {
@@ -109,7 +118,7 @@ func (o Options) Findings(f Facts) []finding.Finding {
 	findings := o.enabled(slices.Concat(f.findings, o.checkPending(f), override.Check(o.Cluster, customs),
 		o.checkApplications(f.objects, ruleKinds), rulefile.CheckTogether(f.checks, configs)))
 	slices.SortStableFunc(findings, finding.Compare)
-	return append([]finding.Finding{}, slices.Compact(findings)...)
+	return append([]finding.Finding{}, slices.CompactFunc(findings, finding.Equal)...)
 }
 
 // checkPending runs the checks of each document in turn, and the documents in parallel.
@@ -143,7 +152,7 @@ func (o Options) checkApplications(objects []manifest.Summary, ruleKinds []healt
 	app := manifest.Application{Cluster: o.Cluster, RuleKinds: ruleKinds}
 	if o.Application != nil {
 		app.IsWhole, app.Destination = true, o.Application.Spec.Destination.Namespace
-		app.Objects = withoutReplaced(objects, app.Destination)
+		app.Objects, app.Live, app.Pruned = withoutReplaced(objects, app.Destination), o.Live.objects, o.Pruned
 		return manifest.CheckApplication(app)
 	}
 	folders, below := map[string][]manifest.Summary{}, map[string][]manifest.Summary{}
@@ -209,7 +218,7 @@ func FailAlike(a, b []finding.Finding) bool {
 func Families() []rule.Family {
 	return []rule.Family{
 		keys.Family, installer.Family, script.Family, rulefile.Family, schema.Family, override.Family, manifest.Family, deadlock.Family,
-		repository.Family,
+		repository.Family, review.Family,
 	}
 }
 

@@ -21,6 +21,7 @@ import (
 	"github.com/hookhealth/hookhealth/internal/lint"
 	"github.com/hookhealth/hookhealth/internal/lint/linttest"
 	"github.com/hookhealth/hookhealth/internal/lint/repository"
+	"github.com/hookhealth/hookhealth/internal/lint/review"
 )
 
 func run(t require.TestingT, options lint.Options, text string) []finding.Finding {
@@ -31,7 +32,7 @@ func TestExamples(t *testing.T) {
 	severities := map[string]finding.Severity{}
 	for _, family := range lint.Families() {
 		for _, rule := range family.Table() {
-			if family.Title == repository.Family.Title {
+			if family.Title == repository.Family.Title || family.Title == review.Family.Title {
 				continue // These need a repository, and have their examples in package cli.
 			}
 			severities[rule.ID] = rule.Severity

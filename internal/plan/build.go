@@ -59,6 +59,13 @@ func newEntry(o *order.Object, notes ...string) Entry {
 }
 
 func (b *builder) taskEntry(phase argocd.Phase, task order.Task) Entry {
+	if task.IsPrune {
+		e := newEntry(task.Object)
+		if e.Action, e.Wait = Prune, ForDeletion; !task.Awaited {
+			e.Wait = LastStep
+		}
+		return e
+	}
 	e := newEntry(task.Object, b.notesOn(phase, task)...)
 	e.Wait = b.wait(phase, task)
 	if e.Wait == ForHealth {

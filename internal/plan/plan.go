@@ -2,6 +2,7 @@
 // gives, it adds what each object is waited for, and when each hook is deleted.
 //
 // The package is pure. Start with [Sync] or [Deletion], and then [Plan.Show] what lint found.
+// Package change builds on it, for the sync that a change starts.
 package plan
 
 import (
@@ -49,6 +50,8 @@ type Entry struct {
 	IsHook bool   `json:"hook"`
 	File   string `json:"file"`
 	Line   int    `json:"line"`
+	// Action is set in the plan of a change, and for every prune.
+	Action Action `json:"action,omitempty"`
 	// Wait is "" for an object that is in no step.
 	Wait Wait `json:"wait,omitempty"`
 	// Check is set if Wait is [ForHealth].
@@ -62,6 +65,25 @@ type Entry struct {
 
 	object *order.Object
 }
+
+// Planned returns the object that was given to the plan.
+func (e Entry) Planned() *order.Object { return e.object }
+
+// An Action is what a change has Argo CD do with an object. It is "" for one that stays as it is.
+type Action string
+
+// The actions.
+const (
+	Create Action = "create"
+	Update Action = "update"
+	// Recreate deletes an object and creates it anew.
+	Recreate Action = "recreate"
+	// Run is Create or Recreate for a hook.
+	Run   Action = "run"
+	Prune Action = "prune"
+	// Delete is a part of an Application's own deletion.
+	Delete Action = "delete"
+)
 
 // A Wait is what Argo CD needs of an object before it goes on.
 type Wait string
@@ -80,8 +102,13 @@ const (
 
 // Sync explains the first sync of an Application's objects.
 func Sync(instance argocd.Instance, app *argocd.Application, objects []*order.Object) Plan {
+	return LaterSync(instance, app, objects, nil)
+}
+
+// LaterSync is [Sync] with some objects that have left Git.
+func LaterSync(instance argocd.Instance, app *argocd.Application, objects, gone []*order.Object) Plan {
 	b := newBuilder(instance, app, objects)
-	ordered := order.Sync(b.used, b.destination)
+	ordered := order.LaterSync(b.used, gone, app.HasSyncOption(argocd.SyncOptionPruneLast), b.destination)
 	p := b.build(ordered)
 	p.LacksDestination = b.lacksDestination(ordered)
 	return p
@@ -89,6 +116,13 @@ func Sync(instance argocd.Instance, app *argocd.Application, objects []*order.Ob
 
 // Deletion explains a cascading deletion, after one sync that succeeded.
 func Deletion(instance argocd.Instance, app *argocd.Application, objects []*order.Object) Plan {
+	objects = slices.Clone(objects)
+	for i, o := range objects {
+		if !o.OutlivesApp && o.Protection("Delete=", app) == argocd.SyncOptionNoDelete {
+			objects[i] = new(*o)
+			objects[i].OutlivesApp = true
+		}
+	}
 	b := newBuilder(instance, app, objects)
 	b.isDeletion = true
 	return b.build(order.Deletion(b.used))

@@ -174,8 +174,9 @@ func exampleOf(gap *eval.GapGroup) string { return shorten(cmp.Or(gap.Example, u
 func exampleMessage(c eval.Comparison) string { return shorten(cmp.Or(c.After.Error, c.After.Message)) }
 
 // shorten cuts a user's text to fit in a summary. JSON has all of it.
-func shorten(text string) string {
-	const most = 200
+func shorten(text string) string { return cut(text, 200) }
+
+func cut(text string, most int) string {
 	runes := []rune(text)
 	if len(runes) > most {
 		return string(runes[:most]) + "..."

@@ -2,7 +2,6 @@ package report
 
 import (
 	"io"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,9 +18,7 @@ import (
 // what Argo CD loads and not from the file's lines, since those may be shared with a secret.
 func Drift(w io.Writer, name string, before, after argocd.Customizations) error {
 	var p page
-	kinds := slices.AppendSeq(slices.Collect(maps.Keys(before)), maps.Keys(after))
-	slices.Sort(kinds)
-	for _, gk := range slices.Compact(kinds) {
+	for _, gk := range kindsOfBoth(before, after) {
 		old, merged := before[gk], after[gk]
 		p.keyDiff(name, keyName(argocd.Health, gk), old.Health, merged.Health)
 		p.keyDiff(name, keyName(argocd.UseOpenLibs, gk), ifTrue(old.UseOpenLibs), ifTrue(merged.UseOpenLibs))

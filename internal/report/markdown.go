@@ -35,15 +35,19 @@ func (p *page) markdownFindings(findings []finding.Finding) {
 	if len(findings) > 0 {
 		p.linef("")
 	}
-	sorted := slices.SortedStableFunc(slices.Values(findings), func(a, b finding.Finding) int {
-		return slices.Index(severities, a.Severity) - slices.Index(severities, b.Severity)
-	})
+	sorted := bySeverity(findings)
 	p.listWithin(maxComment, len(sorted), func(i int) { p.markdownFinding("", sorted[i]) })
 }
 
+func bySeverity(findings []finding.Finding) []finding.Finding {
+	return slices.SortedStableFunc(slices.Values(findings), func(a, b finding.Finding) int {
+		return slices.Index(severities, a.Severity) - slices.Index(severities, b.Severity)
+	})
+}
+
 func (p *page) markdownFinding(indent string, f finding.Finding) {
-	p.linef("%s- **%s** %s at %s: %s", indent, f.Severity, code(f.Rule), code(placeOf(f)), code(f.Message))
-	p.linef("%s  - Fix: %s", indent, code(f.Fix))
+	p.linef("%s- **%s** %s at %s: %s", indent, f.Severity, code(f.Rule), code(placeOf(f)), quote(f.Message))
+	p.linef("%s  - Fix: %s", indent, quote(f.Fix))
 }
 
 var severities = []finding.Severity{finding.Error, finding.Warning, finding.Note}

@@ -13,7 +13,8 @@ import (
 	"github.com/hookhealth/hookhealth/internal/plan/order"
 )
 
-// Plan writes a plan as text, JSON, Markdown or a Mermaid picture. Unless listAll is
+// Plan writes a plan as text, with or without GitHub annotations, JSON, Markdown or a Mermaid picture.
+// Unless listAll is
 // set, all but JSON fold long runs of objects that hold nothing up.
 func Plan(w io.Writer, of plan.Plan, format Format, listAll bool) error {
 	var p page
@@ -26,6 +27,9 @@ func Plan(w io.Writer, of plan.Plan, format Format, listAll bool) error {
 		p.mermaidPlan(outlineOf(of, listAll))
 	default:
 		p.textPlan(outlineOf(of, listAll))
+	}
+	if format == GitHub {
+		p.githubFindings(finding.Report{Findings: of.Findings})
 	}
 	return p.flush(w)
 }
@@ -202,19 +206,23 @@ func (p *page) textPlan(o outline) {
 func (p *page) textSection(s section) {
 	p.linef("")
 	p.linef("%s", s.heading)
+	p.textRows("  ", s.rows)
+}
+
+func (p *page) textRows(indent string, rows []row) {
 	width := 0
-	for _, r := range s.rows {
+	for _, r := range rows {
 		length := utf8.RuneCountInString(r.subject)
 		if length <= maxSubject {
 			width = max(width, length)
 		}
 	}
-	for _, r := range s.rows {
+	for _, r := range rows {
 		if utf8.RuneCountInString(r.subject) > maxSubject {
-			p.linef("  %s", r.subject)
+			p.linef("%s%s", indent, r.subject)
 			r.subject = ""
 		}
-		p.linef("  %-*s  %s", width, r.subject, r.words)
+		p.linef("%s%-*s  %s", indent, width, r.subject, r.words)
 		for _, f := range r.findings {
 			p.linef("    %s", findingLine(f))
 			p.linef("      fix: %s", f.Fix)

@@ -1,6 +1,6 @@
 // Package report writes results for people and for CI systems.
 //
-// The results are [Findings], [Tests], [Evaluations], [Comparisons], [Plan], [Apps], [Drift] and [Steps].
+// The results are [Findings], [Tests], [Evaluations], [Comparisons], [Plan], [Apps], [Change], [Drift] and [Steps].
 // Each has a file that chooses among the formats and writes it as text. The other formats have a file each.
 // In every format, text from a user's files is escaped, so that it cannot pass
 // for a result, for markup or for a command to a CI runner.

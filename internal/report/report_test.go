@@ -137,8 +137,8 @@ func TestWhatFailsARun(t *testing.T) {
 		run   testcases.Report
 		fails bool
 	}{
-		"a pass":                  {testcases.Report{Passed: 1}, false},
-		"a failed case":           {testcases.Report{Passed: 1, Failed: 1}, true},
+		"a pass":                  {testcases.Report{Cases: []testcases.Case{{OK: true}}}, false},
+		"a failed case":           {testcases.Report{Cases: []testcases.Case{{OK: true}, {}}}, true},
 		"a realistic crash":       {testcases.Report{Crashes: []testcases.Crash{{Realistic: true}}}, true},
 		"another crash":           {testcases.Report{Crashes: []testcases.Crash{{}}}, false},
 		"coverage at the minimum": {testcases.Report{Coverage: []testcases.Coverage{{Percent: 80}}}, false},

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -21,10 +22,28 @@ type Tests struct {
 // isUnder reports whether a script misses the coverage that was asked for.
 func (t Tests) isUnder(c testcases.Coverage) bool { return c.Percent < t.MinCover }
 
-// Fails reports whether a case failed, a real object can crash a script, or a
-// script misses the coverage that was asked for.
-func (t Tests) Fails() bool {
-	return t.Failed > 0 || t.realisticCrashes() > 0 || slices.ContainsFunc(t.Coverage, t.isUnder)
+// Fails reports whether there is any of [Tests.Faults].
+func (t Tests) Fails() bool { return len(t.Faults()) > 0 }
+
+// Faults names each case that failed, each way in which a real object can crash a script, and
+// each script that misses the coverage that was asked for.
+func (t Tests) Faults() (faults []string) {
+	for _, c := range t.Cases {
+		if !c.OK {
+			faults = append(faults, fmt.Sprint(c.Check, " fails on ", filepath.Base(c.Input)))
+		}
+	}
+	for _, crash := range t.Crashes {
+		if crash.Realistic {
+			faults = append(faults, fmt.Sprint(crash.Check, " crashes: ", crash.Mutation))
+		}
+	}
+	for _, c := range t.Coverage {
+		if t.isUnder(c) {
+			faults = append(faults, fmt.Sprint(c.Check, " is not covered"))
+		}
+	}
+	return faults
 }
 
 // Write writes the run as text, JSON, JUnit or GitHub annotations.

@@ -3,8 +3,7 @@
 // argocd-cm, and ask them about each object.
 //
 // It does not list the /status that resource.compareoptions has Argo CD ignore,
-// which would be the same for every object. It does not read an Application's
-// own ignoreDifferences.
+// which would be the same for every object. [Scope] adds an Application's own ignoreDifferences.
 package ignore
 
 import (

@@ -124,5 +124,13 @@ func (n *node) removedPointers(at string) []string {
 	return pointers
 }
 
+// Pointer is the reverse of [Steps].
+func Pointer(path []string) (pointer string) {
+	for _, step := range path {
+		pointer += "/" + Step(step)
+	}
+	return pointer
+}
+
 // Step returns a key as a JSON pointer spells it.
 func Step(key string) string { return escaper.Replace(key) }

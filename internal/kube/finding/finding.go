@@ -4,7 +4,10 @@ package finding
 
 import (
 	"cmp"
+	"reflect"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
@@ -30,8 +33,11 @@ type Finding struct {
 	Object string `json:"object"`
 	// Application is set if the finding comes from rendering one.
 	Application string `json:"application,omitempty"`
-	Message     string `json:"message"`
-	Fix         string `json:"fix"`
+	// Applications and Objects list them all, if the finding stands for several.
+	Applications []string `json:"applications,omitempty"`
+	Objects      []string `json:"objects,omitempty"`
+	Message      string   `json:"message"`
+	Fix          string   `json:"fix"`
 	// Source is the field at fault, in its place on its line. The rest of the line is left out.
 	Source string `json:"-"`
 }
@@ -45,6 +51,9 @@ func (f Finding) Pos() yamlfile.Pos {
 func Compare(a, b Finding) int {
 	return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column), cmp.Compare(a.Rule, b.Rule))
 }
+
+// Equal reports whether two findings are alike in every field.
+func Equal(a, b Finding) bool { return Compare(a, b) == 0 && reflect.DeepEqual(a, b) }
 
 // A Report is every finding of one run.
 type Report struct {
@@ -63,4 +72,26 @@ type Report struct {
 // Fails reports whether any finding is more than a note.
 func (r Report) Fails() bool {
 	return slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Severity != Note })
+}
+
+// A Tally counts findings by their gist, which stays the same when a file is moved or a number in it changes.
+type Tally map[[4]string]int
+
+var numbers = regexp.MustCompile(`\d+`)
+
+func (f Finding) gist() [4]string {
+	message := f.Message
+	if f.File != "" {
+		message = strings.ReplaceAll(message, f.File, "")
+	}
+	return [4]string{f.Rule, f.Application, numbers.ReplaceAllString(f.Object, ""), numbers.ReplaceAllString(message, "")}
+}
+
+// Add counts a finding.
+func (t Tally) Add(f Finding) { t[f.gist()]++ }
+
+// Take reports whether one like a finding is left, and uses that up.
+func (t Tally) Take(f Finding) bool {
+	t[f.gist()]--
+	return t[f.gist()] >= 0
 }

@@ -9,6 +9,7 @@ package deadlock
 import (
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/kube"
 	"github.com/hookhealth/hookhealth/internal/kube/finding"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 )
@@ -24,6 +25,9 @@ type Application struct {
 	HasCheck, HasOwnCheck func(health.GroupKind) bool
 	// MayBeDatabase reports whether a hook is likely to connect to an object of a kind.
 	MayBeDatabase func(health.GroupKind) bool
+	// Live has the objects of the last sync, and is nil before the first. Pruned has those that this one deletes.
+	Live   []*Object
+	Pruned map[kube.ID]bool
 }
 
 // Check runs the rules.
@@ -33,9 +37,15 @@ func Check(app Application) []finding.Finding {
 	sync := g.newFirstSync()
 	sync.findStalls(found)
 	sync.findDeletedBySync(found)
+	sync.findPruned(found)
 	g.findGoneAtDeletion(argocd.PreDelete, found)
 	g.findGoneAtDeletion(argocd.PostDelete, found)
 	return rule.Check(Family, found)
+}
+
+// Stalls reports whether a finding says that a sync is sure to wait for ever for its object.
+func Stalls(f finding.Finding) bool {
+	return f.Severity == finding.Error && (f.Rule == lateDependency || f.Rule == claimBeforeConsumer)
 }
 
 const (
@@ -66,7 +76,8 @@ var Family = rule.Family{Title: "Deadlocks", Rules: []rule.Any{
 		"A workload seems to wait for a Job of a later step: an init container names the Job, or the Job "+
 			"names a Secret that the workload needs and that no manifest holds."),
 	newRule(deletedDependency, finding.Error,
-		"A workload needs a hook that its delete policy removes when the sync ends."),
+		"A workload needs a hook that its delete policy removes when the sync ends. With `--base`, it is a warning "+
+			"if it needs an object that the change prunes."),
 	newRule(deleteHookDependency, finding.Error,
 		"A delete hook needs an object that is gone by the time it runs."),
 }}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/kube/finding"
 	"github.com/hookhealth/hookhealth/internal/plan/order"
 )
 
@@ -20,6 +21,9 @@ type firstSync struct {
 	neighbours map[string]neighbours
 	// moved has the step to which an earlier cure moves an object, so that cures agree.
 	moved map[*Object]order.Step
+	// last is the sync that has run, and later is this one with what that has left. Both are nil if there was none.
+	last  *firstSync
+	later *timeline
 }
 
 func (g *graph) newFirstSync() *firstSync {
@@ -64,6 +68,9 @@ func (g *graph) newFirstSync() *firstSync {
 	// What holds up a claim's consumer, or a Job, is reported of that object itself.
 	inherits := func(o offer) bool { return o.provider.pods == noPods }
 	f.timeline = g.newTimeline(arrival, inherits)
+	if g.Live != nil {
+		f.addLastSync()
+	}
 	return f
 }
 
@@ -80,10 +87,15 @@ func (f *firstSync) findStalls(found problems) {
 				continue
 			}
 			doubts, stalls := f.weigh(o, n, s)
-			if stalls {
-				problem := newProblem(n.at, f.describe(o, n, s), f.cure(o, n, s), joinDoubts(s.doubts, doubts))
-				found[n.rule] = append(found[n.rule], problem)
+			if !stalls {
+				continue
 			}
+			isSpared := f.later != nil && f.later.supplyFor(o, n).time <= f.stepOf[o]
+			problem := newProblem(n.at, f.describe(o, n, s, isSpared), f.cure(o, n, s), joinDoubts(s.doubts, doubts))
+			if isSpared {
+				problem.Severity, problem.Fix = finding.Note, "this sync finds that in place; for a new cluster, "+problem.Fix
+			}
+			found[n.rule] = append(found[n.rule], problem)
 		}
 	}
 }

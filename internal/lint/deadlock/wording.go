@@ -12,9 +12,13 @@ import (
 	"github.com/hookhealth/hookhealth/internal/plan/order"
 )
 
-func (f *firstSync) describe(o *Object, n need, s *supply) string {
-	return fmt.Sprintf("%s in %s %s, which Argo CD applies only in %s, so a first sync never gets that far",
-		o, f.steps[f.stepOf[o]], f.describeNeed(n, s), f.steps[s.time])
+func (f *firstSync) describe(o *Object, n need, s *supply, isSpared bool) string {
+	which := "a first sync"
+	if f.later != nil && !isSpared {
+		which = "the sync"
+	}
+	return fmt.Sprintf("%s in %s %s, which Argo CD applies only in %s, so %s never gets that far",
+		o, f.steps[f.stepOf[o]], f.describeNeed(n, s), f.steps[s.time], which)
 }
 
 // describeNeed completes a sentence about the object that has the need. It ends with the supply's cause.

@@ -13,6 +13,7 @@ import (
 	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/kube"
 	"github.com/hookhealth/hookhealth/internal/kube/finding"
+	"github.com/hookhealth/hookhealth/internal/kube/kinds"
 	"github.com/hookhealth/hookhealth/internal/lint/deadlock"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 	"github.com/hookhealth/hookhealth/internal/plan/order"
@@ -61,6 +62,9 @@ type Application struct {
 	IsWhole bool
 	// RuleKinds has the kind or glob of every check in a rule file.
 	RuleKinds []health.GroupKind
+	// Live has the objects of the last sync, and is nil before the first. Pruned has those that this one deletes.
+	Live   []Summary
+	Pruned map[kube.ID]bool
 }
 
 // A Summary is what the rules about several objects know of one. There is one
@@ -101,14 +105,17 @@ func (o *Object) Summary() Summary {
 
 // graph returns the Application as the rules about deadlocks see it.
 func (app Application) graph() deadlock.Application {
-	objects := make([]*deadlock.Object, len(app.Objects))
-	for i, summary := range app.Objects {
-		objects[i] = summary.needs
-	}
 	return deadlock.Application{
-		Objects: objects, Destination: app.Destination, IsWhole: app.IsWhole,
-		HasCheck: app.hasCheck, HasOwnCheck: app.hasOwnCheck, MayBeDatabase: mayBeDatabase,
+		Objects: needsOf(app.Objects), Destination: app.Destination, IsWhole: app.IsWhole, Live: needsOf(app.Live), Pruned: app.Pruned,
+		HasCheck: app.hasCheck, HasOwnCheck: app.hasOwnCheck, MayBeDatabase: kinds.MayBeDatabase,
 	}
+}
+
+func needsOf(summaries []Summary) (objects []*deadlock.Object) {
+	for _, summary := range summaries {
+		objects = append(objects, summary.needs)
+	}
+	return objects
 }
 
 // hasCheck reports whether anything that lint can see gives a kind its health.

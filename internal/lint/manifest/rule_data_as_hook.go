@@ -8,6 +8,7 @@ import (
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/kube/finding"
+	"github.com/hookhealth/hookhealth/internal/kube/kinds"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 	"github.com/hookhealth/hookhealth/internal/plan/order"
 )
@@ -27,30 +28,6 @@ const (
 	statefulSetKind health.GroupKind = "apps/StatefulSet"
 )
 
-// databaseKinds are those of well-known operators.
-var databaseKinds = []health.GroupKind{
-	"acid.zalan.do/postgresql",
-	"clickhouse.altinity.com/ClickHouseInstallation",
-	"elasticsearch.k8s.elastic.co/Elasticsearch",
-	"k8s.mariadb.com/MariaDB",
-	"kafka.strimzi.io/Kafka",
-	"mongodbcommunity.mongodb.com/MongoDBCommunity",
-	"mysql.oracle.com/InnoDBCluster",
-	"pgv2.percona.com/PerconaPGCluster",
-	"postgres-operator.crunchydata.com/PostgresCluster",
-	"postgresql.cnpg.io/Cluster",
-	"psmdb.percona.com/PerconaServerMongoDB",
-	"pxc.percona.com/PerconaXtraDBCluster",
-	"rabbitmq.com/RabbitmqCluster",
-	"rds.services.k8s.aws/DBCluster",
-	"rds.services.k8s.aws/DBInstance",
-	"sql.cnrm.cloud.google.com/SQLInstance",
-}
-
-func mayBeDatabase(kind health.GroupKind) bool {
-	return kind == statefulSetKind || slices.Contains(databaseKinds, kind)
-}
-
 // lossOf says what deleting an object of a kind costs, or "" if it holds no data.
 func lossOf(kind health.GroupKind) string {
 	switch {
@@ -62,7 +39,7 @@ func lossOf(kind health.GroupKind) string {
 		return "every object of its kind goes too"
 	case kind == statefulSetKind:
 		return "all its Pods stop, and lose whatever is not on a retained volume"
-	case slices.Contains(databaseKinds, kind):
+	case kinds.IsDatabase(kind):
 		return "it goes down, and its operator may delete the data"
 	}
 	return ""

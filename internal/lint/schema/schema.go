@@ -97,7 +97,7 @@ func (k Known) Check(r Reader) []finding.Finding {
 		return nil
 	}
 	// A line can make the same comparison twice.
-	return slices.Compact(rule.Check(Family, &subject{Reader: r, root: root, reads: r.Reads()}))
+	return slices.CompactFunc(rule.Check(Family, &subject{Reader: r, root: root, reads: r.Reads()}), finding.Equal)
 }
 
 func (s *subject) sayf(format string, args ...any) string {

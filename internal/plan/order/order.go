@@ -1,7 +1,7 @@
 // Package order works out the order in which Argo CD applies an Application's
-// objects at its first sync, and deletes them with it.
+// objects, prunes them, and deletes them with it.
 //
-// Start with [Describe], and give the objects to [Sync] or [Deletion]. The package is
+// Start with [Describe], and give the objects to [Sync], [LaterSync] or [Deletion]. The package is
 // pure. It knows nothing of health checks or of what one object needs from another.
 package order
 
@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/argocd"
@@ -36,6 +37,8 @@ type Object struct {
 	// Declared has the phases that the annotations name, even if this version does not run them.
 	Declared argocd.Hook
 	Wave     int
+	// Options are its own sync options.
+	Options []string
 	// OutlivesApp is set if the object asks to stay when its Application is deleted.
 	OutlivesApp bool
 	// Defines is the kind that a CRD defines.
@@ -53,6 +56,7 @@ func Describe(version argocd.Version, object kube.Object) *Object {
 	annotations := object.Annotations()
 	o := &Object{
 		ID: object.ID, Pos: object.Node.Pos(), Hook: version.Hook(annotations), Wave: Wave(annotations),
+		Options: argocd.Words(strings.Clone(annotations[argocd.SyncOptionsAnnotation])),
 		OutlivesApp: argocd.HasWord(annotations[argocd.SyncOptionsAnnotation], argocd.SyncOptionNoDelete) ||
 			argocd.HasWord(annotations[argocd.HelmResourcePolicyAnnotation], "keep"),
 		IsGenerated: object.IsGenerated, IsOwned: object.IsOwned(), Declared: argocd.Version{}.Hook(annotations), version: version,
@@ -65,6 +69,19 @@ func Describe(version argocd.Version, object kube.Object) *Object {
 		o.Defines = health.GroupKind(spec.Get("group").Text() + "/" + spec.Get("names", "kind").Text())
 	}
 	return o
+}
+
+// Protection returns the option, such as Prune=false, that counts for the object among those that start with a prefix.
+func (o *Object) Protection(prefix string, app *argocd.Application) string {
+	options := o.Options
+	if o.version.Has(argocd.DefaultProtections) {
+		options = slices.Concat(options, app.Spec.SyncPolicy.SyncOptions)
+	}
+	i := slices.IndexFunc(options, func(option string) bool { return strings.HasPrefix(option, prefix) })
+	if i < 0 || strings.HasSuffix(options[i], "=confirm") && !o.version.Has(argocd.Confirmations) {
+		return ""
+	}
+	return options[i]
 }
 
 // Wave returns an object's sync wave: the first of Argo CD's annotation and Helm's
@@ -118,6 +135,8 @@ type Task struct {
 	MovedFor *Object
 	// MovedFirst is set for the destination's Namespace, under [argocd.DestinationFirst].
 	MovedFirst bool
+	// IsPrune is set if the object has left Git, and the task is to delete it.
+	IsPrune bool
 }
 
 func newPlan(objects []*Object, steps []Step) Plan {

@@ -79,7 +79,7 @@ func withReader[T any](r Run, root string, terminal io.Writer, work func(*gitops
 	}
 	progress := report.NewProgress(terminal)
 	defer progress.Clear()
-	options.Sources.Root, options.Progress = root, progress.Show
+	options.Sources.Root, options.Sources.Base, options.Progress = root, r.base, progress.Show
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
@@ -130,7 +130,7 @@ func (r Run) noteApps(repo *gitops.Repository) error {
 	r.noteAssumedVersion(repo.DependsOnVersion)
 	for _, app := range repo.Applications {
 		if app.State == gitops.Skipped && !app.IsExcused {
-			r.Notef("a skipped Application is not checked; to leave one out knowingly, list its name under apps.skip in %s", project.FileName)
+			r.Note(skipAdvice)
 			break
 		}
 	}

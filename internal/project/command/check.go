@@ -13,32 +13,55 @@ import (
 	"github.com/hookhealth/hookhealth/internal/report"
 )
 
+// CheckOptions say how hard to test, and against which base.
+type CheckOptions struct {
+	TestOptions
+	ChangeOptions
+}
+
 // Check runs merge, test, lint and apps on a project, each even if another fails. It returns the gravest error.
-func (r Run) Check(o TestOptions) error {
-	switch {
+func (r Run) Check(o CheckOptions) error {
+	switch err := o.validate(); {
+	case err != nil:
+		return err
 	case r.Project == nil:
 		return errors.New("check needs " + project.FileName + " in this folder or above it; " +
 			"write one with lines such as `config: [argocd/values.yaml]`, `rules: [rules]` and `tests: [checks]`")
 	case len(r.Tests.Value) == 0 && (o.Mutate || o.MinCover != 0):
 		return fmt.Errorf("--mutate and --min-cover need tests; list a folder under tests in %s", r.Project.File)
 	}
-	c := checker{Run: r, said: map[string]bool{}}
-	if config := r.Project.MergeTarget(); config == "" {
-		c.skip("merge", "config")
-	} else {
-		c.step("merge", config+" is out of date; run: "+r.commandLine("merge --prune --write"), config,
-			func(r Run) error { return r.Merge(nil, MergeOptions{Prune: true, Check: true}) })
+	c := &checker{Run: r, said: map[string]bool{}}
+	// The comment is all that may be on standard output.
+	if r.Format == report.Markdown {
+		c.Stdout, c.Format = r.Stderr, report.Text
 	}
-	if len(r.Tests.Value) == 0 {
-		c.skip("test", "tests")
-	} else {
-		c.step("test", "a check does not pass its tests; see above", "", func(r Run) error { return r.Test(nil, o) })
+	check := c.checkAll
+	if o.Base != "" {
+		check = c.checkChange
 	}
-	if err := c.lintAndApps(); err != nil {
+	review, err := check(o)
+	if err != nil {
 		return err
 	}
-	return cmp.Or(report.Steps(r.Stdout, c.steps, r.Format), c.worst)
+	review.Steps = c.steps
+	return cmp.Or(report.Change(r.Stdout, review, r.Format, report.Brief), writeSummary(o.Summary, review), c.worst)
 }
+
+func (c *checker) mergeAndTest(o TestOptions, step func(name, failure, diffs string, command func(Run) error)) {
+	if config := c.Project.MergeTarget(); config == "" {
+		c.skip("merge", "config")
+	} else {
+		step("merge", config+" is out of date; run: "+c.commandLine("merge --prune --write"), config,
+			func(r Run) error { return r.Merge(nil, MergeOptions{Prune: true, Check: true}) })
+	}
+	if len(c.Tests.Value) == 0 {
+		c.skip("test", "tests")
+	} else {
+		step("test", "a check does not pass its tests; see above", "", func(r Run) error { return r.Test(nil, o) })
+	}
+}
+
+const lintFailure = "there are errors or warnings; see above"
 
 type checker struct {
 	Run
@@ -53,17 +76,19 @@ func (c *checker) skip(name, field string) {
 	c.steps = append(c.steps, report.Step{Name: name, Verdict: report.Skipped, Reason: c.Project.File + " lists no " + field})
 }
 
-// lintAndApps reads the Applications first, since lint leaves out what they render. It fails only if it is interrupted.
-func (c *checker) lintAndApps() error {
+// checkAll reads the Applications before it lints, since lint leaves out what they render. It fails only if it is interrupted.
+func (c *checker) checkAll(o CheckOptions) (*report.Review, error) {
+	c.mergeAndTest(o.TestOptions, c.step)
 	r, repo, unread := c.Run, &gitops.Repository{}, error(nil)
 	if r.Stderr = c; c.Apps != nil {
 		if repo, unread = r.readApps(c.Stderr); errors.Is(unread, ErrInterrupted) {
-			return unread
+			return nil, unread
 		}
 	}
 	var linted []finding.Finding
-	c.step("lint", "there are errors or warnings; see above", "", func(r Run) (err error) {
-		linted, err = r.lint(nil, unread != nil, cmp.Or(repo, &gitops.Repository{}))
+	c.step("lint", lintFailure, "", func(r Run) (err error) {
+		judged := cmp.Or(repo, &gitops.Repository{})
+		linted, err = r.lint(nil, unread != nil, lintScope{hasApps: len(judged.Applications) > 0, rendered: judged.Files, kinds: judged.Kinds})
 		return err
 	})
 	switch {
@@ -76,8 +101,9 @@ func (c *checker) lintAndApps() error {
 		c.step("apps", "", "", func(r Run) error { return cmp.Or(report.Unrendered(r.Stdout, repo, r.Format), r.noteApps(repo)) })
 		// The counts stand whether or not it fails.
 		c.steps[len(c.steps)-1].Reason = report.Counts(repo)
+		linted = append(linted, repo.Findings...)
 	}
-	return nil
+	return &report.Review{Printed: linted}, nil
 }
 
 // step runs a command. Failure says what its findings mean, and diffs names the file whose diff it prints, if any.

@@ -30,6 +30,9 @@ type Run struct {
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
 	Format         report.Format
+
+	// base is the revision that a change is measured from.
+	base string
 }
 
 // A command returns these once it has said what is wrong.
@@ -37,6 +40,12 @@ var (
 	ErrFindings = errors.New("findings were reported")
 	errReported = errors.New("bad input was reported")
 )
+
+// faults are [ErrFindings], with a name for each that is the same wherever the repository is.
+type faults []string
+
+func (faults) Error() string { return ErrFindings.Error() }
+func (faults) Unwrap() error { return ErrFindings }
 
 // Notef writes a line that is not a result, and so goes to standard error.
 func (r Run) Notef(format string, args ...any) {

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hookhealth/hookhealth/internal/gitops"
 	"github.com/hookhealth/hookhealth/internal/kube"
 	"github.com/hookhealth/hookhealth/internal/kube/finding"
 	"github.com/hookhealth/hookhealth/internal/lint"
@@ -17,15 +16,26 @@ import (
 
 // Lint reports the findings in some paths. With allowUnrelated, it passes if there is nothing to check.
 func (r Run) Lint(names []string, allowUnrelated bool) error {
-	_, err := r.lint(names, allowUnrelated, &gitops.Repository{})
+	_, err := r.lint(names, allowUnrelated, lintScope{})
 	return err
 }
 
-// lint leaves out what has been judged as a part of an Application, and returns its findings too.
-func (r Run) lint(names []string, allowUnrelated bool, judged *gitops.Repository) ([]finding.Finding, error) {
+// A lintScope is what check leaves to lint. The zero value is everything.
+type lintScope struct {
+	// hasApps is set if Applications have been judged. Their files are in rendered, and their kinds in kinds.
+	hasApps  bool
+	rendered []string
+	kinds    lint.Kinds
+	// isWanted and isNew, unless they are nil, choose the files and the findings that bear on a change.
+	isWanted func(file string) bool
+	isNew    func(finding.Finding) bool
+}
+
+// lint returns its findings too.
+func (r Run) lint(names []string, allowUnrelated bool, scope lintScope) ([]finding.Finding, error) {
 	isWholeProject := r.Project != nil && len(names) == 0
 	options, err := r.lintOptions()
-	options.Elsewhere = judged.Kinds
+	options.Elsewhere = scope.kinds
 	if err == nil && isWholeProject {
 		names, err = r.Project.PathsToLint()
 	}
@@ -36,16 +46,18 @@ func (r Run) lint(names []string, allowUnrelated bool, judged *gitops.Repository
 	paths := r.list(names, options.Version)
 	isFixture := func(f *kube.File) bool { return isWholeProject && f.IsFound && r.Project.IsFixture(f.Name) }
 	isRendered := map[string]bool{}
-	for _, file := range judged.Files {
+	for _, file := range scope.rendered {
 		isRendered[input.Identity(file)] = true
 	}
 	var samples []string
 	isLeftOut := func(f *kube.File) bool {
-		if len(judged.Applications) == 0 || isFixture(f) || r.Config.Covers(f.Name) || r.Rules.Covers(f.Name) {
+		switch {
+		case isFixture(f) || r.Config.Covers(f.Name) || r.Rules.Covers(f.Name):
 			return isFixture(f)
-		}
-		if isRendered[input.Identity(f.Name)] {
+		case scope.isWanted != nil && !scope.isWanted(f.Name), isRendered[input.Identity(f.Name)]:
 			return true
+		case !scope.hasApps:
+			return false
 		}
 		folder := r.Project.SampleFolder(f.Name)
 		if folder != "" && !slices.Contains(samples, folder) {
@@ -65,7 +77,9 @@ func (r Run) lint(names []string, allowUnrelated bool, judged *gitops.Repository
 	}
 	in.Findings = options.Findings(in.facts)
 	var gaps []string
-	if len(judged.Applications) == 0 {
+	if scope.isNew != nil {
+		in.Findings = slices.DeleteFunc(in.Findings, func(f finding.Finding) bool { return !scope.isNew(f) })
+	} else if !scope.hasApps {
 		gaps = r.gaps(paths, in, allowUnrelated)
 	}
 	// An empty list of findings would read as a pass.

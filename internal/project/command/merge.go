@@ -71,9 +71,9 @@ func (r Run) Merge(named []string, o MergeOptions) error {
 	case isUnchanged && (o.Check || o.Write):
 		r.Notef("%s is up to date", name)
 	case o.Check && (needsForce || leavesStale):
-		return cmp.Or(r.reportDrift(name, content, merged.Content, o.cure(path)+", after following the advice above"), errNeedsAdvice)
+		return errors.Join(r.reportDrift(name, content, merged.Content, o.cure(path)+", after following the advice above"), errNeedsAdvice)
 	case o.Check:
-		return cmp.Or(r.reportDrift(name, content, merged.Content, o.cure(path)), ErrFindings)
+		return r.reportDrift(name, content, merged.Content, o.cure(path))
 	case needsForce:
 		return errReported
 	case o.Write:
@@ -126,12 +126,18 @@ func (o MergeOptions) cure(path string) string {
 }
 
 // reportDrift prints what a merge would change.
+// reportDrift returns the scripts and lists that are missing, as faults.
 func (r Run) reportDrift(name string, before, after []byte, cure string) error {
-	if err := report.Drift(r.Stdout, name, customizationsIn(name, before), customizationsIn(name, after)); err != nil {
+	has, wanted := customizationsIn(name, before), customizationsIn(name, after)
+	if err := report.Drift(r.Stdout, name, has, wanted); err != nil {
 		return err
 	}
 	r.Notef("%s is out of date; run merge %s", name, cure)
-	return nil
+	var missing faults
+	for _, check := range report.ChangedChecks(has, wanted) {
+		missing = append(missing, fmt.Sprint(check, wanted[check.Kind].Health, wanted[check.Kind].IgnoreDifferences))
+	}
+	return missing
 }
 
 // customizationsIn reads one side of a merge, which has already loaded both. So the only

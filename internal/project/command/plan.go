@@ -23,6 +23,7 @@ type PlanOptions struct {
 	// App names the Application to plan, in place of any paths.
 	App               string
 	Deletion, ListAll bool
+	ChangeOptions
 }
 
 // Plan shows a first sync or a deletion of the objects in some paths, as one Application, or of one that the repository has.
@@ -30,7 +31,15 @@ func (r Run) Plan(names []string, o PlanOptions) error {
 	if problems := validation.IsDNS1123Label(o.Destination); o.Destination != "" && len(problems) > 0 {
 		return fmt.Errorf("--namespace: %q is not a namespace's name: %s", o.Destination, problems[0])
 	}
-	switch {
+	switch err := o.validate(); {
+	case err != nil:
+		return err
+	case o.Base != "" && (len(names) > 0 || o.Destination != "" || o.Deletion || r.Format == report.Mermaid):
+		return errors.New("--base plans the repository's own Applications, so give no PATH, --namespace, --delete or -o mermaid")
+	case o.Base == "" && o.Summary != "":
+		return errors.New("--summary is for a change, so give --base; or else use -o markdown")
+	case o.Base != "":
+		return r.planChange(o)
 	case o.App != "" && (len(names) > 0 || o.Destination != ""):
 		return errors.New("--app takes the manifests and the namespace from the Application, so give no PATH and no --namespace")
 	case o.App != "":

@@ -55,7 +55,10 @@ func (r Run) Test(paths []string, o TestOptions) error {
 		r.noteUnknownVersion(argo.Version)
 	}
 	r.noteAssumedVersion(argo.Version.IsAssumed() && differsOnOldest(c.configs, options, paths, result))
-	return findingsIf(tests.Fails())
+	if tests.Fails() {
+		return faults(tests.Faults())
+	}
+	return nil
 }
 
 // checkHasTests keeps a run of hookhealth's fixtures from passing for one of the user's.

@@ -1,0 +1,189 @@
+package gitops
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+
+	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/machine/parallel"
+	"github.com/hookhealth/hookhealth/internal/plan/change"
+)
+
+// planAll plans the syncs side by side, and then what depends on a parent's.
+func (c *comparison) planAll() {
+	c.world = c.newWorld()
+	syncs := func(p *pair) *change.Plan {
+		if n := p.next; n == nil || n.app == nil || n.State != Rendered || !p.isReached() && !c.RendersAll || c.isBaseUnknown(p) {
+			return nil
+		}
+		after := c.head.stateOf(p.next)
+		before := change.State{Application: after.Application, Cluster: after.Cluster}
+		if p.old != nil {
+			before = c.base.stateOf(p.old)
+		}
+		// A name and an address that nothing ties together are likely to be one cluster.
+		if (before.Spec.Destination.Name == "") != (after.Spec.Destination.Name == "") && !c.head.isKnown(before.Application, after.Application) {
+			before.Cluster = after.Cluster
+		}
+		return c.worldOf(c.head, p.next).Sync(before, after)
+	}
+	for i, plan := range slices.Collect(parallel.Map(slices.Values(c.pairs), syncs)) {
+		c.pairs[i].plan = plan
+	}
+	for _, p := range c.pairs {
+		c.finish(p)
+	}
+}
+
+// isKnown reports whether the cluster is known by name and address, for each of some Applications that names it.
+func (w *walk) isKnown(apps ...*argocd.Application) bool {
+	return !slices.ContainsFunc(apps, func(app *argocd.Application) bool { return w.destination(&node{app: app}).Server == "" })
+}
+
+func (w *walk) stateOf(n *node) change.State {
+	state := change.State{Application: n.app, Cluster: w.target(n), FollowsCheckout: n.inputs.FollowsCheckout}
+	for _, m := range n.manifests() {
+		planned := change.Manifest{Object: m.planned, Fields: m.Node.Exact().(map[string]any), IsRandom: m.isRandom}
+		if m.again != nil {
+			planned.Again = m.again.Node.Exact().(map[string]any)
+		}
+		state.Manifests = append(state.Manifests, planned)
+	}
+	return state
+}
+
+// finish returns the plan of a pair, having added what its parents make of it.
+func (c *comparison) finish(p *pair) *change.Plan {
+	// Two Applications may hold each other.
+	if p.isPlanned {
+		return p.plan
+	}
+	p.isPlanned = true
+	if p.plan != nil && p.plan.Start == change.Syncs && c.awaitsParent(p) {
+		p.plan.Start = change.AwaitsParent
+	}
+	if p.old == nil || p.old.isRoot() || p.next != nil && (p.old.holder.isRoot() && !p.old.isGenerated() || p.old.DefinedBy == p.next.DefinedBy) {
+		return p.plan
+	}
+	when, isKnown := c.fateOf(p)
+	if !isKnown {
+		return p.plan
+	}
+	state := change.State{Application: &argocd.Application{}}
+	if p.old.app != nil {
+		state = c.base.stateOf(p.old)
+	}
+	if deletion := c.worldOf(c.base, p.old).Deletion(state, when); p.next == nil {
+		p.plan = deletion
+	} else if when == change.Surely {
+		p.handover = deletion
+	}
+	return p.plan
+}
+
+func (n *node) isGenerated() bool {
+	return n.Kind == ApplicationKind && n.definition.Kind == argocd.ApplicationSetKind
+}
+
+// setOf returns the namesake in a walk of the set that a node is, or that has generated it.
+func (w *walk) setOf(n *node) *node {
+	i := slices.IndexFunc(w.sets, func(set *node) bool {
+		isRival := set.group != "" && n.group != "" && set.group != n.group
+		return n.definition.Kind == argocd.ApplicationSetKind && set.Name == n.definition.Name && set.host == n.host && !isRival
+	})
+	if i < 0 {
+		return nil
+	}
+	return w.sets[i]
+}
+
+// applicationsSync is the policy of an ApplicationSet, which may forbid updates or deletions.
+func (n *node) applicationsSync() string {
+	return n.definition.Node.Get("spec", "syncPolicy", "applicationsSync").Text()
+}
+
+// fateOf says whether what held an Application in the base deletes it. That is not known if the holder no longer renders.
+func (c *comparison) fateOf(p *pair) (when change.When, isKnown bool) {
+	n := p.old
+	if set := c.head.setOf(n); set != nil {
+		isKept := set.applicationsSync() == "create-only" || set.applicationsSync() == "create-update"
+		if isKnown = set.State == "" && n.Kind == ApplicationKind; isKept {
+			return change.Never, isKnown
+		}
+		return change.Surely, isKnown
+	}
+	// One of two namesakes has gone, and the Application has not.
+	isNamesake := func(other *node) bool { return other.identity() == n.identity() && other.group == n.group }
+	if p.next == nil && slices.ContainsFunc(c.head.nodes, isNamesake) {
+		return change.Never, false
+	}
+	if n.holder.isRoot() {
+		return change.Surely, !c.head.lacks(n.holder)
+	}
+	parent := c.finish(c.pairOf[n.holder])
+	if parent == nil {
+		return change.Never, false
+	}
+	switch o := objectFor(parent, n); {
+	case o == nil || o.Action == "" && o.Deleted == change.Surely:
+		return change.Never, false
+	case o.Deleted == change.Surely && (!parent.Acts() || !parent.Reaches(o)):
+		return change.OnRequest, true
+	default:
+		return o.Deleted, true
+	}
+}
+
+// lacks reports whether the walk has a root of the same name as another's, which it could not read.
+func (w *walk) lacks(root *node) bool {
+	return slices.ContainsFunc(w.roots, func(n *node) bool { return n.Name == root.Name && n.State != Rendered })
+}
+
+// objectFor returns a node's definition in the plan of its holder, or nil.
+func objectFor(parent *change.Plan, n *node) *change.Object {
+	i := slices.IndexFunc(parent.Objects, func(o *change.Object) bool {
+		return o.Kind == n.definition.Kind && o.ID.Name == n.definition.Name && cmp.Or(o.Namespace, n.Namespace) == n.Namespace
+	})
+	if i < 0 {
+		return nil
+	}
+	return parent.Objects[i]
+}
+
+// awaitsParent reports whether all that is new for an Application is in its own manifest, and does not arrive by itself.
+func (c *comparison) awaitsParent(p *pair) bool {
+	n := p.next
+	if p.old != nil {
+		if reflect.DeepEqual(p.old.app.Spec, n.app.Spec) || c.head.inputsOf(p.old.app, p.old.instanceName()).Digest != p.old.inputs.Digest {
+			return false
+		}
+		if policy := n.applicationsSync(); n.isGenerated() && (policy == "create-only" || policy == "create-delete") {
+			return true
+		}
+	}
+	if n.holder.isRoot() {
+		return false
+	}
+	parent := c.finish(c.pairOf[n.holder])
+	if parent == nil {
+		return false
+	}
+	o := objectFor(parent, n)
+	return o != nil && o.IsChanged() && (!parent.Acts() || !parent.Reaches(o))
+}
+
+// isBaseUnknown reports whether an Application may be live, with contents that the base does not show.
+func (c *comparison) isBaseUnknown(p *pair) bool {
+	if p.old != nil {
+		return p.old.State != Rendered
+	}
+	n := p.next
+	if set := c.base.setOf(n); set != nil {
+		return set.State != ""
+	}
+	if n.isRoot() || n.parent.isRoot() {
+		return c.base.lacks(n.root())
+	}
+	return c.isBaseUnknown(c.pairOf[n.parent])
+}

@@ -1,0 +1,228 @@
+// Package change works out what Argo CD does with one Application when its manifests change,
+// given that the cluster holds the old ones, synced.
+//
+// The package is pure. Start with [World.Sync] or [World.Deletion]. What Kubernetes makes of each
+// update comes from package update, and the rules that judge a [Plan] are in lint's package review.
+package change
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/hookhealth/hookhealth/health"
+	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/kube"
+	"github.com/hookhealth/hookhealth/internal/kube/update"
+	"github.com/hookhealth/hookhealth/internal/plan"
+	"github.com/hookhealth/hookhealth/internal/plan/order"
+)
+
+// A World is what is known of Argo CD and of the cluster.
+type World struct {
+	argocd.Instance
+	update.Cluster
+	// ServerSideDiff is set if Argo CD has that on for every Application.
+	ServerSideDiff bool
+	Scope          func(health.GroupKind) (isClusterScoped, isKnown bool)
+	// MayBeRevert reports whether the user has said that an object, by its name, may not be as its old manifest says.
+	MayBeRevert func(name string) bool
+}
+
+// A State is an Application on one side of a change.
+type State struct {
+	*argocd.Application
+	// Cluster is the same for one cluster, by whichever name that is known.
+	Cluster   string
+	Manifests []Manifest
+	// FollowsCheckout is set if the change gives a source a new revision.
+	FollowsCheckout bool
+}
+
+// A Manifest is one of an Application's.
+type Manifest struct {
+	*order.Object
+	Fields kube.Fields
+	// Again is what a second render gave, if there was one. IsRandom is set if that had no object of this name.
+	Again    kube.Fields
+	IsRandom bool
+}
+
+// ID names an object as its cluster does. Like Argo CD, it takes a kind that it does not know to have namespaces.
+func (w World) ID(app *argocd.Application, o *order.Object) kube.ID {
+	id := o.ID
+	id.Namespace = cmp.Or(o.Namespace, app.Spec.Destination.Namespace)
+	if isClusterScoped, _ := w.Scope(o.Kind); isClusterScoped {
+		id.Namespace = ""
+	}
+	return id
+}
+
+// A Plan is the next sync of an Application, or its deletion. It holds no manifest.
+type Plan struct {
+	Start Start
+	// End is how it ends once it has started, and Obstacle the object at which it stops, if any.
+	End      End
+	Obstacle *Object
+	// Objects has those of both sides, in the order of their manifests.
+	Objects []*Object
+	Steps   []plan.Step
+
+	// stop is the step that is never finished, and isHeld is set if nothing in that is applied.
+	stop   int
+	isHeld bool
+}
+
+// A Start says whether Argo CD acts by itself, and why not.
+type Start int
+
+// The starts.
+const (
+	Syncs Start = iota
+	// InSync has no difference that Argo CD looks at.
+	InSync
+	Manual
+	// OnlyPrunes are due, and pruning is off.
+	OnlyPrunes
+	// WouldEmpty is the refusal to prune every object without allowEmpty.
+	WouldEmpty
+	// Blocked has a refused update, on which server-side diff fails.
+	Blocked
+	// SameRevision has been synced from these sources before, and is not tried again.
+	SameRevision
+	// AwaitsParent gets its new settings only once somebody syncs the Application that holds it.
+	AwaitsParent
+
+	// Deleted is the start of a deletion, and the two after it are Applications that have left Git and stay.
+	Deleted
+	DeletedOnRequest
+	NeverDeleted
+)
+
+// An End is how a sync or a deletion ends.
+type End string
+
+// The ends.
+const (
+	Succeeds           End = "succeeds"
+	Fails              End = "fails"
+	Hangs              End = "hangs"
+	AwaitsConfirmation End = "awaits-confirmation"
+)
+
+// An Object is what becomes of one.
+type Object struct {
+	// ID has the namespace that the object is in.
+	kube.ID
+	// Old is nil for one that is new, and New for one that has left Git.
+	Old, New *order.Object
+	Action   plan.Action
+	// Fields are those that change, as a user would write them.
+	Fields []string
+	// Way is how an update is sent.
+	Way      update.Way
+	Refusals []update.Refusal
+	Kept     []update.Kept
+	// MayBeGone is set for a Job with a TTL.
+	MayBeGone bool
+
+	// Deleted says whether the live object is, and Stays why one that has left Git is not.
+	Deleted When
+	Stays   Stay
+	// NeedsConfirmation is the option that holds up its deletion, or "".
+	NeedsConfirmation string
+	// IsRaced is set if only a new sync policy spares it, which Argo CD may get later than the commit.
+	IsRaced bool
+	Data    Data
+	// MountedBy is a workload that keeps a claim from going when Argo CD deletes it.
+	MountedBy *Object
+
+	step int
+}
+
+// When says how sure a deletion is.
+type When int
+
+// The degrees, from the least.
+const (
+	Never When = iota
+	// OnRequest waits for somebody to sync with pruning, or to confirm.
+	OnRequest
+	Surely
+)
+
+// A Stay is why an object outlives its manifest.
+type Stay int
+
+// The reasons.
+const (
+	// Protected has asked to stay.
+	Protected Stay = iota + 1
+	// Unpruned waits for a sync that prunes.
+	Unpruned
+	// Untracked is a CRD, and Leftover is what a hook has made.
+	Untracked
+	Leftover
+	// Orphaned belongs to an Application that goes without a cascade.
+	Orphaned
+	// InOldCluster is where its Application no longer looks.
+	InOldCluster
+)
+
+// Name returns Kind/namespace/name, or Kind/name for an object that has no namespace.
+func (o *Object) Name() string { return plan.Name(o.ID) }
+
+// IsRefused reports whether Kubernetes is sure to refuse the object's update.
+func (o *Object) IsRefused() bool { return slices.ContainsFunc(o.Refusals, isSure) }
+
+func isSure(r update.Refusal) bool { return r.Unless == "" }
+
+// IsChanged reports whether the object's manifest comes, goes or differs in any way that Kubernetes would see.
+func (o *Object) IsChanged() bool { return o.Old == nil || o.New == nil || o.Fields != nil }
+
+// Acts reports whether Argo CD does anything by itself.
+func (p *Plan) Acts() bool { return p.Start == Syncs || p.Start == Deleted }
+
+// IsDue reports whether there is a sync or a deletion to speak of, whoever starts it.
+func (p *Plan) IsDue() bool {
+	return p.Acts() || p.Start == Manual || p.Start == Blocked || p.Start == AwaitsParent || p.Start == DeletedOnRequest
+}
+
+// IsDeletion reports whether the Application has left Git.
+func (p *Plan) IsDeletion() bool { return p.Start >= Deleted }
+
+// Reaches reports whether an object's action is carried out, once the plan has started.
+func (p *Plan) Reaches(o *Object) bool {
+	switch {
+	case o.step == noStep, o.IsRefused():
+		return false
+	case p.Steps[o.step].Phase == argocd.SyncFail:
+		return p.End == Fails
+	case p.End == Succeeds || o.step < p.stop:
+		return true
+	}
+	// The prunes of a step come before all else in it but their confirmation.
+	return o.step == p.stop && (!p.isHeld || o.Action == plan.Prune && p.End == Hangs)
+}
+
+const noStep = -1
+
+// stopAt ends the plan at an object's step, unless it ends earlier. Argo CD fails a step only once
+// the rest of that is done, so in one step any wait wins over a failure.
+func (p *Plan) stopAt(o *Object, end End, isHeld bool) {
+	if o.step == noStep || p.Steps[o.step].Phase == argocd.SyncFail {
+		return
+	}
+	winsTie := isHeld && !p.isHeld || p.End == Fails && end != Fails
+	if p.End == Succeeds || o.step < p.stop || o.step == p.stop && winsTie {
+		p.End, p.Obstacle, p.stop, p.isHeld = end, o, o.step, isHeld
+	}
+}
+
+// Stall has the sync wait for ever for an object, which is named as a finding names it.
+func (p *Plan) Stall(object string) {
+	for _, o := range p.Objects {
+		if o.New != nil && o.New.String() == object {
+			p.stopAt(o, Hangs, false)
+		}
+	}
+}

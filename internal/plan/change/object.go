@@ -1,0 +1,212 @@
+package change
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/argocd/ignore"
+	"github.com/hookhealth/hookhealth/internal/kube"
+	"github.com/hookhealth/hookhealth/internal/kube/fieldpath"
+	"github.com/hookhealth/hookhealth/internal/kube/update"
+	"github.com/hookhealth/hookhealth/internal/plan"
+	"github.com/hookhealth/hookhealth/internal/plan/order"
+)
+
+// A pair is an object with its two manifests, of which either may be nil.
+type pair struct {
+	*Object
+	old, next *Manifest
+	// blocksDiff is set if server-side diff fails on it.
+	blocksDiff bool
+	// drifts is set if it differs at each render, and so from what was synced.
+	drifts bool
+}
+
+// pairs matches the manifests by name, and has those that have left Git last.
+func (s *sync) pairs() (all []*pair) {
+	earlier := map[kube.ID][]*Manifest{}
+	for i, m := range s.before.Manifests {
+		if id := s.ID(s.before.Application, m.Object); s.before.Cluster == s.after.Cluster {
+			earlier[id] = append(earlier[id], &s.before.Manifests[i])
+		}
+	}
+	isMatched := map[*Manifest]bool{}
+	for i, m := range s.after.Manifests {
+		p := &pair{Object: &Object{ID: s.ID(s.after.Application, m.Object), New: m.Object, step: noStep}, next: &s.after.Manifests[i]}
+		// Several hooks may have one generateName.
+		if namesakes := earlier[p.ID]; len(namesakes) > 0 {
+			p.old, p.Old, earlier[p.ID] = namesakes[0], namesakes[0].Object, namesakes[1:]
+		} else if m.IsRandom {
+			p.old, p.Old, p.drifts = p.next, p.New, !m.IsHook
+		}
+		isMatched[p.old], all = true, append(all, p)
+	}
+	for i, m := range s.before.Manifests {
+		if old := &s.before.Manifests[i]; !isMatched[old] && !m.IsRandom {
+			all = append(all, &pair{Object: &Object{ID: s.ID(s.before.Application, m.Object), Old: m.Object, step: noStep}, old: old})
+		}
+	}
+	return all
+}
+
+// isLive reports whether the last sync has left an object of this very name.
+func (p *pair) isLive() bool { return p.Old != nil && p.Old.StaysAfterSync() && !p.Old.IsGenerated }
+
+// isOrdinary reports whether a sync applies an object, and Argo CD compares it.
+func isOrdinary(o *order.Object) bool { return o != nil && !o.IsHook && o.IsSynced() }
+
+// isExtraneous reports whether the object is live, and Argo CD takes it for one that has left Git.
+func (p *pair) isExtraneous() bool {
+	return isOrdinary(p.Old) && (p.New == nil || p.New.IsHook) && p.Kind != order.CRDKind && p.Stays != InOldCluster
+}
+
+// has reports whether either manifest has a sync option, since Argo CD reads the live object's too.
+func (p *pair) has(option string) bool {
+	return slices.Contains(p.New.Options, option) || slices.Contains(p.Old.Options, option)
+}
+
+// decide works out what a sync does with an object that is in Git.
+func (s *sync) decide(p *pair) {
+	if p.old != nil {
+		s.compare(p)
+	}
+	runs := p.New.Sync()
+	switch {
+	case !runs && !isOrdinary(p.New):
+	case runs && (!p.isLive() || p.New.BeforeHookCreation):
+		p.Action = plan.Run
+	case !p.isLive():
+		p.Action = plan.Create
+	case p.Fields != nil || runs || !s.after.HasSyncOption(argocd.SyncOptionOutOfSyncOnly):
+		s.apply(p)
+	}
+	if p.isLive() && (p.Action == plan.Recreate || runs && (p.New.BeforeHookCreation || p.New.HookSucceeded)) {
+		p.Deleted = Surely
+	}
+}
+
+// compare does as Argo CD's diff does.
+func (s *sync) compare(p *pair) {
+	if reflect.DeepEqual(p.old.Fields, p.next.Fields) {
+		return
+	}
+	u := update.Update{From: p.old.Fields, To: p.next.Fields, Untouched: s.varying(p)}
+	if s.diffsOnServer() && p.isLive() && !p.New.IsHook {
+		u.Way = update.ServerSide
+		// The dry run gets the ignored fields too.
+		if refusals := s.refusals(p, s.Apply(u)); slices.ContainsFunc(refusals, isSure) {
+			p.blocksDiff, p.Way, p.Refusals = true, u.Way, refusals
+		}
+	}
+	ignored := s.ignored(p)
+	p.drifts = !p.New.IsHook && len(fieldpath.Outside(u.Untouched, ignored)) > 0
+	u.Untouched = slices.Concat(u.Untouched, ignored)
+	result := s.Apply(u)
+	for _, path := range result.Differs {
+		p.Fields = append(p.Fields, fieldpath.Describe(p.next.Fields, path))
+	}
+	if p.isLive() && !p.New.IsHook {
+		p.Kept = result.Kept
+	}
+}
+
+// apply does as a sync does with an object that exists.
+func (s *sync) apply(p *pair) {
+	if p.Fields != nil {
+		p.Action = plan.Update
+	}
+	way := s.wayOf(p)
+	if p.blocksDiff || way != update.Replace && reflect.DeepEqual(p.old.Fields, p.next.Fields) {
+		return
+	}
+	u := update.Update{From: p.old.Fields, To: p.next.Fields, Way: way, Untouched: s.varying(p)}
+	if s.after.HasSyncOption(argocd.SyncOptionRespectIgnored) {
+		u.Untouched = slices.Concat(u.Untouched, s.ignored(p))
+	}
+	refusals := s.refusals(p, s.Apply(u))
+	isForced := p.has(argocd.SyncOptionForce) && s.Version.Has(argocd.ForceOption)
+	group, _ := p.Kind.Split()
+	switch {
+	case way == update.Replace && isForced && p.Kind != order.CRDKind && p.Kind != order.NamespaceKind,
+		// Before a client-side apply, "kubectl auth reconcile" makes a binding anew.
+		way == update.ClientSide && slices.ContainsFunc(refusals, isSure) && (isForced || group == "rbac.authorization.k8s.io"):
+		p.Action, p.Kept = plan.Recreate, nil
+	case way == update.ClientSide && isForced && p.Kind == jobKind && refusals != nil:
+		p.Action = plan.Recreate
+	case refusals != nil:
+		p.Action, p.Refusals = plan.Update, refusals
+	}
+	p.Way = way
+}
+
+func (s *sync) wayOf(p *pair) update.Way {
+	isServerSide := s.after.HasSyncOption(argocd.SyncOptionServerSide) || slices.Contains(p.New.Options, argocd.SyncOptionServerSide)
+	switch {
+	case s.after.HasSyncOption(argocd.SyncOptionReplace) || p.has(argocd.SyncOptionReplace):
+		return update.Replace
+	case isServerSide && !slices.Contains(p.New.Options, argocd.SyncOptionClientSide):
+		return update.ServerSide
+	}
+	return update.ClientSide
+}
+
+// refusals doubts those of an object that may not be there as it was synced.
+func (s *sync) refusals(p *pair, result update.Result) []update.Refusal {
+	p.MayBeGone = p.Kind == jobKind && p.old.Fields.Get("spec", "ttlSecondsAfterFinished") != nil
+	for i := range result.Refusals {
+		if p.MayBeGone {
+			result.Refusals[i].Unless = "its TTL has removed it by then"
+		} else if s.MayBeRevert(p.Name()) {
+			result.Refusals[i].Unless = "the cluster never took the old manifest"
+		}
+	}
+	return result.Refusals
+}
+
+// varying returns the fields that get a new value at each render, on both sides.
+func (s *sync) varying(p *pair) [][]string {
+	if p.old.Again == nil || p.next.Again == nil {
+		return nil
+	}
+	of := func(m *Manifest) [][]string {
+		return fieldpath.Differences(map[string]any(s.Stored(m.Fields)), map[string]any(s.Stored(m.Again)))
+	}
+	earlier := of(p.old)
+	return slices.DeleteFunc(of(p.next), func(path []string) bool { return len(fieldpath.Outside([][]string{path}, earlier)) > 0 })
+}
+
+func (s *sync) ignored(p *pair) [][]string {
+	scope, live := ignore.Scope{Instance: s.Instance, Application: s.after.Application}, s.Stored(p.old.Fields)
+	// A claim is given its volume once it is bound, and people ignore that so that it can be replaced.
+	if p.Kind == claimKind && live.Get("spec", "volumeName") == nil {
+		live = fieldpath.With(live, []string{"spec", "volumeName"}, "bound")
+	}
+	return slices.Concat(scope.Paths(p.ID, live), scope.Paths(p.ID, s.Stored(p.next.Fields)))
+}
+
+// leave works out what becomes of a live object that Argo CD no longer syncs as it did.
+func (s *sync) leave(p *pair) {
+	protection := p.Old.Protection("Prune=", s.after.Application)
+	switch {
+	case !p.Old.StaysAfterSync():
+	case s.before.Cluster != s.after.Cluster:
+		p.Stays = InOldCluster
+	case protection == argocd.SyncOptionNoPrune:
+		p.Stays = Protected
+	case p.Kind == order.CRDKind:
+		p.Stays = Untracked
+	case p.Old.IsHook:
+		p.Stays = Leftover
+	case !s.after.Prunes():
+		p.Stays, p.Deleted = Unpruned, max(p.Deleted, OnRequest)
+	default:
+		p.Deleted = Surely
+		if p.New == nil || !p.New.Sync() {
+			p.Action = plan.Prune
+		}
+	}
+	if protection == argocd.SyncOptionConfirmPrune && p.isExtraneous() {
+		p.NeedsConfirmation = protection
+	}
+}

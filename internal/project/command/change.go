@@ -1,0 +1,128 @@
+package command
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"io"
+	"os"
+	"reflect"
+	"slices"
+
+	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/gitops"
+	"github.com/hookhealth/hookhealth/internal/gitops/source"
+	"github.com/hookhealth/hookhealth/internal/project"
+	"github.com/hookhealth/hookhealth/internal/report"
+)
+
+// ChangeOptions name a change, and say what of it is meant.
+type ChangeOptions struct {
+	// Base is the revision that the working tree is to be merged into.
+	Base   string
+	Accept []string
+	// Summary is a file for the report as Markdown.
+	Summary string
+}
+
+func (o ChangeOptions) validate() error {
+	if o.Base == "" && len(o.Accept) > 0 {
+		return errors.New("--accept is about a change, so give --base")
+	}
+	return nil
+}
+
+// sides is a change while both of its sides are on disk.
+type sides struct {
+	reader *gitops.Reader
+	base   *source.Base
+	// before is the same run in the base. It prints nothing.
+	before  Run
+	options gitops.Options
+	checks  []report.ChangedCheck
+	// isWide is set if the settings of Argo CD differ, which may bear on anything.
+	isWide bool
+}
+
+// withSides does some work on a change.
+func (r Run) withSides(o ChangeOptions, terminal io.Writer, work func(sides) (*report.Review, error)) (*report.Review, error) {
+	r.base = o.Base
+	return withReader(r, r.checkout(), terminal, func(reader *gitops.Reader) (*report.Review, error) {
+		base, err := reader.OpenBase()
+		if err != nil {
+			return nil, err
+		}
+		s := sides{reader: reader, base: base, before: r.quiet(), options: reader.Options}
+		s.before.Project, s.before.Settings = r.Earlier(r.Project, base.OnDisk)
+		// A config that the change repairs must not stop it.
+		if options, err := s.before.gitopsOptions(); err == nil {
+			// What Argo CD stops or starts to exclude is neither pruned nor created.
+			options.Sources, options.Exclusions = reader.Sources, reader.Exclusions
+			s.options = options
+		} else if s.before.Apps != nil {
+			s.options.Roots = s.before.Apps.Roots.Value
+		}
+		s.checks = report.ChangedChecks(s.options.Lint.Config, reader.Lint.Config)
+		for _, check := range report.ChangedChecks(s.before.compiled(), r.quiet().compiled()) {
+			if !slices.ContainsFunc(s.checks, func(other report.ChangedCheck) bool { return other.Kind == check.Kind }) {
+				s.checks = append(s.checks, check)
+			}
+		}
+		s.isWide = len(s.checks) > 0 || !reflect.DeepEqual(s.options.Rendering, reader.Rendering)
+		return work(s)
+	})
+}
+
+func (r Run) quiet() Run {
+	r.Stdin, r.Stdout, r.Stderr, r.Format = bytes.NewReader(nil), io.Discard, io.Discard, report.Text
+	return r
+}
+
+// compiled returns the project's bundle. Other commands say why it cannot be compiled.
+func (r Run) compiled() argocd.Customizations {
+	if c, err := r.bundle(); err == nil {
+		return c.bundle.Customizations()
+	}
+	return nil
+}
+
+func (s sides) compare(o ChangeOptions, app string) (*gitops.Change, error) {
+	return s.reader.Compare(gitops.Base{Base: s.base, Options: s.options},
+		gitops.CompareOptions{Accepted: o.Accept, Application: app, RendersAll: s.isWide})
+}
+
+func (r Run) planChange(o PlanOptions) error {
+	review, err := r.withSides(o.ChangeOptions, r.Stderr, func(s sides) (*report.Review, error) {
+		change, err := s.compare(o.ChangeOptions, o.App)
+		return &report.Review{Change: change, Checks: s.checks}, err
+	})
+	if err != nil {
+		return err
+	}
+	verdict := r.noteChange(review.Change)
+	detail := report.WithSteps
+	if o.ListAll {
+		detail = report.WithEverything
+	}
+	return cmp.Or(report.Change(r.Stdout, review, r.Format, detail), writeSummary(o.Summary, review), verdict)
+}
+
+// noteChange says how far the result can be trusted, and returns its verdict.
+func (r Run) noteChange(change *gitops.Change) error {
+	r.Note(change.Notes...)
+	if change.HasUnchecked() {
+		r.Note(skipAdvice)
+	}
+	return findingsIf(change.Fails())
+}
+
+const skipAdvice = "a skipped Application is not checked; to leave one out knowingly, list its name under apps.skip in " + project.FileName
+
+// writeSummary writes in place, since CI hands out a file that it has open.
+func writeSummary(file string, review *report.Review) error {
+	if file == "" {
+		return nil
+	}
+	var text bytes.Buffer
+	return cmp.Or(report.Change(&text, review, report.Markdown, report.Brief), os.WriteFile(file, text.Bytes(), 0o600))
+}

@@ -1,0 +1,112 @@
+package command
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/hookhealth/hookhealth/internal/gitops"
+	"github.com/hookhealth/hookhealth/internal/kube/finding"
+	"github.com/hookhealth/hookhealth/internal/report"
+)
+
+// A changeChecker runs the steps of check, and lets each fail only on what the base does not have.
+type changeChecker struct {
+	*checker
+	sides
+}
+
+func (c *checker) checkChange(o CheckOptions) (*report.Review, error) {
+	r := c.Run
+	r.Stderr = c
+	return r.withSides(o.ChangeOptions, c.Stderr, func(s sides) (*report.Review, error) { return changeChecker{c, s}.run(o), nil })
+}
+
+func (c changeChecker) run(o CheckOptions) *report.Review {
+	review := &report.Review{Checks: c.checks}
+	var unread error
+	if c.Apps != nil {
+		review.Change, unread = c.compare(o.ChangeOptions, "")
+	}
+	c.mergeAndTest(o.TestOptions, c.stepUnlessOld)
+	review.Printed = c.lint(cmp.Or(review.Change, &gitops.Change{}))
+	switch {
+	case c.Apps == nil:
+		c.skip("apps", "apps")
+	case unread != nil:
+		c.step("apps", "", "", func(Run) error { return unread })
+	default:
+		review.Findings = slices.DeleteFunc(review.Findings, func(f finding.Finding) bool { return c.repeats(f, review.Printed) })
+		c.step("apps", "the change adds errors or warnings, or alters what is not checked; see above", "",
+			func(r Run) error { return r.noteChange(review.Change) })
+	}
+	return review
+}
+
+// stepUnlessOld holds a step's output back until it is known whether the change is to blame.
+func (c changeChecker) stepUnlessOld(name, failure, diffs string, command func(Run) error) {
+	isOld := false
+	c.step(name, failure, diffs, func(r Run) error {
+		var stdout bytes.Buffer
+		var notes noteList
+		held := r
+		held.Stdout, held.Stderr = &stdout, &notes
+		err := command(held)
+		if isOld = errors.Is(err, ErrFindings) && isWithin(err, command(c.before)); isOld {
+			return nil
+		}
+		_, unwritten := stdout.WriteTo(r.Stdout)
+		for _, note := range notes {
+			_, _ = r.Stderr.Write(note) // There is nowhere left to say so.
+		}
+		return cmp.Or(unwritten, err)
+	})
+	if isOld {
+		c.steps[len(c.steps)-1].Reason = "it fails as it does in the base; see why with: " + c.commandLine("check")
+	}
+}
+
+// A noteList keeps each write apart, as [checker.Write] needs.
+type noteList [][]byte
+
+func (l *noteList) Write(note []byte) (int, error) {
+	*l = append(*l, slices.Clone(note))
+	return len(note), nil
+}
+
+// isWithin reports whether a command has failed on nothing but what it failed on earlier.
+func isWithin(err, earlier error) bool {
+	now, _ := errors.AsType[faults](err)
+	then, _ := errors.AsType[faults](earlier)
+	return errors.Is(earlier, ErrFindings) && !slices.ContainsFunc(now, func(fault string) bool { return !slices.Contains(then, fault) })
+}
+
+// lint reads, on both sides, the config, the rules and each folder that the change touches.
+func (c changeChecker) lint(change *gitops.Change) (added []finding.Finding) {
+	had, old := finding.Tally{}, 0
+	scope := lintScope{hasApps: c.Apps != nil, isWanted: func(file string) bool { return c.isWide || c.sides.base.IsTouched(file) }}
+
+	scope.kinds, scope.isNew = change.BaseKinds, func(f finding.Finding) bool { had.Add(f); return false }
+	for _, file := range change.Files {
+		scope.rendered = append(scope.rendered, file, c.sides.base.OnDisk(file))
+	}
+	_, _ = c.before.lint(nil, true, scope) // What the base cannot show counts as new.
+
+	scope.kinds, scope.isNew = change.Kinds, func(f finding.Finding) bool {
+		isOld := had.Take(f)
+		if isOld {
+			old++
+		}
+		return !isOld
+	}
+	c.step("lint", lintFailure, "", func(r Run) (err error) {
+		added, err = r.lint(nil, true, scope)
+		return err
+	})
+	if last := &c.steps[len(c.steps)-1]; last.Verdict == report.Passed && old > 0 {
+		last.Reason = fmt.Sprintf("the base has %d of its findings too, which are not shown", old)
+	}
+	return added
+}

@@ -1,0 +1,120 @@
+package report
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/hookhealth/hookhealth/internal/gitops"
+	"github.com/hookhealth/hookhealth/internal/kube/finding"
+)
+
+// maxText is the most characters of one message in a comment, so that none can crowd out the others.
+const maxText = 1500
+
+func quote(text string) string { return code(cut(text, maxText)) }
+
+// markdownReview has the verdict first, then what needs a decision, and the rest folded away. Each
+// part has a share of the room, and may take what those before it have left.
+func (p *page) markdownReview(r *Review) {
+	c := cmp.Or(r.Change, &gitops.Change{})
+	all := verdicts(c)
+	calmFrom := len(slices.DeleteFunc(slices.Clone(all), func(v verdict) bool { return v.rank == calm }))
+	findings := bySeverity(slices.Concat(c.Findings, r.Printed))
+	notesFrom := len(slices.DeleteFunc(slices.Clone(findings), func(f finding.Finding) bool { return f.Severity == finding.Note }))
+	// A few lines are quicker to read than to unfold.
+	if len(all) <= maxUnfolded {
+		calmFrom = len(all)
+	}
+
+	p.linef("### %s", commentTitle(r))
+	p.markdownList(maxComment/5, calmFrom, func(i int) { p.markdownVerdict(all[i]) })
+	p.markdownSteps(r)
+	if notesFrom > 0 {
+		p.linef("")
+		p.linef("#### Findings")
+	}
+	p.markdownList(maxComment*3/5, notesFrom, func(i int) { p.markdownFinding("", findings[i]) })
+
+	rest, notes := all[calmFrom:], findings[notesFrom:]
+	p.folded(plural(len(rest), "more Application", "more Applications"), maxComment*7/10, len(rest), func(i int) { p.markdownVerdict(rest[i]) })
+	p.folded(plural(len(notes), "note", "notes"), maxComment*8/10, len(notes), func(i int) { p.markdownFinding("", notes[i]) })
+	p.folded("What is assumed or left out", maxComment*17/20, len(c.Notes), func(i int) { p.linef("- %s", quote(c.Notes[i])) })
+	var lines []func()
+	for _, app := range c.Applications {
+		for _, step := range stepsOf(app, WithSteps) {
+			lines = append(lines, func() { p.linef("- %s", quote(step.heading)) })
+			for _, r := range step.rows {
+				lines = append(lines, func() { p.markdownRow(r) })
+			}
+		}
+	}
+	p.folded("Each step", maxComment, len(lines), func(i int) { lines[i]() })
+	if r.Change != nil {
+		p.linef("")
+		p.linef("%s", coverage(c, func(names string) string { return code(shorten(names)) }))
+	}
+}
+
+// commentTitle never reads as a pass when a step has failed.
+func commentTitle(r *Review) string {
+	var sentences, failed []string
+	if r.Change != nil {
+		sentences = append(sentences, outlook(r.Change))
+	}
+	for _, step := range r.Steps {
+		if step.Verdict == Failed && (step.Name != "apps" || r.Change == nil) {
+			failed = append(failed, step.Name)
+		}
+	}
+	if failed != nil {
+		sentences = append(sentences, "Failed: "+strings.Join(failed, ", ")+".")
+	}
+	return cmp.Or(strings.Join(sentences, " "), "Every step that ran has passed.")
+}
+
+// markdownSteps says what became of the checks, and of each step that has something to add.
+func (p *page) markdownSteps(r *Review) {
+	for _, line := range checkLines(r.Checks) {
+		p.linef("")
+		p.linef("%s %s.", line.words, code(shorten(line.subject)))
+	}
+	for _, step := range r.Steps {
+		isTold := step.Name == "apps" && r.Change != nil || step.Name != "apps" && step.Verdict == Skipped
+		if step.Reason != "" && !isTold {
+			p.linef("")
+			p.linef("The step **%s** %s: %s", step.Name, step.Verdict, code(shorten(strings.Replace(step.Reason, "see above", "see the log", 1))))
+		}
+	}
+}
+
+func (p *page) markdownVerdict(v verdict) {
+	line := code(shorten(v.names[0]))
+	if len(v.names) > 1 {
+		line += " and " + plural(len(v.names)-1, "other", "others") + " like it:"
+	}
+	if line += " " + v.words; v.detail != "" {
+		line += ": " + quote(v.detail)
+	}
+	p.linef("- %s", line)
+	if v.halfDone != "" {
+		p.linef("  - %s", quote(v.halfDone))
+	}
+}
+
+func (p *page) markdownList(limit, count int, item func(i int)) {
+	if count > 0 {
+		p.linef("")
+		p.listWithin(limit, count, item)
+	}
+}
+
+func (p *page) folded(summary string, limit, count int, item func(i int)) {
+	if count > 0 {
+		p.linef("")
+		p.linef("<details><summary>%s</summary>", summary)
+		p.markdownList(limit, count, item)
+		p.linef("")
+		p.linef("</details>")
+	}
+}
