@@ -27,6 +27,8 @@ type Change struct {
 	// Files has those that have been judged as a part of an Application, on either side.
 	Files            []string   `json:"-"`
 	Kinds, BaseKinds lint.Kinds `json:"-"`
+	// DependsOnVersion is set if Argo CD's version is only assumed, and an older one would not diff on the server.
+	DependsOnVersion bool `json:"-"`
 }
 
 // A Delta is what a change does to an Application's manifest, or to those that it holds.
@@ -73,6 +75,9 @@ func (c *comparison) result() *Change {
 		case !c.isWanted(n) || n.isRepeat:
 		case c.isChanged(p):
 			result.Applications = append(result.Applications, j.describe(p))
+			if p.plan != nil && p.plan.Start == change.Blocked {
+				result.DependsOnVersion = c.world.Version.IsAssumed()
+			}
 			if p.next != nil && n.Objects > 0 {
 				listed = append(listed, n)
 			}

@@ -15,12 +15,16 @@ import (
 	"github.com/hookhealth/hookhealth/internal/kube/crd"
 	"github.com/hookhealth/hookhealth/internal/lint/review"
 	"github.com/hookhealth/hookhealth/internal/plan/change"
+	"github.com/hookhealth/hookhealth/internal/suggest"
+	"github.com/hookhealth/hookhealth/internal/yamlfile/input"
 )
 
 // A Base is the repository before a change, and how it was read then.
 type Base struct {
 	*source.Base
 	Options Options
+	// IsUndescribed is set if its project file, if it had one, said nothing of Applications.
+	IsUndescribed bool
 }
 
 // CompareOptions say what to make of a change.
@@ -74,6 +78,9 @@ func (r *Reader) Compare(base Base, o CompareOptions) (*Change, error) {
 	if !o.RendersAll {
 		before.renderings = r.renderings
 	}
+	// A team whose root is applied from elsewhere writes that down in its first change, and it is live all the same.
+	before.borrowsRoots = base.IsUndescribed && len(r.Roots) > 0 &&
+		!slices.ContainsFunc(r.Roots, func(root string) bool { return input.Exists(base.OnDisk(root)) })
 	c := &comparison{CompareOptions: o, pairOf: map[*node]*pair{}}
 	c.Accepted = slices.Concat(o.Accepted, review.Trailers(base.Messages))
 	if err := c.walkBoth(before, r); err != nil {
@@ -101,6 +108,10 @@ func (c *comparison) walkBoth(base, head *Reader) (err error) {
 	walks.Wait()
 	if err = cmp.Or(err, failure); err != nil {
 		return err
+	}
+	if base.borrowsRoots {
+		c.base.nodes = slices.DeleteFunc(c.base.nodes, func(n *node) bool { return source.IsMissing(n.err) })
+		c.head.notes = append(c.head.notes, "the base has no file for "+suggest.Some(head.Roots, 3)+", which is taken to be applied already")
 	}
 	return cmp.Or(c.base.alignRoots(c.head), c.head.alignRoots(c.base))
 }

@@ -114,6 +114,8 @@ type Reader struct {
 
 	// keepsOutput is set if the manifests will be needed, and defers if only those that may hold Applications are rendered at first.
 	keepsOutput, defers bool
+	// borrowsRoots is set for a base that takes the files of its roots from the working tree.
+	borrowsRoots bool
 }
 
 // Open returns a reader, which the caller must close. Once ctx is done, its programs are ended.

@@ -20,6 +20,9 @@ func (r *Reader) readRoots() (roots []*node) {
 	for _, name := range r.Roots {
 		onDisk := r.store.OnDisk(name)
 		switch dir, isBuilt := BuiltFolder(onDisk); {
+		case r.borrowsRoots && input.IsRegular(name):
+			content, err := yamlfile.ReadBytes(name)
+			roots = append(roots, r.newRoot(name, render.Output{Parts: []render.Part{render.File(name, content)}}, err))
 		case onDisk != name && !input.Exists(onDisk): // The change brings it.
 		case isBuilt && dir != onDisk:
 			roots = append(roots, r.folderRoot(filepath.Dir(name)))

@@ -183,7 +183,7 @@ func verdicts(c *gitops.Change) (all []verdict) {
 			v.rank = 2
 		}
 		if app.Change == gitops.Added {
-			v.words = "is new, and " + strings.Replace(v.words, ", and", " and", 1)
+			v.words = "is new and " + v.words
 		}
 		key := fmt.Sprint(v.words, cause)
 		if i, isShared := shared[key]; isShared && cause >= 0 {

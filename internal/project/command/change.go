@@ -11,7 +11,6 @@ import (
 
 	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/gitops"
-	"github.com/hookhealth/hookhealth/internal/gitops/source"
 	"github.com/hookhealth/hookhealth/internal/project"
 	"github.com/hookhealth/hookhealth/internal/report"
 )
@@ -35,11 +34,10 @@ func (o ChangeOptions) validate() error {
 // sides is a change while both of its sides are on disk.
 type sides struct {
 	reader *gitops.Reader
-	base   *source.Base
+	base   gitops.Base
 	// before is the same run in the base. It prints nothing.
-	before  Run
-	options gitops.Options
-	checks  []report.ChangedCheck
+	before Run
+	checks []report.ChangedCheck
 	// isWide is set if the settings of Argo CD differ, which may bear on anything.
 	isWide bool
 }
@@ -52,23 +50,24 @@ func (r Run) withSides(o ChangeOptions, terminal io.Writer, work func(sides) (*r
 		if err != nil {
 			return nil, err
 		}
-		s := sides{reader: reader, base: base, before: r.quiet(), options: reader.Options}
-		s.before.Project, s.before.Settings = r.Earlier(r.Project, base.OnDisk)
+		earlier := r.AtBase(r.Project, base.OnDisk)
+		s := sides{reader: reader, base: gitops.Base{Base: base, Options: reader.Options, IsUndescribed: !earlier.HadApps}, before: r.quiet()}
+		s.before.Project, s.before.Settings = earlier.Project, earlier.Settings
 		// A config that the change repairs must not stop it.
 		if options, err := s.before.gitopsOptions(); err == nil {
 			// What Argo CD stops or starts to exclude is neither pruned nor created.
 			options.Sources, options.Exclusions = reader.Sources, reader.Exclusions
-			s.options = options
+			s.base.Options = options
 		} else if s.before.Apps != nil {
-			s.options.Roots = s.before.Apps.Roots.Value
+			s.base.Options.Roots = s.before.Apps.Roots.Value
 		}
-		s.checks = report.ChangedChecks(s.options.Lint.Config, reader.Lint.Config)
+		s.checks = report.ChangedChecks(s.base.Options.Lint.Config, reader.Lint.Config)
 		for _, check := range report.ChangedChecks(s.before.compiled(), r.quiet().compiled()) {
 			if !slices.ContainsFunc(s.checks, func(other report.ChangedCheck) bool { return other.Kind == check.Kind }) {
 				s.checks = append(s.checks, check)
 			}
 		}
-		s.isWide = len(s.checks) > 0 || !reflect.DeepEqual(s.options.Rendering, reader.Rendering)
+		s.isWide = len(s.checks) > 0 || !reflect.DeepEqual(s.base.Options.Rendering, reader.Rendering)
 		return work(s)
 	})
 }
@@ -87,8 +86,7 @@ func (r Run) compiled() argocd.Customizations {
 }
 
 func (s sides) compare(o ChangeOptions, app string) (*gitops.Change, error) {
-	return s.reader.Compare(gitops.Base{Base: s.base, Options: s.options},
-		gitops.CompareOptions{Accepted: o.Accept, Application: app, RendersAll: s.isWide})
+	return s.reader.Compare(s.base, gitops.CompareOptions{Accepted: o.Accept, Application: app, RendersAll: s.isWide})
 }
 
 func (r Run) planChange(o PlanOptions) error {
@@ -110,6 +108,7 @@ func (r Run) planChange(o PlanOptions) error {
 // noteChange says how far the result can be trusted, and returns its verdict.
 func (r Run) noteChange(change *gitops.Change) error {
 	r.Note(change.Notes...)
+	r.noteAssumedVersion(change.DependsOnVersion)
 	if change.HasUnchecked() {
 		r.Note(skipAdvice)
 	}

@@ -76,24 +76,26 @@ func (r Run) lint(names []string, allowUnrelated bool, scope lintScope) ([]findi
 		return nil, errReported
 	}
 	in.Findings = options.Findings(in.facts)
+	result := in.Report
 	var gaps []string
 	if scope.isNew != nil {
-		in.Findings = slices.DeleteFunc(in.Findings, func(f finding.Finding) bool { return !scope.isNew(f) })
+		result.Findings = slices.DeleteFunc(slices.Clone(in.Findings), func(f finding.Finding) bool { return !scope.isNew(f) })
+		in.Skipped = 0 // A count of a few folders says nothing.
 	} else if !scope.hasApps {
 		gaps = r.gaps(paths, in, allowUnrelated)
 	}
 	// An empty list of findings would read as a pass.
 	if len(in.checked) > 0 || len(gaps) == 0 {
-		if err := report.Findings(r.Stdout, in.Report, r.Format); err != nil {
+		if err := report.Findings(r.Stdout, result, r.Format); err != nil {
 			return nil, err
 		}
 	}
 	r.noteDoubts(in)
 	r.Note(gaps...)
 	if in.isUnreadable || len(gaps) > 0 {
-		return in.Findings, errReported
+		return result.Findings, errReported
 	}
-	return in.Findings, findingsIf(in.Fails())
+	return result.Findings, findingsIf(result.Fails())
 }
 
 // repeats reports whether a finding is one of lint's. One in the config may have come through a chart.
