@@ -1,10 +1,18 @@
 name: hookhealth
-description: Lint Argo CD customizations and hooks, and test health checks.
+description: Say what a pull request will do in Argo CD, lint its customizations and hooks, and test health checks.
 inputs:
   args:
     description: >-
       What to run, as words with spaces between them. The default is "check -o github" if the
       repository has a .hookhealth.yaml at its top, and otherwise "lint -o github .".
+    default: ""
+  base:
+    description: >-
+      The branch that check compares with, so that it fails only on what the change adds. The default is
+      the base of the pull request. With an empty one, it checks the whole repository.
+    default: ${{ github.base_ref }}
+  token:
+    description: A token with "pull-requests:write". With one, check keeps a comment on the pull request up to date.
     default: ""
 runs:
   using: composite
@@ -16,11 +24,48 @@ runs:
     - shell: bash
       env:
         ARGS: ${{ inputs.args }}
+        BASE: ${{ inputs.base }}
+        TOKEN: ${{ inputs.token }}
+        PULL_REQUEST: ${{ github.event.pull_request.number }}
       run: |
+        export -n TOKEN # Only gh is to see it.
         go build -C "$GITHUB_ACTION_PATH" -o "$RUNNER_TEMP/hookhealth" .
         default="lint -o github ."
         if [ -e .hookhealth.yaml ]; then
           default="check -o github"
         fi
         read -r -d '' -a args <<<"${ARGS:-$default}" || true
-        "$RUNNER_TEMP/hookhealth" "${args[@]}"
+        if [ "${args[0]}" != check ]; then
+          exec "$RUNNER_TEMP/hookhealth" "${args[@]}"
+        fi
+
+        # The user's own flags come last, and so win.
+        summary="$RUNNER_TEMP/hookhealth.md"
+        ours=(--summary "$summary")
+        if [ -n "$BASE" ]; then
+          ours+=(--base "origin/$BASE")
+          if [ "$(git rev-parse --is-shallow-repository)" = true ]; then
+            # If this fails, hookhealth says what the clone lacks.
+            git fetch --quiet --no-tags --unshallow origin "$(git rev-parse HEAD)" "+refs/heads/$BASE:refs/remotes/origin/$BASE" || true
+          fi
+        fi
+        echo "### hookhealth could not run. The log of the job says why." >"$summary"
+        status=0
+        "$RUNNER_TEMP/hookhealth" check "${ours[@]}" "${args[@]:1}" || status=$?
+        cat "$summary" >>"${GITHUB_STEP_SUMMARY:-/dev/null}"
+
+        comment() {
+          export GH_TOKEN="$TOKEN" MARK="<!-- hookhealth $GITHUB_JOB -->"
+          { echo "$MARK"; cat "$summary"; } >"$summary.comment"
+          earlier=$(gh pr view "$PULL_REQUEST" --repo "$GITHUB_REPOSITORY" --json comments \
+            --jq '[.comments[] | select(.viewerDidAuthor and (.body | startswith(env.MARK))) | .url][-1] // ""') || return
+          if [ -n "$earlier" ]; then
+            gh api --silent --method PATCH "repos/$GITHUB_REPOSITORY/issues/comments/${earlier##*-}" --field "body=@$summary.comment"
+          else
+            gh pr comment "$PULL_REQUEST" --repo "$GITHUB_REPOSITORY" --body-file "$summary.comment"
+          fi
+        }
+        if [ -n "$TOKEN" ] && [ -n "$PULL_REQUEST" ]; then
+          comment || echo "::warning title=hookhealth::The comment was not written. The token needs pull-requests:write, which that of a fork lacks."
+        fi
+        exit "$status"

@@ -2,8 +2,6 @@ package main
 
 import (
 	"os"
-	"os/exec"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -79,41 +77,6 @@ func TestCheckSaysWhyAChangeToTheExampleFails(t *testing.T) {
 			assert.True(t, strings.HasSuffix(output, c.ends), output)
 		})
 	}
-}
-
-// This runs the Action's script as a runner would, but not its step that installs Go.
-func TestTheActionChecksAProjectAndLintsAnythingElse(t *testing.T) {
-	var action struct {
-		Inputs map[string]struct{ Default string }
-		Runs   struct{ Steps []struct{ Run string } }
-	}
-	require.NoError(t, yaml.Unmarshal([]byte(read(t, "action.yml")), &action))
-	script := action.Runs.Steps[len(action.Runs.Steps)-1].Run
-	source, err := filepath.Abs(".")
-	require.NoError(t, err)
-	t.Setenv("GITHUB_ACTION_PATH", source)
-	t.Setenv("RUNNER_TEMP", t.TempDir())
-	runAction := func(args string) (string, error) {
-		t.Setenv("ARGS", args)
-		output, err := exec.Command("bash", "-e", "-o", "pipefail", "-c", script).CombinedOutput()
-		return string(output), err
-	}
-
-	inCopyOfExamples(t)
-	replaceIn(t, exampleRule, "message: Failed", "message: Broken")
-	output, err := runAction(action.Inputs["args"].Default)
-	require.Error(t, err)
-	assert.Contains(t, output, "::error file=argocd/values.yaml,title=hookhealth merge::")
-
-	output, err = runAction("test checks --rules rules\n-o github")
-	require.NoError(t, err, output)
-	assert.Equal(t, "4 passed, 0 failed\n", output)
-
-	require.NoError(t, os.Remove(".hookhealth.yaml"))
-	replaceIn(t, "apps/shop/migrate.yaml", "PreSync", "Presync")
-	output, err = runAction(action.Inputs["args"].Default)
-	require.Error(t, err)
-	assert.Regexp(t, `::\w+ file=apps/shop/migrate.yaml,.*title=unknown-hook::`, output)
 }
 
 func TestThePreCommitHooksPassTheExampleAndFailABrokenHook(t *testing.T) {

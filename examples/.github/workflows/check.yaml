@@ -3,6 +3,7 @@ on: [pull_request]
 jobs:
   hookhealth:
     runs-on: ubuntu-latest
+    permissions: {contents: read, pull-requests: write}
     steps:
       - uses: actions/checkout@v4
       # Nothing is published yet, so this takes hookhealth from your own mirror.
@@ -13,3 +14,4 @@ jobs:
       - uses: ./.hookhealth
         with:
           args: check --mutate -o github
+          token: ${{ github.token }}
