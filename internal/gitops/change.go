@@ -81,7 +81,8 @@ func (c *comparison) result() *Change {
 			if p.next != nil && n.Objects > 0 {
 				listed = append(listed, n)
 			}
-		case n.State != Rendered && p.next != nil:
+		// With all of its inputs as they were, one that holds no other is unchanged even if it fails.
+		case n.State != Rendered && p.next != nil && (n.inputs.mayDefine || n.inputs.Digest == ""):
 			result.Unchecked = append(result.Unchecked, n.Entry)
 		case p.next == nil && n.Kind == ApplicationKind:
 			entry := n.Entry

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -13,6 +14,7 @@ import (
 	"github.com/hookhealth/hookhealth/internal/kube/finding"
 	"github.com/hookhealth/hookhealth/internal/lint"
 	"github.com/hookhealth/hookhealth/internal/lint/deadlock"
+	"github.com/hookhealth/hookhealth/internal/lint/repository"
 	"github.com/hookhealth/hookhealth/internal/lint/review"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 	"github.com/hookhealth/hookhealth/internal/plan"
@@ -70,7 +72,7 @@ func (j *judgement) findings(baseKinds, kinds lint.Kinds) []finding.Finding {
 	j.noteWhatIsLive()
 	had := finding.Tally{}
 	j.before.admit = func(n *node, f *finding.Finding) bool {
-		had.Add(gistOf(n, *f))
+		had.Add(j.gistOf(n, *f))
 		return false
 	}
 	j.base.addFindings(j.before, baseKinds)
@@ -114,9 +116,17 @@ func (j *judgement) noteWhatIsLive() {
 }
 
 // gistOf is the same for any failure to render, since a change that leaves a source broken has not broken it.
-func gistOf(n *node, f finding.Finding) finding.Finding {
-	if n.State == Failed && strings.Contains(f.Message, "cannot be rendered") {
+// It leaves out a name that only one side has, since some objects get a new one with each release.
+func (j *judgement) gistOf(n *node, f finding.Finding) finding.Finding {
+	if n.State == Failed && repository.IsFailure(f) {
 		return finding.Finding{Application: n.subject()}
+	}
+	has := func(side *node) bool {
+		return slices.ContainsFunc(side.all, func(o *order.Object) bool { return o.String() == f.Object })
+	}
+	if p := j.pairOf[n]; p != nil && has(p.sides()[0]) != has(p.sides()[1]) {
+		kind, name := path.Split(f.Object)
+		f.Object, f.Message = kind, strings.ReplaceAll(f.Message, "/"+name, "")
 	}
 	return f
 }
@@ -127,8 +137,9 @@ func (j *judgement) admit(had finding.Tally, n *node, f *finding.Finding) bool {
 	switch {
 	case !j.isWanted(n) && n.State != Failed:
 		return false
-	case had.Take(gistOf(n, *f)):
-		if p != nil && j.isChanged(p) {
+	case had.Take(j.gistOf(n, *f)):
+		// How many there are of the others depends on what else is rendered.
+		if p != nil && j.isChanged(p) && !repository.IsAboutSeveral(*f) {
 			j.old++
 		}
 		return false

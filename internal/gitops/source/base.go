@@ -71,7 +71,7 @@ func (s *Store) mergeBase(ctx context.Context) (string, error) {
 	dir := s.working.root
 	if !input.Exists(filepath.Join(dir, ".git")) {
 		return "", errors.New("there is no Git repository here to take the base from; work in a clone, or make one with: " +
-			"git init && git add . && git commit -m base")
+			"git init -b main && git add . && git commit -m base")
 	}
 	own, err := s.checkout(ctx, dir)
 	if err != nil {

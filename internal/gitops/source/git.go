@@ -116,7 +116,8 @@ func (s *Store) askGit(ctx context.Context, dir string, c *checkout) ([]string, 
 	}
 	c.refs = readRefs(listing)
 	c.standsFor = append(c.standsFor, branch, strings.TrimPrefix(trunk, "origin/"))
-	return splitNames(files), nil
+	// These are other clones, such as the one that brings hookhealth into a CI job.
+	return slices.DeleteFunc(splitNames(files), func(name string) bool { return strings.HasSuffix(name, "/") }), nil
 }
 
 func splitNames(listing string) []string {

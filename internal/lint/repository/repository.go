@@ -92,6 +92,11 @@ func Check(apps []*Application, scope Scope) map[*Application][]finding.Finding 
 	return findings
 }
 
+// IsAboutSeveral reports whether a finding comes from the objects of more than one Application.
+func IsAboutSeveral(f finding.Finding) bool {
+	return f.Rule == sharedObjectRule.ID || f.Rule == lateSiblingRule.ID
+}
+
 func (a *Application) key() applicationKey { return applicationKey{a.Host, a.Namespace, a.Name} }
 
 // keyOf names an object as its cluster does. Like Argo CD, it takes a kind that it does not know to have namespaces.

@@ -25,6 +25,11 @@ type Failure struct {
 	IsMissing           bool
 }
 
+// IsFailure reports whether a finding is about a [Failure].
+func IsFailure(f finding.Finding) bool {
+	return f.Rule == renderFailedRule.ID || f.Rule == missingSourceRule.ID
+}
+
 func (f Failure) problems(fix string) []rule.Problem {
 	return []rule.Problem{{At: f.At, Message: f.Subject + " cannot be rendered: " + f.Cause, Fix: cmp.Or(f.Fix, fix)}}
 }

@@ -69,9 +69,10 @@ func Gather(findings []finding.Finding, accepted Accepted) (gathered []finding.F
 
 // causeOf keeps the name of what holds data, since each such deletion needs a decision of its own.
 func causeOf(f finding.Finding) string {
-	stand, _, _ := strings.Cut(f.Object, "/")
-	if f.Rule == DataLoss && stand != "Application" {
-		stand += path.Base(f.Object)
+	parts := strings.SplitN(f.Object, "/", 3)
+	stand := parts[0]
+	if f.Rule == DataLoss {
+		stand += parts[len(parts)-1]
 	}
 	words := strings.NewReplacer(f.Object, stand, "Application/"+f.Application, "").Replace(f.Message + f.Fix)
 	return fmt.Sprint(f.Rule, f.Severity, words)
