@@ -29,7 +29,7 @@ export HELM4_BIN ?= $(TOOLS)/helm-$(HELM4_VERSION)/bin/helm
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / {printf "  %-10s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
 
-test: ## Run the tests; needs only Go
+test: ## Run the tests; needs only Go and Git
 	go test ./...
 
 vet: ## Run go vet on both modules

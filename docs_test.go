@@ -12,13 +12,14 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/hookhealth/hookhealth/internal/cli"
+	"github.com/hookhealth/hookhealth/internal/testutil/gitrepo"
 )
 
 var (
 	consoleBlock = regexp.MustCompile("(?s)```console\n(.*?)```")
 	anyBlock     = regexp.MustCompile("(?s)```(\\w+)\n(.*?)```")
 	fileHeading  = regexp.MustCompile(`^# (Add to )?(\S+)\n`)
-	failure      = regexp.MustCompile(`: error: |CRASH|\b[1-9]\d* changed|merge failed`)
+	failure      = regexp.MustCompile(`: error: |CRASH|\b[1-9]\d* changed,|merge failed`)
 	actionArgs   = regexp.MustCompile(`(?m)^\s+args: (.*)$`)
 	localLink    = regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`)
 )
@@ -65,6 +66,19 @@ func TestTheCommandsInTheDocsRun(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestTheReviewOfTheSampleChangeIsAsShown(t *testing.T) {
+	install(t)
+	repo := gitrepo.New(t, nil)
+	require.NoError(t, os.CopyFS(repo.Dir, os.DirFS("docs/samples/change")))
+	repo.Commit("Add the sample", nil)
+	repo.Git("branch", "--force", "main")
+	page := read(t, "docs/changes.md")
+	for _, block := range consoleBlock.FindAllStringSubmatch(page, -1) {
+		runConsole(t, repo.Dir, block[1])
+	}
+	assert.Contains(t, page, regexp.MustCompile("(?s)```text\n(1 of 3.*?)```").FindStringSubmatch(read(t, "README.md"))[1])
 }
 
 // This does what a reader does, in order: it saves each YAML block under the name in
