@@ -197,6 +197,19 @@ var scenarios = map[string]scenario{
 		change: files{"apps/web.yaml": "", "apps/a.yaml": configMap("a", "1")},
 		finds:  "warning data-loss", says: []string{`web   is deleted once its parent prunes it`},
 	},
+	"a root that another root syncs without pruning": {
+		before: files{
+			".hookhealth.yaml": "{argocdVersion: '3.6', apps: {roots: [apps]}}", "apps/root.yaml": root("{automated: {}}"),
+			"apps/web.yaml": app("web", prunes, cascades), "web/data.yaml": claim("data", ""),
+		},
+		change: files{"apps/web.yaml": ""},
+		finds:  "warning data-loss",
+	},
+	"a root that is taken over in another form": {
+		before: files{"apps/root.yaml": root("{automated: {prune: true, selfHeal: true}}")},
+		change: files{"apps/root.yaml": root("{automated: {prune: true, allowEmpty: true}}")},
+		says:   []string{`root  syncs: updates Application/argocd/root`},
+	},
 	"an Application that is renamed": {
 		before: files{"apps/web.yaml": app("web", prunes, cascades), "web/data.yaml": claim("data", "")},
 		change: files{"apps/web.yaml": strings.Replace(app("web", prunes, ""), "name: web", "name: site", 1)},

@@ -315,7 +315,7 @@ func everythingIn(t *testing.T, dir string) map[string]string {
 			return err
 		}
 		content, err := os.ReadFile(name)
-		all[name] = fmt.Sprint(info.ModTime(), content)
+		all[name] = fmt.Sprint(info.ModTime(), string(content))
 		return err
 	}))
 	return all

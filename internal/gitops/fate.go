@@ -63,7 +63,7 @@ func (c *comparison) finish(p *pair) *change.Plan {
 	if p.plan != nil && p.plan.Start == change.Syncs && c.awaitsParent(p) {
 		p.plan.Start = change.AwaitsParent
 	}
-	if p.old == nil || p.old.isRoot() || p.next != nil && (p.old.holder.isRoot() && !p.old.isGenerated() || p.old.DefinedBy == p.next.DefinedBy) {
+	if !p.leavesItsParent() {
 		return p.plan
 	}
 	when, isKnown := c.fateOf(p)
@@ -81,6 +81,18 @@ func (c *comparison) finish(p *pair) *change.Plan {
 	}
 	return p.plan
 }
+
+// leavesItsParent is false of one that passes from a root's file to a parent, since nothing prunes what is applied by hand.
+func (p *pair) leavesItsParent() bool {
+	if p.old == nil || p.old.isRoot() {
+		return false
+	}
+	old := p.old.managed()
+	return p.next == nil || old.DefinedBy != p.next.managed().DefinedBy && (old.isGenerated() || !old.holder.isRoot())
+}
+
+// managed returns the node as its parent has it, if a root has it too.
+func (n *node) managed() *node { return cmp.Or(n.synced, n) }
 
 func (n *node) isGenerated() bool {
 	return n.Kind == ApplicationKind && n.definition.Kind == argocd.ApplicationSetKind
@@ -105,7 +117,7 @@ func (n *node) applicationsSync() string {
 
 // fateOf says whether what held an Application in the base deletes it. That is not known if the holder no longer renders.
 func (c *comparison) fateOf(p *pair) (when change.When, isKnown bool) {
-	n := p.old
+	n := p.old.managed()
 	if set := c.head.setOf(n); set != nil {
 		isKept := set.applicationsSync() == "create-only" || set.applicationsSync() == "create-update"
 		if isKnown = set.State == "" && n.Kind == ApplicationKind; isKept {
@@ -118,8 +130,9 @@ func (c *comparison) fateOf(p *pair) (when change.When, isKnown bool) {
 	if p.next == nil && slices.ContainsFunc(c.head.nodes, isNamesake) {
 		return change.Never, false
 	}
-	if n.holder.isRoot() {
-		return change.Surely, !c.head.lacks(n.holder)
+	// One that holds itself goes with its root.
+	if n.holder.isRoot() || n.holder == p.old && p.next == nil {
+		return change.Surely, !c.head.lacks(n.root())
 	}
 	parent := c.finish(c.pairOf[n.holder])
 	if parent == nil {
@@ -153,7 +166,7 @@ func objectFor(parent *change.Plan, n *node) *change.Object {
 
 // awaitsParent reports whether all that is new for an Application is in its own manifest, and does not arrive by itself.
 func (c *comparison) awaitsParent(p *pair) bool {
-	n := p.next
+	n := p.next.managed()
 	if p.old != nil {
 		if reflect.DeepEqual(p.old.app.Spec, n.app.Spec) || c.head.inputsOf(p.old.app, p.old.instanceName()).Digest != p.old.inputs.Digest {
 			return false
@@ -162,7 +175,7 @@ func (c *comparison) awaitsParent(p *pair) bool {
 			return true
 		}
 	}
-	if n.holder.isRoot() {
+	if n.holder.isRoot() || n.holder == p.next {
 		return false
 	}
 	parent := c.finish(c.pairOf[n.holder])

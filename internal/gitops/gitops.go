@@ -128,7 +128,8 @@ func Open(ctx context.Context, o Options) (*Reader, error) {
 }
 
 func newReader(ctx context.Context, store *source.Store, o Options) *Reader {
-	return &Reader{Options: o, ctx: ctx, store: store, renderer: render.New(store, o.Rendering), renderings: &parallel.Memo[string, *rendering]{}}
+	renderings := &parallel.Memo[string, *rendering]{}
+	return &Reader{Options: o, ctx: ctx, store: store, renderer: render.New(store, o.Rendering), renderings: renderings}
 }
 
 // Close removes every scratch file.

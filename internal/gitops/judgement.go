@@ -168,7 +168,7 @@ func (j *judgement) review(p *pair, planned *change.Plan) (findings []finding.Fi
 		Holder: func(o *change.Object) string { return j.other(j.heldBefore, w, n, o) },
 	}
 	if planned == p.handover {
-		app.From, app.To = p.old.DefinedBy, p.next.DefinedBy
+		app.From, app.To = p.old.managed().DefinedBy, p.next.managed().DefinedBy
 	}
 	// Few objects have a finding, and only those need their manifests read again.
 	manifests := [2]func() []manifest{sync.OnceValue(p.sides()[0].manifests), sync.OnceValue(p.sides()[1].manifests)}

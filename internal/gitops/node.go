@@ -43,8 +43,8 @@ type node struct {
 	isGuess bool
 	// isRepeat is set if the very same Application came before.
 	isRepeat bool
-	// isSynced is set for a root's Application once one is found that syncs it.
-	isSynced bool
+	// synced is a root's Application as another syncs it, once such a one is found.
+	synced *node
 
 	*rendering
 	err error

@@ -24,7 +24,7 @@ type inputs struct {
 
 func (w *walk) inputsOf(app *argocd.Application, instanceName string) inputs {
 	key, _ := json.Marshal([]any{app.Spec, instanceName}) // It was decoded from JSON.
-	found, _ := w.Reader.inputs.Get(string(key), func() (in inputs, _ error) {
+	found, _ := w.inputs.Get(string(key), func() (in inputs, _ error) {
 		var hasGroup, hasKind bool
 		in.Inputs = w.renderer.Inputs(w.ctx, app, instanceName, func(text []byte) {
 			hasGroup = hasGroup || bytes.Contains(text, []byte("argoproj.io"))
@@ -69,7 +69,7 @@ func mentions(text []byte, name string) bool {
 
 // isReached reports whether the two sides may differ.
 func (p *pair) isReached() bool {
-	return p.old == nil || p.next == nil || p.old.inputs.Digest != p.next.inputs.Digest || p.old.DefinedBy != p.next.DefinedBy ||
+	return p.old == nil || p.next == nil || p.old.inputs.Digest != p.next.inputs.Digest || p.leavesItsParent() ||
 		p.old.State != p.next.State || !reflect.DeepEqual(p.old.app, p.next.app)
 }
 
@@ -112,7 +112,7 @@ func (p *pair) touched() (touched []touch) {
 	sides := [2]map[string]any{{}, {}}
 	for i, n := range p.sides() {
 		for _, m := range n.manifests() {
-			sides[i][m.ID.String()] = m.Node.Exact()
+			sides[i][m.String()] = m.Node.Exact()
 		}
 	}
 	for i, n := range p.sides() {
@@ -234,5 +234,6 @@ func (c *comparison) renderMentioning(clues map[clue]bool) error {
 		}
 		return nil
 	}
-	return c.renderPairs(slices.DeleteFunc(slices.Collect(parallel.Map(slices.Values(c.pairs), isWanted)), func(p *pair) bool { return p == nil }))
+	wanted := slices.Collect(parallel.Map(slices.Values(c.pairs), isWanted))
+	return c.renderPairs(slices.DeleteFunc(wanted, func(p *pair) bool { return p == nil }))
 }

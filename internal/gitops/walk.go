@@ -111,8 +111,8 @@ func (w *walk) admit(n *node, seen map[name][]*node) bool {
 	}
 	for _, earlier := range seen[n.name()] {
 		isSame := reflect.DeepEqual(earlier.app.Spec, n.app.Spec)
-		if earlier.parent.isRoot() && !earlier.isSynced && !n.parent.isRoot() {
-			if earlier.isSynced = true; !isSame && w.takenOver[n.name()] == nil {
+		if earlier.parent.isRoot() && earlier.synced == nil && !n.parent.isRoot() {
+			if earlier.synced = n; !isSame && w.takenOver[n.name()] == nil {
 				w.takenOver[n.name()] = n
 			}
 			return false

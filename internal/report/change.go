@@ -146,7 +146,8 @@ func coverage(c *gitops.Change, quote func(string) string) string {
 			plural(len(names), "shows", "show"), quote(suggest.Some(names, 3))))
 	}
 	if c.OldFindings > 0 {
-		sentences = append(sentences, plural(c.OldFindings, "finding that the base has too is", "findings that the base has too are")+" not shown.")
+		old := plural(c.OldFindings, "finding that the base has too is", "findings that the base has too are")
+		sentences = append(sentences, old+" not shown.")
 	}
 	return strings.Join(append(sentences, fmt.Sprintf("The cluster is taken to hold %.7s, synced.", c.Base)), " ")
 }

@@ -37,7 +37,8 @@ func (p *page) markdownReview(r *Review) {
 	p.markdownList(maxComment*3/5, notesFrom, func(i int) { p.markdownFinding("", findings[i]) })
 
 	rest, notes := all[calmFrom:], findings[notesFrom:]
-	p.folded(plural(len(rest), "more Application", "more Applications"), maxComment*7/10, len(rest), func(i int) { p.markdownVerdict(rest[i]) })
+	more := plural(len(rest), "more Application", "more Applications")
+	p.folded(more, maxComment*7/10, len(rest), func(i int) { p.markdownVerdict(rest[i]) })
 	p.folded(plural(len(notes), "note", "notes"), maxComment*8/10, len(notes), func(i int) { p.markdownFinding("", notes[i]) })
 	p.folded("What is assumed or left out", maxComment*17/20, len(c.Notes), func(i int) { p.linef("- %s", quote(c.Notes[i])) })
 	var lines []func()

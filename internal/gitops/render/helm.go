@@ -55,7 +55,8 @@ func (j *job) helm() error {
 		err = r.template(flags)
 	}
 	// A dry job has no Helm to ask.
-	if isBare || j.dry != nil && slices.ContainsFunc(chart.Dependencies, r.lacks) || err != nil && strings.Contains(err.Error(), "but missing in charts") {
+	mayMiss := j.dry != nil && slices.ContainsFunc(chart.Dependencies, r.lacks)
+	if isBare || mayMiss || err != nil && strings.Contains(err.Error(), "but missing in charts") {
 		if err = r.addDependencies(chart.Dependencies); err == nil {
 			err = r.template(flags)
 		}

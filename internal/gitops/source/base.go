@@ -38,7 +38,8 @@ func (s *Store) OpenBase(ctx context.Context) (*Base, error) {
 	}
 	tree, err := s.extractAll(ctx, s.working.root, commit, root)
 	if errors.As(err, new(program.Failure)) {
-		return nil, fmt.Errorf("this clone lacks the files of %.12s, as a partial one does; get them with: git fetch --refetch --no-filter", commit)
+		const cure = "get them with: git fetch --refetch --no-filter"
+		return nil, fmt.Errorf("this clone lacks the files of %.12s, as a partial one does; %s", commit, cure)
 	} else if err != nil {
 		return nil, err
 	}

@@ -48,9 +48,10 @@ func (f *firstSync) findPruned(found problems) {
 				continue
 			}
 			gone := left[0].provider
-			message := fmt.Sprintf("%s %s, which this change prunes, so no new Pod can start", o, f.describeNeed(n, &supply{offer: left[0], cause: gone}))
-			fix := fmt.Sprintf("keep %s, or take it out of %s too; if something else takes it over, first merge a change that annotates it with %s: %s",
-				gone, o, argocd.SyncOptionsAnnotation, argocd.SyncOptionNoPrune)
+			message := fmt.Sprintf("%s %s, which this change prunes, so no new Pod can start",
+				o, f.describeNeed(n, &supply{offer: left[0], cause: gone}))
+			fix := fmt.Sprintf("keep %s, or take it out of %s too; if something else takes it over, "+
+				"first merge a change that annotates it with %s: %s", gone, o, argocd.SyncOptionsAnnotation, argocd.SyncOptionNoPrune)
 			doubts := joinDoubts(n.doubts, []doubt{{condition: "nothing else makes it again"}})
 			found[deletedDependency] = append(found[deletedDependency], newProblem(n.at, message, fix, doubts))
 		}

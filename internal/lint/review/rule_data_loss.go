@@ -2,6 +2,7 @@ package review
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/kube/finding"
@@ -78,10 +79,8 @@ func (o Object) deletion() rule.Problem {
 
 func (o Object) withoutForce() string {
 	fix := "remove that option"
-	for _, option := range o.Old.Options {
-		if option == argocd.SyncOptionForce {
-			fix += ", and take it off the live object with kubectl annotate, since Argo CD reads it there too"
-		}
+	if slices.Contains(o.Old.Options, argocd.SyncOptionForce) {
+		fix += ", and take it off the live object with kubectl annotate, since Argo CD reads it there too"
 	}
 	return fix + "; to change an immutable field, add a second one under a new name, and move the data to that"
 }

@@ -33,6 +33,7 @@ func checkNoSync(a Application) []rule.Problem {
 	case change.SameRevision:
 		return problem(a.At, a.Subject+" has the sources and revisions of its last sync, so without selfHeal it stays OutOfSync",
 			"sync it by hand"+cost)
+	default:
+		return nil
 	}
-	return nil
 }

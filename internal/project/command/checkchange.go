@@ -86,11 +86,11 @@ func isWithin(err, earlier error) bool {
 // lint reads, on both sides, the config, the rules and each folder that the change touches.
 func (c changeChecker) lint(change *gitops.Change) (added []finding.Finding) {
 	had, old := finding.Tally{}, 0
-	scope := lintScope{hasApps: c.Apps != nil, isWanted: func(file string) bool { return c.isWide || c.sides.base.IsTouched(file) }}
+	scope := lintScope{hasApps: c.Apps != nil, isWanted: func(file string) bool { return c.isWide || c.base.IsTouched(file) }}
 
 	scope.kinds, scope.isNew = change.BaseKinds, func(f finding.Finding) bool { had.Add(f); return false }
 	for _, file := range change.Files {
-		scope.rendered = append(scope.rendered, file, c.sides.base.OnDisk(file))
+		scope.rendered = append(scope.rendered, file, c.base.OnDisk(file))
 	}
 	_, _ = c.before.lint(nil, true, scope) // What the base cannot show counts as new.
 
