@@ -185,6 +185,20 @@ func TestChanceAndTheClockMakeNoChange(t *testing.T) {
 	assert.Zero(t, got.code, got)
 }
 
+func TestAConfigThatIsFirstWrittenDownHoldsForTheBaseToo(t *testing.T) {
+	withTools(t, "HELM4_BIN")
+	repo := gitrepo.New(t, gitrepo.Files{
+		"app.yaml": platformApp("shop", "shop", "path: shop"), "shop/kustomization.yaml": "resources: [../web.yaml]",
+		"web.yaml": platformDeployment("web", "a"),
+	})
+	repo.Write(gitrepo.Files{
+		"web.yaml": platformDeployment("web", "b"), ".hookhealth.yaml": "config: cm.yaml",
+		"cm.yaml": "{apiVersion: v1, kind: ConfigMap, metadata: {name: argocd-cm}, " +
+			"data: {kustomize.buildOptions: --load-restrictor LoadRestrictionsNone}}",
+	})
+	assert.Contains(t, hookhealthIn(repo.Dir, "plan", "--base", "main").stdout, "[refused-update]")
+}
+
 // BenchmarkAChangeToAFleet compares check of a change to one of 200 Helm Applications with check of them all.
 func BenchmarkAChangeToAFleet(b *testing.B) {
 	const size = 200

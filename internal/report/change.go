@@ -169,7 +169,7 @@ func (v verdict) subject() string {
 	return fmt.Sprintf("%s and %d more", v.names[0], len(v.names)-1)
 }
 
-// verdicts puts the gravest first, and joins the Applications that share a finding.
+// verdicts puts the gravest first, and joins the Applications that share a finding, or of which the same is said.
 func verdicts(c *gitops.Change) (all []verdict) {
 	shared := map[string]int{}
 	for _, app := range c.Applications {
@@ -187,7 +187,10 @@ func verdicts(c *gitops.Change) (all []verdict) {
 			v.words = "is new and " + v.words
 		}
 		key := fmt.Sprint(v.words, cause)
-		if i, isShared := shared[key]; isShared && cause >= 0 {
+		if cause < 0 {
+			key += v.detail
+		}
+		if i, isShared := shared[key]; isShared {
 			all[i].names = append(all[i].names, v.names...)
 		} else {
 			shared[key], all = len(all), append(all, v)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/gitops"
+	"github.com/hookhealth/hookhealth/internal/gitops/source"
 	"github.com/hookhealth/hookhealth/internal/project"
 	"github.com/hookhealth/hookhealth/internal/report"
 )
@@ -50,26 +51,28 @@ func (r Run) withSides(o ChangeOptions, terminal io.Writer, work func(sides) (*r
 		if err != nil {
 			return nil, err
 		}
-		earlier := r.AtBase(r.Project, base.OnDisk)
-		s := sides{reader: reader, base: gitops.Base{Base: base, Options: reader.Options, IsUndescribed: !earlier.HadApps}, before: r.quiet()}
-		s.before.Project, s.before.Settings = earlier.Project, earlier.Settings
-		// A config that the change repairs must not stop it.
-		if options, err := s.before.gitopsOptions(); err == nil {
-			// What Argo CD stops or starts to exclude is neither pruned nor created.
-			options.Sources, options.Exclusions = reader.Sources, reader.Exclusions
-			s.base.Options = options
-		} else if s.before.Apps != nil {
-			s.base.Options.Roots = s.before.Apps.Roots.Value
-		}
-		s.checks = report.ChangedChecks(s.base.Options.Lint.Config, reader.Lint.Config)
-		for _, check := range report.ChangedChecks(s.before.compiled(), r.quiet().compiled()) {
-			if !slices.ContainsFunc(s.checks, func(other report.ChangedCheck) bool { return other.Kind == check.Kind }) {
-				s.checks = append(s.checks, check)
-			}
-		}
-		s.isWide = len(s.checks) > 0 || !reflect.DeepEqual(s.base.Options.Rendering, reader.Rendering)
-		return work(s)
+		return work(r.sidesOf(reader, base))
 	})
+}
+
+func (r Run) sidesOf(reader *gitops.Reader, base *source.Base) sides {
+	earlier := r.AtBase(r.Project, base.OnDisk)
+	s := sides{reader: reader, base: gitops.Base{Base: base, Options: reader.Options, IsUndescribed: !earlier.HadApps}, before: r.quiet()}
+	s.before.Project, s.before.Settings = earlier.Project, earlier.Settings
+	s.base.Options.Roots = cmp.Or(earlier.Apps, &project.Apps{}).Roots.Value
+	// Argo CD has had some config all along. If the base does not show it, the new one is the best guess.
+	old, err := s.before.gitopsOptions()
+	if err == nil && s.before.hasConfig() {
+		s.base.Options.Lint, s.base.Options.Rendering = old.Lint, old.Rendering
+	}
+	s.checks = report.ChangedChecks(old.Lint.Config, reader.Lint.Config)
+	for _, check := range report.ChangedChecks(s.before.compiled(), r.quiet().compiled()) {
+		if !slices.ContainsFunc(s.checks, func(other report.ChangedCheck) bool { return other.Kind == check.Kind }) {
+			s.checks = append(s.checks, check)
+		}
+	}
+	s.isWide = len(s.checks) > 0 || !reflect.DeepEqual(s.base.Options.Rendering, reader.Rendering)
+	return s
 }
 
 func (r Run) quiet() Run {
