@@ -133,11 +133,11 @@ type Sync struct {
 // StartSync asks for a plain sync.
 func (app *App) StartSync() {
 	app.t.Helper()
-	app.start(Sync{})
+	app.StartSyncOf(Sync{})
 }
 
-// start asks for a sync as Argo CD's API does.
-func (app *App) start(s Sync) {
+// StartSyncOf asks for a sync as Argo CD's API does.
+func (app *App) StartSyncOf(s Sync) {
 	app.t.Helper()
 	options, _, _ := unstructured.NestedStringSlice(app.Get().Object, "spec", "syncPolicy", "syncOptions")
 	encoded, err := yaml.Marshal(map[string]any{
@@ -156,7 +156,7 @@ func (app *App) start(s Sync) {
 // Try runs a sync, and returns why it failed.
 func (app *App) Try(s Sync) error {
 	app.t.Helper()
-	app.start(s)
+	app.StartSyncOf(s)
 	if app.AwaitPhase() == "Succeeded" {
 		return nil
 	}

@@ -21,8 +21,8 @@ import (
 )
 
 // A Kubelet pretends to run Pods. One whose command is "true" succeeds, "false"
-// fails, and any other runs until a test calls [Kubelet.Finish]. A Pod stays
-// Pending while a Secret or ConfigMap that it mounts is missing.
+// fails, and any other runs until a test calls [Kubelet.Finish]. One with no command is a
+// server, and becomes Ready. A Pod stays Pending while a Secret or ConfigMap that it mounts is missing.
 type Kubelet struct {
 	client kubernetes.Interface
 
@@ -98,10 +98,12 @@ func (k *Kubelet) missingMount(ctx context.Context, pod *corev1.Pod) string {
 
 func (k *Kubelet) run(ctx context.Context, pod *corev1.Pod) {
 	// The Pod may be gone already, and a test that needs it will say so.
-	switch pod.Spec.Containers[0].Command[0] {
-	case "true":
+	switch command := pod.Spec.Containers[0].Command; {
+	case len(command) == 0:
+		_ = k.setStatus(ctx, pod, `{"phase": "Running", "conditions": [{"type": "Ready", "status": "True"}]}`)
+	case command[0] == "true":
 		_ = k.exit(ctx, pod, 0)
-	case "false":
+	case command[0] == "false":
 		_ = k.exit(ctx, pod, 1)
 	default:
 		_ = k.setStatus(ctx, pod, `{"phase": "Running"}`)
