@@ -102,13 +102,13 @@ const (
 
 // Sync explains the first sync of an Application's objects.
 func Sync(instance argocd.Instance, app *argocd.Application, objects []*order.Object) Plan {
-	return LaterSync(instance, app, objects, nil)
+	return LaterSync(instance, app, objects, order.Gone{})
 }
 
 // LaterSync is [Sync] with some objects that have left Git.
-func LaterSync(instance argocd.Instance, app *argocd.Application, objects, gone []*order.Object) Plan {
+func LaterSync(instance argocd.Instance, app *argocd.Application, objects []*order.Object, gone order.Gone) Plan {
 	b := newBuilder(instance, app, objects)
-	ordered := order.LaterSync(b.used, gone, app.HasSyncOption(argocd.SyncOptionPruneLast), b.destination)
+	ordered := order.LaterSync(b.used, gone, b.destination)
 	p := b.build(ordered)
 	p.LacksDestination = b.lacksDestination(ordered)
 	return p

@@ -136,7 +136,11 @@ type Object struct {
 	// MountedBy is a workload that keeps a claim from going when Argo CD deletes it.
 	MountedBy *Object
 
-	step int
+	// step is where it is applied, or else pruned, and place its turn in that.
+	step, place int
+	// isPruned is set if pruneStep deletes it. One that becomes a hook may have a later step too.
+	isPruned  bool
+	pruneStep int
 }
 
 // When says how sure a deletion is.
@@ -197,24 +201,31 @@ func (p *Plan) Reaches(o *Object) bool {
 		return false
 	case p.Steps[o.step].Phase == argocd.SyncFail:
 		return p.End == Fails
-	case p.End == Succeeds || o.step < p.stop:
-		return true
+	case o.Action == plan.Prune:
+		return p.reachesPrunes(o.step)
+	case p.End == Succeeds || o.step != p.stop || !p.isHeld:
+		return p.End == Succeeds || o.step <= p.stop
 	}
-	// The prunes of a step come before all else in it but their confirmation.
-	return o.step == p.stop && (!p.isHeld || o.Action == plan.Prune && p.End == Hangs)
+	// Old hooks are deleted before anything is applied, and a forced object only in its turn.
+	return p.End == Hangs && !p.Obstacle.New.BeforeHookCreation && o.place < p.Obstacle.place
+}
+
+// reachesPrunes goes by this: the prunes of a step come before all else in it but their confirmation.
+func (p *Plan) reachesPrunes(step int) bool {
+	return p.End == Succeeds || step < p.stop || step == p.stop && p.End != AwaitsConfirmation
 }
 
 const noStep = -1
 
-// stopAt ends the plan at an object's step, unless it ends earlier. Argo CD fails a step only once
+// stopAt ends the plan at a step, unless it ends earlier. Argo CD fails a step only once
 // the rest of that is done, so in one step any wait wins over a failure.
-func (p *Plan) stopAt(o *Object, end End, isHeld bool) {
-	if o.step == noStep || p.Steps[o.step].Phase == argocd.SyncFail {
+func (p *Plan) stopAt(step int, o *Object, end End, isHeld bool) {
+	if step == noStep || p.Steps[step].Phase == argocd.SyncFail {
 		return
 	}
 	winsTie := isHeld && !p.isHeld || p.End == Fails && end != Fails
-	if p.End == Succeeds || o.step < p.stop || o.step == p.stop && winsTie {
-		p.End, p.Obstacle, p.stop, p.isHeld = end, o, o.step, isHeld
+	if p.End == Succeeds || step < p.stop || step == p.stop && winsTie {
+		p.End, p.Obstacle, p.stop, p.isHeld = end, o, step, isHeld
 	}
 }
 
@@ -222,7 +233,7 @@ func (p *Plan) stopAt(o *Object, end End, isHeld bool) {
 func (p *Plan) Stall(object string) {
 	for _, o := range p.Objects {
 		if o.New != nil && o.New.String() == object {
-			p.stopAt(o, Hangs, false)
+			p.stopAt(o.step, o, Hangs, false)
 		}
 	}
 }

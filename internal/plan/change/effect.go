@@ -68,7 +68,8 @@ func (p *Plan) Effect() Effect {
 func (o *Object) isUpdated() bool { return o.Action == plan.Update || o.Action == plan.Recreate }
 
 func (p *Plan) prunes(o *Object) bool {
-	return (o.Action == plan.Prune || o.Action == plan.Delete) && p.Reaches(o)
+	isCleared := o.becomesHook() && p.clears(o) && (o.Action != plan.Run || !p.Reaches(o))
+	return isCleared || o.isPruned && p.reachesPrunes(o.pruneStep) || o.Action == plan.Delete && p.Reaches(o)
 }
 
 func (p *Plan) leavesUndone(o *Object) bool {
@@ -153,10 +154,18 @@ func (p *Plan) deeds() (deeds []string) {
 		verb   string
 		action plan.Action
 	}{
-		{"runs", plan.Run}, {"creates", plan.Create}, {"updates", plan.Update},
-		{"recreates", plan.Recreate}, {"prunes", plan.Prune}, {"deletes", plan.Delete},
+		{"runs", plan.Run},
+		{"creates", plan.Create},
+		{"updates", plan.Update},
+		{"recreates", plan.Recreate},
+		{"prunes", plan.Prune},
+		{"deletes", plan.Delete},
 	} {
-		if names := p.some(func(o *Object) bool { return o.Action == deed.action && p.Reaches(o) }); names != "" {
+		isDone := func(o *Object) bool { return o.Action == deed.action && p.Reaches(o) }
+		if deed.action == plan.Prune && !p.IsDeletion() {
+			isDone = p.prunes
+		}
+		if names := p.some(isDone); names != "" {
 			deeds = append(deeds, deed.verb+" "+names)
 		}
 	}

@@ -3,6 +3,7 @@ package change
 import (
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/argocd/ignore"
@@ -12,6 +13,8 @@ import (
 	"github.com/hookhealth/hookhealth/internal/plan"
 	"github.com/hookhealth/hookhealth/internal/plan/order"
 )
+
+const rbacGroup = "rbac.authorization.k8s.io/"
 
 // A pair is an object with its two manifests, of which either may be nil.
 type pair struct {
@@ -81,9 +84,19 @@ func (s *sync) decide(p *pair) {
 	case p.Fields != nil || runs || !s.after.HasSyncOption(argocd.SyncOptionOutOfSyncOnly):
 		s.apply(p)
 	}
-	if p.isLive() && (p.Action == plan.Recreate || runs && (p.New.BeforeHookCreation || p.New.HookSucceeded)) {
-		p.Deleted = Surely
+	if runs && p.Action == plan.Recreate {
+		p.Action = plan.Run
 	}
+	p.Deleted = p.deletedByApply()
+}
+
+// deletedByApply says whether a sync that succeeds deletes the live object, prunes aside.
+func (p *pair) deletedByApply() When {
+	isMadeAnew := p.Action == plan.Recreate || p.Action == plan.Run && p.New.IsSynced()
+	if p.isLive() && (isMadeAnew || p.New.Sync() && p.New.HookSucceeded) {
+		return Surely
+	}
+	return Never
 }
 
 // compare does as Argo CD's diff does.
@@ -117,6 +130,12 @@ func (s *sync) apply(p *pair) {
 		p.Action = plan.Update
 	}
 	way := s.wayOf(p)
+	// "kubectl auth reconcile" runs before a client-side apply, and compares a roleRef without its default.
+	isReconciled := way == update.ClientSide && p.next.Fields["roleRef"] != nil && strings.HasPrefix(string(p.Kind), rbacGroup)
+	if isReconciled && !p.blocksDiff && p.next.Fields.Text("roleRef", "apiGroup") == "" {
+		p.Action = plan.Recreate
+		return
+	}
 	if p.blocksDiff || way != update.Replace && reflect.DeepEqual(p.old.Fields, p.next.Fields) {
 		return
 	}
@@ -126,11 +145,9 @@ func (s *sync) apply(p *pair) {
 	}
 	refusals := s.refusals(p, s.Apply(u))
 	isForced := p.has(argocd.SyncOptionForce) && s.Version.Has(argocd.ForceOption)
-	group, _ := p.Kind.Split()
 	switch {
 	case way == update.Replace && isForced && p.Kind != order.CRDKind && p.Kind != order.NamespaceKind,
-		// Before a client-side apply, "kubectl auth reconcile" makes a binding anew.
-		way == update.ClientSide && slices.ContainsFunc(refusals, isSure) && (isForced || group == "rbac.authorization.k8s.io"):
+		way == update.ClientSide && slices.ContainsFunc(refusals, isSure) && (isForced || isReconciled):
 		p.Action, p.Kept = plan.Recreate, nil
 	case way == update.ClientSide && isForced && p.Kind == jobKind && refusals != nil:
 		p.Action = plan.Recreate
@@ -201,7 +218,7 @@ func (s *sync) leave(p *pair) {
 	case !s.after.Prunes():
 		p.Stays, p.Deleted = Unpruned, max(p.Deleted, OnRequest)
 	default:
-		p.Deleted = Surely
+		p.Deleted, p.isPruned = Surely, true
 		if p.New == nil || !p.New.Sync() {
 			p.Action = plan.Prune
 		}

@@ -39,8 +39,7 @@ func (s *sync) plan() *Plan {
 		if o.New != nil {
 			s.decide(o)
 		}
-		// One that becomes a PreSync hook is no longer an ordinary object when the prunes come.
-		if o.New == nil || o.isExtraneous() && !o.New.RunsIn(argocd.PreSync) {
+		if o.New == nil || o.awaitsPrune() {
 			s.leave(o)
 		}
 		if o.old != nil {
@@ -66,6 +65,11 @@ func (s *sync) any(holds func(*pair) bool) bool { return slices.ContainsFunc(s.o
 // isOutOfSync reports whether Argo CD sees something to apply. It passes over an object while the live one is a hook.
 func (p *pair) isOutOfSync() bool {
 	return isOrdinary(p.New) && (!p.isLive() || !p.Old.IsHook && (p.Fields != nil || p.drifts))
+}
+
+// awaitsPrune is false of one that becomes a PreSync hook, which is no longer an ordinary object when the prunes come.
+func (p *pair) awaitsPrune() bool {
+	return p.isExtraneous() && (p.New == nil || !p.New.RunsIn(argocd.PreSync))
 }
 
 func (p *pair) showsAsExtraneous() bool {
@@ -111,11 +115,12 @@ func (s *sync) isSameRevision() bool {
 func (s *sync) order(p *Plan) {
 	// Self-healing syncs only what differs, and runs no hook.
 	heals := p.Start == Syncs && s.isSameRevision()
-	var applied, gone []*order.Object
+	var applied []*order.Object
+	gone := order.Gone{Spared: map[*order.Object]bool{}, AreLast: s.after.HasSyncOption(argocd.SyncOptionPruneLast)}
 	pairOf := map[*order.Object]*pair{}
 	for _, o := range s.objects {
-		if o.isExtraneous() && (o.New == nil || !o.New.RunsIn(argocd.PreSync)) {
-			gone, pairOf[o.Old] = append(gone, o.Old), o
+		if o.awaitsPrune() {
+			gone.Objects, gone.Spared[o.Old], pairOf[o.Old] = append(gone.Objects, o.Old), !o.isPruned, o
 		}
 		switch {
 		case o.New == nil:
@@ -126,16 +131,37 @@ func (s *sync) order(p *Plan) {
 		}
 	}
 	p.Steps = plan.LaterSync(s.Instance, s.after.Application, applied, gone).Steps
-	for i, step := range p.Steps {
+	s.place(p.Steps, pairOf)
+}
+
+// place gives each object its step, and each entry its action.
+func (s *sync) place(steps []plan.Step, pairOf map[*order.Object]*pair) {
+	for i, step := range steps {
+		for j, e := range step.Entries {
+			if o := pairOf[e.Planned()]; e.Action == plan.Prune {
+				o.pruneStep = i
+			} else if o.step == noStep {
+				o.step, o.place = i, j
+			}
+		}
+	}
+	for _, o := range s.objects {
+		switch {
+		case !o.awaitsPrune():
+		case o.step == noStep || !o.becomesHook():
+			o.step = o.pruneStep
+		default:
+			o.meetPrune()
+		}
+	}
+	for _, step := range steps {
 		for j, e := range step.Entries {
 			o := pairOf[e.Planned()]
-			if o.step == noStep && (e.Action == plan.Prune) == (o.New == nil || !o.New.Sync() && o.New.IsHook) {
-				o.step = i
-			}
-			if step.Entries[j].Object = o.Name(); e.Action != plan.Prune {
-				step.Entries[j].Action = o.Action
-			} else if o.Stays != 0 {
+			switch step.Entries[j].Object = o.Name(); {
+			case e.Action == plan.Prune && !o.isPruned:
 				step.Entries[j].Action, step.Entries[j].Wait = "", plan.NoCheck
+			case e.Action != plan.Prune && o.Action != plan.Prune:
+				step.Entries[j].Action = o.Action
 			}
 		}
 	}
@@ -146,40 +172,51 @@ func (s *sync) run(p *Plan) {
 	confirmation := len(p.Steps)
 	for _, o := range s.objects {
 		if o.NeedsConfirmation != "" && o.step != noStep {
-			confirmation = min(confirmation, o.step)
-			p.stopAt(o.Object, AwaitsConfirmation, true)
+			confirmation = min(confirmation, o.pruneStep)
+			p.stopAt(o.pruneStep, o.Object, AwaitsConfirmation, true)
 		}
 	}
 	for _, o := range s.objects {
 		if o.IsRefused() {
-			p.stopAt(o.Object, Fails, false)
+			p.stopAt(o.step, o.Object, Fails, false)
 		}
 		if o.Deleted == Surely && o.Kind == claimKind && o.step != noStep {
 			s.awaitClaim(p, o)
 		}
 	}
 	for _, o := range s.objects {
-		if o.step >= confirmation || !p.IsDue() {
+		if o.isLive() && o.New != nil && o.New.Sync() {
+			p.endHook(o)
+		}
+		if o.deletionStep() >= confirmation || !p.IsDue() {
 			o.Deleted = min(o.Deleted, OnRequest)
 		}
 	}
 }
 
+func (p *pair) deletionStep() int {
+	if p.isPruned {
+		return p.pruneStep
+	}
+	return p.step
+}
+
 // awaitClaim stops the sync at a claim that cannot go, since a Pod still mounts it.
 func (s *sync) awaitClaim(p *Plan, claim *pair) {
-	isPrune := claim.Action == plan.Prune
+	step := claim.deletionStep()
 	for _, user := range s.objects {
 		if !user.isLive() || user.Namespace != claim.Namespace || !runsWith(user.old, claim.ID.Name) {
 			continue
 		}
 		letsGo := user.Action == plan.Prune || user.next != nil && !user.IsRefused() && !runsWith(user.next, claim.ID.Name)
-		if letsGo && user.step != noStep && (user.step < claim.step || user.step == claim.step && (isPrune || user.Action == plan.Prune)) {
+		if letsGo && user.step != noStep && (user.step < step || user.step == step && (claim.isPruned || user.Action == plan.Prune)) {
 			continue
 		}
 		claim.MountedBy = user.Object
 		isAwaited := func(e plan.Entry) bool { return e.Planned() == claim.Old && e.Wait == plan.ForDeletion }
-		if !isPrune && (claim.New.BeforeHookCreation || !claim.New.IsHook) || slices.ContainsFunc(p.Steps[claim.step].Entries, isAwaited) {
-			p.stopAt(claim.Object, Hangs, !isPrune)
+		isMadeAnew := !claim.isPruned && (claim.Action == plan.Run || claim.Action == plan.Recreate)
+		if isMadeAnew || slices.ContainsFunc(p.Steps[step].Entries, isAwaited) {
+			p.stopAt(step, claim.Object, Hangs, isMadeAnew)
 		}
 		return
 	}

@@ -155,13 +155,15 @@ type placed struct {
 	Task
 	phase argocd.Phase
 	wave  int
+	// round is above 0 for a prune that follows the rest of its wave.
+	round int
 }
 
-// inSteps makes one step of each run of tasks with the same phase and wave.
+// inSteps makes one step of each run of tasks with the same phase, wave and round.
 func inSteps(tasks []placed) []Step {
 	var steps []Step
 	for i, t := range tasks {
-		if i == 0 || t.phase != tasks[i-1].phase || t.wave != tasks[i-1].wave {
+		if i == 0 || t.phase != tasks[i-1].phase || t.wave != tasks[i-1].wave || t.round != tasks[i-1].round {
 			steps = append(steps, Step{Phase: t.phase, Wave: t.wave})
 		}
 		last := &steps[len(steps)-1]

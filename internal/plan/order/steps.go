@@ -22,11 +22,11 @@ var kindOrder = strings.Fields(`
 // Sync returns the plan of a first sync. An object without a namespace goes to
 // destination, which is "" if that is not known.
 func Sync(objects []*Object, destination string) Plan {
-	return LaterSync(objects, nil, false, destination)
+	return LaterSync(objects, Gone{}, destination)
 }
 
-// LaterSync is [Sync] with some objects that have left Git. With prunesLast, each is as if it had PruneLast=true.
-func LaterSync(objects, gone []*Object, prunesLast bool, destination string) Plan {
+// LaterSync is [Sync] with some objects that have left Git.
+func LaterSync(objects []*Object, gone Gone, destination string) Plan {
 	var tasks []placed
 	for _, phase := range syncPhases {
 		tasks = append(tasks, tasksIn(phase, objects)...)
@@ -38,41 +38,16 @@ func LaterSync(objects, gone []*Object, prunesLast bool, destination string) Pla
 		func(crd *Object) string { return string(crd.Defines) },
 		func(o *Object) string { return string(o.Kind) })
 	moveFirst(tasks, destination)
-	if len(gone) > 0 {
-		tasks = append(prunes(gone, objects, prunesLast), tasks...)
+	if len(gone.Objects) > 0 {
+		tasks = append(gone.prunes(objects), tasks...)
 		slices.SortStableFunc(tasks, func(a, b placed) int {
-			return Step{Phase: a.phase, Wave: a.wave}.Compare(Step{Phase: b.phase, Wave: b.wave})
+			return cmp.Or(Step{Phase: a.phase, Wave: a.wave}.Compare(Step{Phase: b.phase, Wave: b.wave}), cmp.Compare(a.round, b.round))
 		})
 	}
 
 	steps := inSteps(tasks)
 	markAwaited(steps)
 	return newPlan(objects, steps)
-}
-
-// prunes gives the first of the waves that have any the place of the last, and so on.
-func prunes(gone, staying []*Object, areLast bool) []placed {
-	var waves []int
-	for _, o := range gone {
-		waves = append(waves, o.Wave)
-	}
-	slices.Sort(waves)
-	waves = slices.Compact(waves)
-	last := max(waves[len(waves)-1], 0)
-	for _, o := range staying {
-		if o.RunsIn(argocd.Sync) {
-			last = max(last, o.Wave)
-		}
-	}
-	tasks := tasksIn(argocd.Sync, gone)
-	for i, task := range tasks {
-		if tasks[i].IsPrune = true; areLast || slices.Contains(task.Options, argocd.SyncOptionPruneLast) {
-			tasks[i].wave = last + 1
-		} else if task.version.Has(argocd.ReversedPrunes) {
-			tasks[i].wave = waves[len(waves)-1-slices.Index(waves, task.Wave)]
-		}
-	}
-	return tasks
 }
 
 // IsSynced reports whether a sync that succeeds applies the object.
