@@ -23,9 +23,9 @@ var templates = map[string]string{
 	"secret":  "apiVersion: v1, kind: Secret",
 	"retyped": "apiVersion: v1, kind: Secret, type: example.com/other",
 	"claim":   "apiVersion: v1, kind: PersistentVolumeClaim",
-	"user":    "apiVersion: apps/v1, kind: Deployment, spec: {template: {spec: {volumes: [{name: a, persistentVolumeClaim: {claimName: data}}]}}}",
-	"binding": "apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, roleRef: {kind: Role, name: a}",
-	"spelt":   "apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, roleRef: {kind: Role, name: a, apiGroup: rbac.authorization.k8s.io}",
+	"user":    "apiVersion: apps/v1, kind: Deployment, spec: {template: {spec: {volumes: [{persistentVolumeClaim: {claimName: data}}]}}}",
+	"binding": "apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, roleRef: {name: a}",
+	"spelt":   "apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, roleRef: {name: a, apiGroup: rbac.authorization.k8s.io}",
 }
 
 // stateOf reads objects such as "map a hook:Sync; secret b": a template, a name, and Argo CD's annotations.
@@ -44,7 +44,8 @@ func stateOf(t *testing.T, app *argocd.Application, objects string) change.State
 		content, err := kube.ContentOf(file.Roots()[0])
 		require.NoError(t, err)
 		o := content.Objects[0]
-		state.Manifests = append(state.Manifests, change.Manifest{Object: order.Describe(argocd.Version{}, o), Fields: o.Node.Exact().(map[string]any)})
+		m := change.Manifest{Object: order.Describe(argocd.Version{}, o), Fields: o.Node.Exact().(map[string]any)}
+		state.Manifests = append(state.Manifests, m)
 	}
 	return state
 }
@@ -61,11 +62,16 @@ func TestWhatASyncDoes(t *testing.T) {
 		"a roleRef without its apiGroup": {before: "binding b", after: "binding b; map m", does: "creates m; recreates b"},
 		"a roleRef with its apiGroup":    {before: "spelt b", after: "spelt b; map m", does: "creates m"},
 		"a forced hook": {
-			before: "map h hook:Sync hook-delete-policy:HookFailed " + forced, after: "map m; map h hook:Sync hook-delete-policy:HookFailed " + forced,
-			does: "runs h; creates m",
+			before: "map h hook:Sync hook-delete-policy:HookFailed " + forced,
+			after:  "map m; map h hook:Sync hook-delete-policy:HookFailed " + forced,
+			does:   "runs h; creates m",
 		},
 		"a forced claim is waited for in its turn": {
 			before: "user u; claim data " + forced, after: "user u; claim data " + forced + "; map m; spelt b", end: change.Hangs, does: "creates m",
+		},
+		"a field is dropped": {before: "retyped s", after: "secret s", end: change.Fails},
+		"a field is dropped by another kind of apply": {
+			before: "retyped s", after: "secret s sync-options:ServerSideApply=true", does: "updates s",
 		},
 
 		"prunes move up": {
@@ -75,10 +81,12 @@ func TestWhatASyncDoes(t *testing.T) {
 			before: "map a; map b sync-wave:2 sync-options:Prune=false; secret s sync-wave:1", after: "retyped s sync-wave:1", end: change.Fails,
 		},
 
-		"to a Sync hook before its prune":      {before: "map h", after: "map m; map h hook:Sync sync-wave:-1", does: "runs h; creates m"},
-		"to a Sync hook after its prune":       {before: "map h", after: "map m; map h hook:Sync sync-wave:1", does: "creates m; prunes h"},
-		"to a Sync hook with a skipped prune":  {before: "map h", after: "map m; map h hook:Sync", keeps: true, does: "creates m; prunes h"},
-		"to a Sync hook after a skipped prune": {before: "map h", after: "map m; map h hook:Sync sync-wave:1", keeps: true, does: "creates m; leaves h"},
+		"to a Sync hook before its prune":     {before: "map h", after: "map m; map h hook:Sync sync-wave:-1", does: "runs h; creates m"},
+		"to a Sync hook after its prune":      {before: "map h", after: "map m; map h hook:Sync sync-wave:1", does: "creates m; prunes h"},
+		"to a Sync hook with a skipped prune": {before: "map h", after: "map m; map h hook:Sync", keeps: true, does: "creates m; prunes h"},
+		"to a Sync hook after a skipped prune": {
+			before: "map h", after: "map m; map h hook:Sync sync-wave:1", keeps: true, does: "creates m; leaves h",
+		},
 		"to a PostSync hook, with an edit that would be refused": {
 			before: "secret h", after: "map m; retyped h hook:PostSync hook-delete-policy:HookFailed", does: "runs h; creates m; prunes h",
 		},
@@ -110,6 +118,15 @@ func TestWhatASyncDoes(t *testing.T) {
 			}
 			assert.Equal(t, c.does, strings.NewReplacer("ConfigMap/", "", "Secret/", "", "RoleBinding/", "", " and", ",").Replace(does))
 		})
+	}
+}
+
+func TestTheDiffSeesADroppedFieldOnlyAfterItsOwnKindOfApply(t *testing.T) {
+	for option, want := range map[string]change.Start{
+		"Validate=false": change.Syncs, "Replace=true": change.InSync, "ServerSideApply=true": change.InSync,
+	} {
+		object := "map m sync-options:" + option
+		assert.Equal(t, want, planOf(t, true, object+" sync-wave:1", object).Start, option)
 	}
 }
 

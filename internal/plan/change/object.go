@@ -104,7 +104,11 @@ func (s *sync) compare(p *pair) {
 	if reflect.DeepEqual(p.old.Fields, p.next.Fields) {
 		return
 	}
-	u := update.Update{From: p.old.Fields, To: p.next.Fields, Untouched: s.varying(p)}
+	varying := s.varying(p)
+	u := update.Update{From: p.old.Fields, To: p.next.Fields, Untouched: varying}
+	if p.isLive() && !p.New.IsHook && !s.seesDrops(p) {
+		u.Untouched = slices.Concat(varying, p.drops())
+	}
 	if s.diffsOnServer() && p.isLive() && !p.New.IsHook {
 		u.Way = update.ServerSide
 		// The dry run gets the ignored fields too.
@@ -113,15 +117,34 @@ func (s *sync) compare(p *pair) {
 		}
 	}
 	ignored := s.ignored(p)
-	p.drifts = !p.New.IsHook && len(fieldpath.Outside(u.Untouched, ignored)) > 0
+	p.drifts = !p.New.IsHook && len(fieldpath.Outside(varying, ignored)) > 0
 	u.Untouched = slices.Concat(u.Untouched, ignored)
-	result := s.Apply(u)
-	for _, path := range result.Differs {
+	for _, path := range s.Apply(u).Differs {
 		p.Fields = append(p.Fields, fieldpath.Describe(p.next.Fields, path))
 	}
 	if p.isLive() && !p.New.IsHook {
-		p.Kept = result.Kept
+		u.Untouched = slices.Concat(varying, ignored)
+		p.Kept = s.Apply(u).Kept
 	}
+}
+
+// seesDrops reports whether the diff notices that a field has left the manifest. It needs the record that
+// its own kind of apply keeps: the last manifest, or on the server each field's owner.
+func (s *sync) seesDrops(p *pair) bool {
+	switch wayOf(s.before, p.Old, p.Old) {
+	case update.ClientSide:
+		return !s.diffsOnServer()
+	case update.ServerSide:
+		return s.diffsOnServer() || !s.Version.Has(argocd.ServerSideApplyDiffs)
+	default:
+		return false
+	}
+}
+
+// drops returns the fields that have left the manifest.
+func (p *pair) drops() [][]string {
+	old, next := map[string]any(p.old.Fields), map[string]any(p.next.Fields)
+	return slices.DeleteFunc(fieldpath.Differences(old, next), func(path []string) bool { return fieldpath.At(next, path) != nil })
 }
 
 // apply does as a sync does with an object that exists.
@@ -129,7 +152,7 @@ func (s *sync) apply(p *pair) {
 	if p.Fields != nil {
 		p.Action = plan.Update
 	}
-	way := s.wayOf(p)
+	way := wayOf(s.after, p.New, p.Old)
 	// "kubectl auth reconcile" runs before a client-side apply, and compares a roleRef without its default.
 	isReconciled := way == update.ClientSide && p.next.Fields["roleRef"] != nil && strings.HasPrefix(string(p.Kind), rbacGroup)
 	if isReconciled && !p.blocksDiff && p.next.Fields.Text("roleRef", "apiGroup") == "" {
@@ -140,6 +163,10 @@ func (s *sync) apply(p *pair) {
 		return
 	}
 	u := update.Update{From: p.old.Fields, To: p.next.Fields, Way: way, Untouched: s.varying(p)}
+	// An apply removes only what an apply of its own kind has set.
+	if way != update.Replace && way != wayOf(s.before, p.Old, p.Old) {
+		u.Untouched = slices.Concat(u.Untouched, p.drops())
+	}
 	if s.after.HasSyncOption(argocd.SyncOptionRespectIgnored) {
 		u.Untouched = slices.Concat(u.Untouched, s.ignored(p))
 	}
@@ -157,12 +184,12 @@ func (s *sync) apply(p *pair) {
 	p.Way = way
 }
 
-func (s *sync) wayOf(p *pair) update.Way {
-	isServerSide := s.after.HasSyncOption(argocd.SyncOptionServerSide) || slices.Contains(p.New.Options, argocd.SyncOptionServerSide)
+func wayOf(app State, next, live *order.Object) update.Way {
+	isServerSide := app.HasSyncOption(argocd.SyncOptionServerSide) || slices.Contains(next.Options, argocd.SyncOptionServerSide)
 	switch {
-	case s.after.HasSyncOption(argocd.SyncOptionReplace) || p.has(argocd.SyncOptionReplace):
+	case app.HasSyncOption(argocd.SyncOptionReplace) || slices.Contains(slices.Concat(next.Options, live.Options), argocd.SyncOptionReplace):
 		return update.Replace
-	case isServerSide && !slices.Contains(p.New.Options, argocd.SyncOptionClientSide):
+	case isServerSide && !slices.Contains(next.Options, argocd.SyncOptionClientSide):
 		return update.ServerSide
 	}
 	return update.ClientSide
