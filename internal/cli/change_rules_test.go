@@ -24,14 +24,16 @@ type scenario struct {
 }
 
 const (
-	forced   = "argocd.argoproj.io/sync-options: Force=true"
-	replaced = "argocd.argoproj.io/sync-options: 'Force=true,Replace=true'"
-	preSync  = "argocd.argoproj.io/hook: PreSync"
-	noPrune  = "argocd.argoproj.io/sync-options: Prune=false"
-	noDelete = "argocd.argoproj.io/sync-options: Delete=false"
-	cascades = "finalizers: [resources-finalizer.argocd.argoproj.io]"
-	prunes   = "{automated: {prune: true}}"
-	onServer = "{automated: {prune: true}, syncOptions: [ServerSideApply=true]}"
+	forced           = "argocd.argoproj.io/sync-options: Force=true"
+	replaced         = "argocd.argoproj.io/sync-options: 'Force=true,Replace=true'"
+	preSync          = "argocd.argoproj.io/hook: PreSync"
+	noPrune          = "argocd.argoproj.io/sync-options: Prune=false"
+	noDelete         = "argocd.argoproj.io/sync-options: Delete=false"
+	cascades         = "finalizers: [resources-finalizer.argocd.argoproj.io]"
+	prunes           = "{automated: {prune: true}}"
+	namespace        = "{apiVersion: v1, kind: Namespace, metadata: {name: web}}"
+	managesNamespace = "{automated: {prune: true}, syncOptions: [CreateNamespace=true], managedNamespaceMetadata: {labels: {a: b}}}"
+	onServer         = "{automated: {prune: true}, syncOptions: [ServerSideApply=true]}"
 )
 
 const queueCRD = `{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: queues.example.com}, spec: {
@@ -268,6 +270,21 @@ var scenarios = map[string]scenario{
 	"a field that stays": {
 		before: files{"web/service.yaml": service("clusterIP: None")}, change: files{"web/service.yaml": service("")},
 		finds: "warning ineffective-change", instead: files{"web/service.yaml": strings.Replace(service(""), "web", "site", 1)},
+	},
+	"a field that the diff does not miss": {
+		before: files{"apps/web.yaml": app("web", "{automated: {}, syncOptions: [Replace=true]}", "")},
+		change: files{"web/settings.yaml": "{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}}"},
+		finds:  "warning ineffective-change", says: []string{`does not sync`, `keeps data.value in the cluster`},
+		instead: files{"web/settings.yaml": configMap("settings", "")},
+	},
+	"a Namespace that its Application takes over": {
+		before: files{"web/namespace.yaml": namespace, "apps/web.yaml": app("web", managesNamespace, "")},
+		change: files{"web/namespace.yaml": ""},
+	},
+	"a Namespace that is taken over too late": {
+		before: files{"web/namespace.yaml": namespace},
+		change: files{"web/namespace.yaml": "", "apps/web.yaml": app("web", managesNamespace, "")},
+		finds:  "error data-loss", first: files{"apps/web.yaml": app("web", managesNamespace, "")},
 	},
 	"every manifest": {
 		change: files{"web/settings.yaml": "", "web/README.md": "Empty."},

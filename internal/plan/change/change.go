@@ -118,6 +118,8 @@ type Object struct {
 	Action   plan.Action
 	// Fields are those that change, as a user would write them.
 	Fields []string
+	// Unseen has those that leave the manifest, that Argo CD's diff does not miss, and that this sync does not remove.
+	Unseen []string
 	// Way is how an update is sent.
 	Way      update.Way
 	Refusals []update.Refusal
@@ -168,6 +170,8 @@ const (
 	Leftover
 	// Orphaned belongs to an Application that goes without a cascade.
 	Orphaned
+	// Managed is the destination's Namespace, of an Application that sets its metadata.
+	Managed
 	// InOldCluster is where its Application no longer looks.
 	InOldCluster
 )
@@ -181,7 +185,9 @@ func (o *Object) IsRefused() bool { return slices.ContainsFunc(o.Refusals, isSur
 func isSure(r update.Refusal) bool { return r.Unless == "" }
 
 // IsChanged reports whether the object's manifest comes, goes or differs in any way that Kubernetes would see.
-func (o *Object) IsChanged() bool { return o.Old == nil || o.New == nil || o.Fields != nil }
+func (o *Object) IsChanged() bool {
+	return o.Old == nil || o.New == nil || o.Fields != nil || o.Unseen != nil
+}
 
 // Acts reports whether Argo CD does anything by itself.
 func (p *Plan) Acts() bool { return p.Start == Syncs || p.Start == Deleted }

@@ -61,7 +61,8 @@ func isOrdinary(o *order.Object) bool { return o != nil && !o.IsHook && o.IsSync
 
 // isExtraneous reports whether the object is live, and Argo CD takes it for one that has left Git.
 func (p *pair) isExtraneous() bool {
-	return isOrdinary(p.Old) && (p.New == nil || p.New.IsHook) && p.Kind != order.CRDKind && p.Stays != InOldCluster
+	return isOrdinary(p.Old) && (p.New == nil || p.New.IsHook) && p.Kind != order.CRDKind &&
+		p.Stays != InOldCluster && p.Stays != Managed
 }
 
 // has reports whether either manifest has a sync option, since Argo CD reads the live object's too.
@@ -122,10 +123,25 @@ func (s *sync) compare(p *pair) {
 	for _, path := range s.Apply(u).Differs {
 		p.Fields = append(p.Fields, fieldpath.Describe(p.next.Fields, path))
 	}
-	if p.isLive() && !p.New.IsHook {
-		u.Untouched = slices.Concat(varying, ignored)
-		p.Kept = s.Apply(u).Kept
+	if !p.isLive() || p.New.IsHook {
+		return
 	}
+	u.Untouched = slices.Concat(varying, ignored)
+	whole := s.Apply(u)
+	p.Kept = whole.Kept
+	for _, path := range whole.Differs {
+		if field := fieldpath.Describe(p.old.Fields, path); !s.seesDrops(p) && fieldpath.At(map[string]any(p.next.Fields), path) == nil &&
+			fieldpath.At(map[string]any(p.old.Fields), path) != nil {
+			p.Unseen = append(p.Unseen, field)
+		}
+	}
+}
+
+// removesDrops reports whether applying the object takes away the fields that have left its manifest.
+// An apply removes only what an apply of its own kind has set.
+func (s *sync) removesDrops(p *pair) bool {
+	way := wayOf(s.after, p.New, p.Old)
+	return way == update.Replace || way == wayOf(s.before, p.Old, p.Old)
 }
 
 // seesDrops reports whether the diff notices that a field has left the manifest. It needs the record that
@@ -163,8 +179,7 @@ func (s *sync) apply(p *pair) {
 		return
 	}
 	u := update.Update{From: p.old.Fields, To: p.next.Fields, Way: way, Untouched: s.varying(p)}
-	// An apply removes only what an apply of its own kind has set.
-	if way != update.Replace && way != wayOf(s.before, p.Old, p.Old) {
+	if !s.removesDrops(p) {
 		u.Untouched = slices.Concat(u.Untouched, p.drops())
 	}
 	if s.after.HasSyncOption(argocd.SyncOptionRespectIgnored) {
@@ -236,6 +251,9 @@ func (s *sync) leave(p *pair) {
 	case !p.Old.StaysAfterSync():
 	case s.before.Cluster != s.after.Cluster:
 		p.Stays = InOldCluster
+	case p.Kind == order.NamespaceKind && p.ID.Name == s.after.Spec.Destination.Namespace &&
+		s.after.Spec.SyncPolicy.ManagedNamespaceMetadata != nil:
+		p.Stays = Managed
 	case protection == argocd.SyncOptionNoPrune:
 		p.Stays = Protected
 	case p.Kind == order.CRDKind:

@@ -1,6 +1,7 @@
 package change
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 
@@ -185,6 +186,9 @@ func (s *sync) run(p *Plan) {
 		}
 	}
 	for _, o := range s.objects {
+		if o.Unseen != nil && p.IsDue() && o.step != noStep && (o.Action == plan.Recreate || s.removesDrops(o)) {
+			o.Fields, o.Unseen, o.Action = slices.Concat(o.Fields, o.Unseen), nil, cmp.Or(o.Action, plan.Update)
+		}
 		if o.isLive() && o.New != nil && o.New.Sync() {
 			p.endHook(o)
 		}
