@@ -122,12 +122,12 @@ func (r release) addLocal(d dependency, folder, to string) error {
 			"ask for the version that it has, and then update any Chart.lock")
 	}
 	if r.dry != nil {
-		return copyFolder(r.tree, found.Real, to, 0)
+		return r.copyFolder(r.tree, found.Real, to, 0)
 	}
 	archive, err := r.packages.Get(treePath{r.tree, found.Real}, func() (string, error) { return r.pack(found.Real) })
 	if errors.As(err, new(program.Failure)) {
 		// It refuses a chart whose own dependencies are missing, which Argo CD's build lets pass.
-		return copyFolder(r.tree, found.Real, to, 0)
+		return r.copyFolder(r.tree, found.Real, to, 0)
 	}
 	return cmp.Or(err, addArchive(archive, to))
 }
@@ -144,7 +144,7 @@ func (r release) pack(folder string) (string, error) {
 		return "", err
 	}
 	chart := filepath.Join(dir, "chart")
-	if err := copyFolder(r.tree, folder, chart, 0); err != nil {
+	if err := r.copyFolder(r.tree, folder, chart, 0); err != nil {
 		return "", err
 	}
 	if _, err := r.run(program.Command{Name: program.Helm, Args: []string{"package", "--destination=" + dir, chart}}); err != nil {

@@ -260,7 +260,7 @@ func (g *gatherer) takeFiles(f folder, names ...string) (files []resource) {
 		default:
 			found, err := f.find(join(f.dir, name))
 			if err == nil {
-				files, err = append(files, resource{mirror: f.mirror, name: found.Real}), copyFile(f.Tree, found.Real, f.path(found.Real))
+				files, err = append(files, resource{mirror: f.mirror, name: found.Real}), g.copyFile(f.Tree, found.Real, f.path(found.Real))
 			}
 			g.fail(f.fault(name, err))
 		}

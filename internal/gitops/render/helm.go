@@ -46,7 +46,7 @@ func (j *job) helm() error {
 		return err
 	}
 	flags, err := r.flags()
-	if err = cmp.Or(err, copyFolder(j.tree, j.dir, r.chart, 0)); err != nil {
+	if err = cmp.Or(err, r.copyFolder(j.tree, j.dir, r.chart, 0)); err != nil {
 		return err
 	}
 	// Argo CD fetches dependencies only once Helm misses one, so a stale copy in the repository is used.

@@ -97,5 +97,8 @@ func (g *gatherer) takeChart(f folder, home string, c helmChart) error {
 	for _, file := range tree.Under(path.Join(from, "templates")) {
 		g.resources = g.appendEditable(g.resources, resource{mirror: mirror{Tree: tree}, name: file})
 	}
-	return cmp.Or(copyFolder(tree, from, f.path(dir), 0), g.uses.scan(f.path(dir)))
+	if err := g.copyFolder(tree, from, f.path(dir), 0); err != nil || g.dry != nil {
+		return err
+	}
+	return g.uses.scan(f.path(dir))
 }

@@ -8,13 +8,22 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/hookhealth/hookhealth/internal/gitops/source"
+	"github.com/hookhealth/hookhealth/internal/kube"
 )
 
-// copyFile copies a file of a tree to a scratch path.
-func copyFile(tree *source.Tree, name, to string) error {
+// copyFile copies a file of a tree to a scratch path. A dry job saves the writing, unless it will edit or unpack the copy.
+func (j *job) copyFile(tree *source.Tree, name, to string) error {
+	if j.dry != nil && path.Ext(to) != ".tgz" && !slices.Contains(kube.KustomizationNames, filepath.Base(to)) {
+		// One that is too large to read whole is copied after all.
+		if content, err := tree.Read(name); err == nil {
+			j.dry.add(strings.TrimPrefix(to, j.scratch), content)
+			return nil
+		}
+	}
 	file, err := tree.Open(name)
 	if err != nil {
 		return err
@@ -27,7 +36,7 @@ func copyFile(tree *source.Tree, name, to string) error {
 const maxLinkDepth = 4
 
 // copyFolder puts what each link leads to in the link's place, as Helm reads it.
-func copyFolder(tree *source.Tree, dir, to string, depth int) error {
+func (j *job) copyFolder(tree *source.Tree, dir, to string, depth int) error {
 	if depth > maxLinkDepth {
 		return fmt.Errorf("the links in %s go round in a circle", tree.Name(dir))
 	}
@@ -37,9 +46,9 @@ func copyFolder(tree *source.Tree, dir, to string, depth int) error {
 		switch {
 		case err != nil:
 		case found.IsDir:
-			err = copyFolder(tree, found.Real, target, depth+1)
+			err = j.copyFolder(tree, found.Real, target, depth+1)
 		default:
-			err = copyFile(tree, found.Real, target)
+			err = j.copyFile(tree, found.Real, target)
 		}
 		if err != nil {
 			return err

@@ -174,7 +174,7 @@ func (r release) hand(file valueFile) (string, error) {
 	switch {
 	case file.tree != nil:
 		name := r.scratchFile(file.tree.Name(file.path))
-		if err := copyFile(file.tree, file.path, name); err != nil {
+		if err := r.copyFile(file.tree, file.path, name); err != nil {
 			return "", file.fault(err)
 		}
 		return name, nil
