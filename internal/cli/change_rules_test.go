@@ -1,6 +1,7 @@
 package cli_test
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -55,6 +56,15 @@ func set(name, policy string) string {
   generators: [{git: {repoURL: "` + gitrepo.URL + `", revision: main, directories: [{path: teams/*}]}}],
   template: {metadata: {name: "{{path.basename}}"}, spec: {project: default, syncPolicy: ` + prunes + `,
     source: {repoURL: "` + gitrepo.URL + `", path: "{{path}}"}, destination: {name: in-cluster, namespace: "{{path.basename}}"}}}}}`
+}
+
+func statefulSet(replicas int, whenScaled string) string {
+	return fmt.Sprintf(`{apiVersion: apps/v1, kind: StatefulSet, metadata: {name: db}, spec: {replicas: %d,
+  volumeClaimTemplates: [{metadata: {name: data}}], persistentVolumeClaimRetentionPolicy: {whenScaled: %s}}}`, replicas, whenScaled)
+}
+
+func cascading(app string) string {
+	return strings.Replace(app, "metadata: {", "metadata: {"+cascades+", ", 1)
 }
 
 func plugin(metadata string) string {
@@ -115,7 +125,8 @@ var scenarios = map[string]scenario{
 	"the repair of a base": {
 		before: files{"web/broken.yaml": "apiVersion: v1\nkind: ConfigMap\nmetadata: [\n", "web/job.yaml": job("1", "argocd.argoproj.io/hook: Pre", "")},
 		change: files{"web/broken.yaml": ""},
-		says:   []string{`web  renders now: .* the base did not render`, `note: .*the base may have had this too \[unknown-hook\]`},
+		says: []string{`^1 of 1 changed Application could not be checked`, `web  renders now: .* the base did not render`,
+			`note: .*the base may have had this too \[unknown-hook\]`},
 	},
 	"the repair of a parent": {
 		before: files{"apps/broken.yaml": "apiVersion: v1\nkind: ConfigMap\nmetadata: [\n", "web/job.yaml": job("1", "argocd.argoproj.io/hook: Pre", "")},
@@ -211,6 +222,31 @@ var scenarios = map[string]scenario{
 		before: files{"apps/root.yaml": root("{automated: {prune: true, selfHeal: true}}")},
 		change: files{"apps/root.yaml": root("{automated: {prune: true, allowEmpty: true}}")},
 		says:   []string{`root  syncs: updates Application/argocd/root`},
+	},
+	"a root that stops holding itself": {
+		before: files{"apps/root.yaml": cascading(root(prunes)), "root.yaml": cascading(root(prunes)), "apps/web.yaml": app("web", prunes, cascades),
+			"web/data.yaml": claim("data", "")},
+		change: files{"apps/root.yaml": ""},
+		finds:  "error data-loss", says: []string{`Application/web is still in Git, and yet Application/root may delete it`},
+	},
+	"a set that moves to another parent": {
+		before: teams, change: files{"apps/set.yaml": "", "apps/more.yaml": inNamespace(app("more", prunes, ""), "more", "argocd"), "more/set.yaml": set("teams", "")},
+		finds: "error data-loss", says: []string{`Application/red moves with its set from Application/root to Application/more`},
+		first: files{"apps/set.yaml": annotated(set("teams", ""), noPrune)},
+	},
+	"a child that is forced": {
+		before: files{"apps/web.yaml": app("web", prunes, cascades), "web/data.yaml": claim("data", "")},
+		change: files{"apps/web.yaml": annotated(app("web", prunes, cascades), replaced)},
+		finds:  "error data-loss", says: []string{`web   may be deleted and made anew, and deletes data`},
+	},
+	"a root that is deleted as its folder is unlisted": {
+		before: files{".hookhealth.yaml": "apps: {roots: [apps]}", "apps/db.yaml": app("db", prunes, cascades), "db/data.yaml": claim("data", "")},
+		change: files{".hookhealth.yaml": "apps: {roots: [apps/web.yaml]}", "apps/db.yaml": ""},
+		finds:  "error data-loss",
+	},
+	"a StatefulSet that is scaled down": {
+		before: files{"web/db.yaml": statefulSet(3, "Delete")}, change: files{"web/db.yaml": statefulSet(0, "Delete")},
+		finds: "error data-loss", instead: files{"web/db.yaml": statefulSet(0, "Retain")},
 	},
 	"an Application that is renamed": {
 		before: files{"apps/web.yaml": app("web", prunes, cascades), "web/data.yaml": claim("data", "")},

@@ -163,6 +163,11 @@ func TestAFindingCanBeAccepted(t *testing.T) {
 	assert.Zero(t, got.code)
 	assert.Regexp(t, `^1 of 1 changed Application will delete data.\n(?s:.*)note: accepted: `, got.stdout)
 
+	repo.Commit("Add a claim", files{"web/c.yaml": claim("c", forced)})
+	repo.Write(files{"web/c.yaml": strings.Replace(claim("c", forced), "standard", "fast", 1)})
+	assert.Contains(t, run("plan", "--base=HEAD", "--accept=Application/web").stdout, "will delete data")
+	repo.Git("restore", ".")
+
 	// It was for that change alone.
 	repo.Write(files{"web/web.yaml": deployment("c", "")})
 	assert.Equal(t, "error refused-update", planned(t, "--base=HEAD").failures())
@@ -239,7 +244,9 @@ func TestAChangeToWhatIsNotCheckedDoesNotPass(t *testing.T) {
 	assert.Equal(t, 1, got.code)
 	assert.Contains(t, got.stdout, "tool  is not checked: a plugin renders it")
 	repo.Write(files{".hookhealth.yaml": "apps: {roots: [root.yaml], skip: [tool]}"})
-	assert.Zero(t, run("check", "--base", "main").code)
+	got = run("check", "--base", "main")
+	assert.Zero(t, got.code)
+	assert.Contains(t, got.stdout, "tool  is not checked: apps.skip names it")
 }
 
 func TestEachStepFailsOnlyOnWhatTheChangeAdds(t *testing.T) {

@@ -7,7 +7,6 @@ import (
 	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/kube/finding"
 	"github.com/hookhealth/hookhealth/internal/lint"
-	"github.com/hookhealth/hookhealth/internal/lint/review"
 	"github.com/hookhealth/hookhealth/internal/plan/change"
 )
 
@@ -48,8 +47,8 @@ type Changed struct {
 	change.Effect
 	// HalfDone says what a sync that stops has done by then.
 	HalfDone string `json:"halfDone,omitempty"`
-	// DeletesData has the objects that take data with them.
-	DeletesData []string `json:"deletesData"`
+	// IsChecked is set unless the objects of either side are unknown.
+	IsChecked bool `json:"checked"`
 }
 
 // Fails reports whether the change adds an error or a warning, or alters what is neither checked nor knowingly left out.
@@ -117,7 +116,7 @@ func (c *comparison) isChanged(p *pair) bool {
 
 func (j *judgement) describe(p *pair) Changed {
 	n := p.either()
-	a := Changed{Entry: n.Entry, Change: Altered, DeletesData: []string{}}
+	a := Changed{Entry: n.Entry, Change: Altered}
 	if p.next == nil {
 		a.Change = Removed
 	} else if p.old == nil && !j.isBaseUnknown(p) {
@@ -138,11 +137,13 @@ func (j *judgement) describe(p *pair) Changed {
 		a.Effect = change.Unknown("renders now", "what it changes in the cluster is unknown, since "+j.whyBaseIsUnknown(p))
 		a.Syncs = n.app.IsAutomated()
 	}
-	for _, f := range j.reviewed[p] {
-		if f.Rule == review.DataLoss && f.Severity == finding.Error {
-			a.DeletesData = append(a.DeletesData, f.Object)
+	if p.handover != nil {
+		a.DeletesData = append(a.DeletesData, p.handover.Effect().DeletesData...)
+		if p.plan == nil || !p.plan.IsDue() {
+			a.Verdict, a.Detail = "may be deleted and made anew", "it "+p.handoverWords()
 		}
 	}
+	a.IsChecked = n.State == Failed && p.next != nil || n.State == Rendered && p.plan != nil
 	return a
 }
 

@@ -55,9 +55,9 @@ type pair struct {
 	old, next *node
 	// plan is nil if nothing changes, or if there is no telling.
 	plan *change.Plan
-	// handover is the deletion that may come first, if another parent is to hold it.
-	handover  *change.Plan
-	isPlanned bool
+	// handover is the deletion that may come first, although it is still in Git. Only one that isAtRisk can be deleted.
+	handover             *change.Plan
+	isAtRisk, isFinished bool
 }
 
 // either returns the new side, or else the old one.
@@ -87,6 +87,7 @@ func (r *Reader) Compare(base Base, o CompareOptions) (*Change, error) {
 		return nil, err
 	}
 	c.match()
+	c.markRisks()
 	if err := c.renderReached(); err != nil {
 		return nil, err
 	}

@@ -2,6 +2,7 @@ package gitops
 
 import (
 	"cmp"
+	"fmt"
 	"reflect"
 	"slices"
 
@@ -53,42 +54,77 @@ func (w *walk) stateOf(n *node) change.State {
 	return state
 }
 
-// finish returns the plan of a pair, having added what its parents make of it.
-func (c *comparison) finish(p *pair) *change.Plan {
+// finish adds to the plan of a pair what its parents make of it.
+func (c *comparison) finish(p *pair) {
 	// Two Applications may hold each other.
-	if p.isPlanned {
-		return p.plan
+	if p.isFinished {
+		return
 	}
-	p.isPlanned = true
+	p.isFinished = true
 	if p.plan != nil && p.plan.Start == change.Syncs && c.awaitsParent(p) {
 		p.plan.Start = change.AwaitsParent
 	}
-	if !p.leavesItsParent() {
-		return p.plan
+	if !p.isAtRisk {
+		return
 	}
-	when, isKnown := c.fateOf(p)
-	if !isKnown {
-		return p.plan
+	when, isKnown := c.whenDeleted(p)
+	if !isKnown || p.next != nil && when != change.Surely {
+		return
 	}
 	state := change.State{Application: &argocd.Application{}}
 	if p.old.app != nil {
 		state = c.base.stateOf(p.old)
 	}
-	if deletion := c.worldOf(c.base, p.old).Deletion(state, when); p.next == nil {
+	deletion := c.worldOf(c.base, p.old).Deletion(state, when)
+	if p.next == nil {
 		p.plan = deletion
-	} else if when == change.Surely {
+	} else {
 		p.handover = deletion
 	}
-	return p.plan
 }
 
-// leavesItsParent is false of one that passes from a root's file to a parent, since nothing prunes what is applied by hand.
-func (p *pair) leavesItsParent() bool {
-	if p.old == nil || p.old.isRoot() {
-		return false
+// markRisks finds, before anything is planned, each Application that the change may delete.
+func (c *comparison) markRisks() {
+	for isNews := true; isNews; {
+		isNews = false
+		for _, p := range c.pairs {
+			if !p.isAtRisk && p.old != nil && !p.old.isRoot() && c.mayBeDeleted(p) {
+				p.isAtRisk, isNews = true, true
+			}
+		}
 	}
-	old := p.old.managed()
-	return p.next == nil || old.DefinedBy != p.next.managed().DefinedBy && (old.isGenerated() || !old.holder.isRoot())
+}
+
+func (c *comparison) mayBeDeleted(p *pair) bool {
+	if p.next == nil {
+		return true
+	}
+	old, next := p.old.managed(), p.next.managed()
+	// Nothing prunes what is applied by hand.
+	if old.holder.isRoot() {
+		return old.isGenerated() && old.DefinedBy != next.DefinedBy
+	}
+	return old.DefinedBy != next.DefinedBy || old.holder.subject() != next.holder.subject() || c.pairOf[old.holder].isAtRisk ||
+		old.mayBeRemade() || next.mayBeRemade()
+}
+
+// mayBeRemade reports whether a sync may delete a node's definition in order to create it anew.
+func (n *node) mayBeRemade() bool {
+	annotations := n.definition.Annotations()
+	return argocd.Version{}.Hook(annotations).IsHook || argocd.HasWord(annotations[argocd.SyncOptionsAnnotation], argocd.SyncOptionForce)
+}
+
+// handoverWords says why an Application that is still in Git is deleted.
+func (p *pair) handoverWords() string {
+	old, next := p.old.managed(), p.next.managed()
+	const race = "%s from %s to %s, and the first may delete it before the second has it"
+	switch {
+	case old.DefinedBy != next.DefinedBy:
+		return fmt.Sprintf(race, "moves", old.DefinedBy, next.DefinedBy)
+	case old.holder.subject() != next.holder.subject():
+		return fmt.Sprintf(race, "moves with its set", old.holder.subject(), next.holder.subject())
+	}
+	return "is still in Git, and yet " + old.holder.subject() + " may delete it"
 }
 
 // managed returns the node as its parent has it, if a root has it too.
@@ -115,37 +151,54 @@ func (n *node) applicationsSync() string {
 	return n.definition.Node.Get("spec", "syncPolicy", "applicationsSync").Text()
 }
 
-// fateOf says whether what held an Application in the base deletes it. That is not known if the holder no longer renders.
-func (c *comparison) fateOf(p *pair) (when change.When, isKnown bool) {
+// whenDeleted says whether what held an Application in the base deletes it. That is not known if the holder no longer renders.
+func (c *comparison) whenDeleted(p *pair) (when change.When, isKnown bool) {
 	n := p.old.managed()
 	if set := c.head.setOf(n); set != nil {
-		isKept := set.applicationsSync() == "create-only" || set.applicationsSync() == "create-update"
-		if isKnown = set.State == "" && n.Kind == ApplicationKind; isKept {
-			return change.Never, isKnown
+		isDropped := p.next == nil || p.next.managed().DefinedBy != n.DefinedBy
+		mayDelete := set.applicationsSync() != "create-only" && set.applicationsSync() != "create-update"
+		switch {
+		case set.State != "" || n.Kind != ApplicationKind:
+			return change.Never, false
+		case isDropped && mayDelete:
+			return change.Surely, true
 		}
-		return change.Surely, isKnown
+		// A set takes its Applications with it.
+		when, _ = c.whenParentDeletes(n)
+		return when, true
 	}
 	// One of two namesakes has gone, and the Application has not.
 	isNamesake := func(other *node) bool { return other.identity() == n.identity() && other.group == n.group }
-	if p.next == nil && slices.ContainsFunc(c.head.nodes, isNamesake) {
+	switch {
+	case p.next == nil && slices.ContainsFunc(c.head.nodes, isNamesake):
 		return change.Never, false
-	}
 	// One that holds itself goes with its root.
-	if n.holder.isRoot() || n.holder == p.old && p.next == nil {
+	case n.holder.isRoot(), n.holder == p.old && p.next == nil:
 		return change.Surely, !c.head.lacks(n.root())
 	}
-	parent := c.finish(c.pairOf[n.holder])
-	if parent == nil {
+	return c.whenParentDeletes(n)
+}
+
+// whenParentDeletes looks up the definition of a node of the base in the plans of its holder.
+func (c *comparison) whenParentDeletes(n *node) (when change.When, isKnown bool) {
+	if n.holder.isRoot() {
 		return change.Never, false
 	}
-	switch o := objectFor(parent, n); {
-	case o == nil || o.Action == "" && o.Deleted == change.Surely:
-		return change.Never, false
-	case o.Deleted == change.Surely && (!parent.Acts() || !parent.Reaches(o)):
-		return change.OnRequest, true
-	default:
-		return o.Deleted, true
+	parent := c.pairOf[n.holder]
+	c.finish(parent)
+	for _, plan := range []*change.Plan{parent.plan, parent.handover} {
+		o := objectFor(plan, n)
+		switch {
+		case o == nil:
+			continue
+		case plan.Acts() && plan.Reaches(o):
+			when = max(when, o.Deleted)
+		default:
+			when = max(when, min(o.Deleted, change.OnRequest))
+		}
+		isKnown = true
 	}
+	return when, isKnown
 }
 
 // lacks reports whether the walk has a root of the same name as another's, which it could not read.
@@ -153,8 +206,11 @@ func (w *walk) lacks(root *node) bool {
 	return slices.ContainsFunc(w.roots, func(n *node) bool { return n.Name == root.Name && n.State != Rendered })
 }
 
-// objectFor returns a node's definition in the plan of its holder, or nil.
+// objectFor returns a node's definition in a plan of its holder. Either may be nil.
 func objectFor(parent *change.Plan, n *node) *change.Object {
+	if parent == nil {
+		return nil
+	}
 	i := slices.IndexFunc(parent.Objects, func(o *change.Object) bool {
 		return o.Kind == n.definition.Kind && o.ID.Name == n.definition.Name && cmp.Or(o.Namespace, n.Namespace) == n.Namespace
 	})
@@ -178,12 +234,10 @@ func (c *comparison) awaitsParent(p *pair) bool {
 	if n.holder.isRoot() || n.holder == p.next {
 		return false
 	}
-	parent := c.finish(c.pairOf[n.holder])
-	if parent == nil {
-		return false
-	}
-	o := objectFor(parent, n)
-	return o != nil && o.IsChanged() && (!parent.Acts() || !parent.Reaches(o))
+	parent := c.pairOf[n.holder]
+	c.finish(parent)
+	o := objectFor(parent.plan, n)
+	return o != nil && o.IsChanged() && (!parent.plan.Acts() || !parent.plan.Reaches(o))
 }
 
 // isBaseUnknown reports whether an Application may be live, with contents that the base does not show.

@@ -3,7 +3,6 @@ package gitops
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -29,8 +28,8 @@ type judgement struct {
 	before, after *report
 	// heldBefore and heldAfter have the Applications that hold each object.
 	heldBefore, heldAfter map[located][]*node
-	// reviewed has the findings about each plan, before any are accepted or gathered.
-	reviewed map[*pair][]finding.Finding
+	// reviewed has the findings about the plans, before any are accepted or gathered.
+	reviewed []finding.Finding
 	old      int
 }
 
@@ -54,7 +53,7 @@ func (c *comparison) newJudgement() *judgement {
 	}
 	return &judgement{
 		comparison: c, before: c.base.newReport(), after: c.head.newReport(),
-		heldBefore: holders(c.base), heldAfter: holders(c.head), reviewed: map[*pair][]finding.Finding{},
+		heldBefore: holders(c.base), heldAfter: holders(c.head),
 	}
 }
 
@@ -79,14 +78,12 @@ func (j *judgement) findings(baseKinds, kinds lint.Kinds) []finding.Finding {
 	j.after.admit = func(n *node, f *finding.Finding) bool { return j.admit(had, n, f) }
 	j.head.addFindings(j.after, kinds)
 
-	var reviewed []finding.Finding
 	for _, p := range j.pairs {
 		if j.isWanted(p.either()) && !p.either().isRepeat && j.isChanged(p) {
-			j.reviewed[p] = slices.Concat(j.review(p, p.plan), j.review(p, p.handover))
-			reviewed = append(reviewed, j.reviewed[p]...)
+			j.reviewed = append(j.reviewed, slices.Concat(j.review(p, p.plan), j.review(p, p.handover))...)
 		}
 	}
-	all := append(j.after.findings(), review.Gather(reviewed, j.Accepted)...)
+	all := append(j.after.findings(), review.Gather(j.reviewed, j.Accepted)...)
 	slices.SortStableFunc(all, finding.Compare)
 	return all
 }
@@ -164,27 +161,27 @@ func (j *judgement) review(p *pair, planned *change.Plan) (findings []finding.Fi
 	app := review.Application{
 		Subject: n.subject(), At: n.definition.At(n.manifest().Get("metadata", "name")), Instance: j.world.Instance,
 		Manifest: n.app, Plan: planned, Unknown: n.Reason, IsGenerated: n.definition.Kind == argocd.ApplicationSetKind,
-		Heir:   func(o *change.Object) string { return j.other(j.heldAfter, j.base, p.old, o) },
+		Heir:   func(o *change.Object) string { return j.other(j.heldAfter, j.base, p.sides()[0], o) },
 		Holder: func(o *change.Object) string { return j.other(j.heldBefore, w, n, o) },
 	}
 	if planned == p.handover {
-		app.From, app.To = p.old.managed().DefinedBy, p.next.managed().DefinedBy
+		app.Handover = p.handoverWords()
 	}
-	// Few objects have a finding, and only those need their manifests read again.
-	manifests := [2]func() []manifest{sync.OnceValue(p.sides()[0].manifests), sync.OnceValue(p.sides()[1].manifests)}
 	findings = j.place(rule.Check(review.Family, app), n.subject(), p, planned.IsDeletion(), n.holder)
+	// Few objects have a finding, and only those need their manifests read again.
+	sides := p.sides()
+	oldManifests, newManifests := sync.OnceValue(sides[0].manifests), sync.OnceValue(sides[1].manifests)
 	for _, o := range planned.Objects {
-		isOld, holder := o.New == nil, n.holder
-		subject := review.Object{Object: o, App: app, At: func(path ...string) rule.Place {
-			side, object := 1, o.New
-			if isOld {
-				side, object = 0, o.Old
-			}
-			holder = p.sides()[side]
-			return placeIn(manifests[side](), object, path)
-		}}
-		found := rule.Check(review.Family, subject)
-		findings = append(findings, j.place(found, o.Name(), p, isOld, holder)...)
+		subject, holder := review.Object{Object: o, App: app}, sides[1]
+		switch {
+		case planned.IsDeletion():
+			subject.At, holder = func(...string) rule.Place { return app.At }, n.holder
+		case o.New == nil:
+			subject.At, holder = func(path ...string) rule.Place { return placeIn(oldManifests(), o.Old, path) }, sides[0]
+		default:
+			subject.At = func(path ...string) rule.Place { return placeIn(newManifests(), o.New, path) }
+		}
+		findings = append(findings, j.place(rule.Check(review.Family, subject), o.Name(), p, o.New == nil, holder)...)
 	}
 	return findings
 }
@@ -209,8 +206,8 @@ func (j *judgement) place(found []finding.Finding, object string, p *pair, isOld
 		if isOld {
 			placed = rule.Place{Pos: yamlfile.Pos{File: placed.File}}.Put(placed)
 		}
-		if placed.Object, placed.Application, placed.Message, placed.Fix = object, p.either().Name, f.Message, f.Fix; isOn &&
-			!slices.Contains(j.head.Lint.Disabled, f.Rule) {
+		placed.Object, placed.Application, placed.Message, placed.Fix = object, p.either().Name, f.Message, f.Fix
+		if isOn && !slices.Contains(j.head.Lint.Disabled, f.Rule) {
 			findings = append(findings, placed)
 		}
 	}
@@ -233,7 +230,7 @@ func (j *judgement) placeSteps(p *pair, steps []plan.Step) {
 
 func (j *judgement) notes() []string {
 	notes := j.after.notes
-	for _, glob := range j.Accepted.Unused(slices.Concat(slices.Collect(maps.Values(j.reviewed))...)) {
+	for _, glob := range j.Accepted.Unused(j.reviewed) {
 		if j.Application == "" {
 			notes = append(notes, fmt.Sprintf("%q is accepted, and names no finding; write an object as Kind/namespace/name", glob))
 		}

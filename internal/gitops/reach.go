@@ -40,6 +40,12 @@ func (w *walk) inputsOf(app *argocd.Application, instanceName string) inputs {
 
 // renderOrDefer renders all that the walk needs in order to go on.
 func (w *walk) renderOrDefer(n *node) {
+	if n.State != "" {
+		if w.keepsOutput && n.app != nil {
+			n.inputs = inputs{Inputs: w.renderer.LikelyInputs(w.ctx, n.app), mayDefine: true}
+		}
+		return
+	}
 	if w.keepsOutput {
 		n.inputs = w.inputsOf(n.app, n.instanceName())
 	}
@@ -57,9 +63,10 @@ func mentions(text []byte, name string) bool {
 	}
 	for from := 0; ; from++ {
 		i := bytes.Index(text[min(from, len(text)):], []byte(name))
-		if from += i; i < 0 || name == "" {
+		if i < 0 || name == "" {
 			return false
 		}
+		from += i
 		// In JSON, a line of values starts after \n.
 		if isEscape := from > 1 && text[from-2] == '\\'; (!isInName(from-1) || isEscape) && !isInName(from+len(name)) {
 			return true
@@ -69,7 +76,7 @@ func mentions(text []byte, name string) bool {
 
 // isReached reports whether the two sides may differ.
 func (p *pair) isReached() bool {
-	return p.old == nil || p.next == nil || p.old.inputs.Digest != p.next.inputs.Digest || p.leavesItsParent() ||
+	return p.old == nil || p.next == nil || p.old.inputs.Digest != p.next.inputs.Digest || p.isAtRisk ||
 		p.old.State != p.next.State || !reflect.DeepEqual(p.old.app, p.next.app)
 }
 
@@ -79,12 +86,12 @@ func (c *comparison) renderReached() error {
 	if err := c.renderPairs(reached); err != nil || !c.head.defers {
 		return err
 	}
-	touched := slices.Concat(slices.Collect(parallel.Map(slices.Values(reached), (*pair).touched))...)
+	edits := slices.Concat(slices.Collect(parallel.Map(slices.Values(reached), (*pair).edits))...)
 	// The CRDs come first, since they say which kinds have namespaces.
-	if err := c.renderMentioning(definers(reached, touched)); err != nil {
+	if err := c.renderMentioning(definers(reached, edits)); err != nil {
 		return err
 	}
-	return c.renderMentioning(c.neighbours(reached, touched))
+	return c.renderMentioning(c.neighbours(reached, edits))
 }
 
 func (c *comparison) renderPairs(pairs []*pair) error {
@@ -100,15 +107,15 @@ func (c *comparison) renderPairs(pairs []*pair) error {
 	return c.head.each(nodes, func(n *node) { walkOf[n].render(n) })
 }
 
-// A touch is an object whose manifest is not the same on both sides.
-type touch struct {
+// An edit is an object whose manifest is not the same on both sides.
+type edit struct {
 	*order.Object
 	app *argocd.Application
 	// comesOrGoes is set unless it is the same object with other fields.
 	comesOrGoes bool
 }
 
-func (p *pair) touched() (touched []touch) {
+func (p *pair) edits() (edits []edit) {
 	sides := [2]map[string]any{{}, {}}
 	for i, n := range p.sides() {
 		for _, m := range n.manifests() {
@@ -118,12 +125,13 @@ func (p *pair) touched() (touched []touch) {
 	for i, n := range p.sides() {
 		for _, o := range n.objects {
 			other, isOnBoth := sides[1-i][o.String()]
-			if comesOrGoes := !isOnBoth || p.hasNewSettings(); comesOrGoes || o.IsHook || !reflect.DeepEqual(other, sides[i][o.String()]) {
-				touched = append(touched, touch{o, n.app, comesOrGoes})
+			comesOrGoes := !isOnBoth || p.isAtRisk || p.hasNewSettings()
+			if comesOrGoes || o.IsHook || !reflect.DeepEqual(other, sides[i][o.String()]) {
+				edits = append(edits, edit{o, n.app, comesOrGoes})
 			}
 		}
 	}
-	return touched
+	return edits
 }
 
 // hasNewSettings reports whether the Application differs in more than its sources.
@@ -139,20 +147,21 @@ func (p *pair) hasNewSettings() bool {
 	return !reflect.DeepEqual(settings(p.old), settings(p.next))
 }
 
-// A clue is some names, all of which are in the inputs of an Application that matters.
-type clue [2]string
+// A keyword is two words, both of which are in the inputs of an Application that matters.
+type keyword [2]string
 
-// definers returns the clues to the CRDs and StorageClasses that decide what becomes of some objects.
-func definers(reached []*pair, touched []touch) map[clue]bool {
-	clues := map[clue]bool{}
+// definers returns the keywords of the CRDs and StorageClasses that decide what becomes of some objects.
+func definers(reached []*pair, edits []edit) map[keyword]bool {
+	keywords := map[keyword]bool{}
 	define := func(kind health.GroupKind) {
 		if group, _ := kind.Split(); !kinds.IsBuiltin(kind) && kind != argocd.ApplicationKind {
-			clues[clue{group, "CustomResourceDefinition"}] = true
+			keywords[keyword{group, "CustomResourceDefinition"}] = true
 		}
 	}
-	for _, t := range touched {
-		if define(t.Kind); t.Kind == "PersistentVolumeClaim" {
-			clues[clue{"StorageClass", "provisioner"}] = true
+	for _, t := range edits {
+		define(t.Kind)
+		if t.Kind == "PersistentVolumeClaim" {
+			keywords[keyword{"StorageClass", "provisioner"}] = true
 		}
 	}
 	for _, p := range reached {
@@ -162,14 +171,14 @@ func definers(reached []*pair, touched []touch) map[clue]bool {
 			}
 		}
 	}
-	return clues
+	return keywords
 }
 
-// neighbours returns the clues to the Applications that may hold one of some objects too, or need it.
-func (c *comparison) neighbours(reached []*pair, touched []touch) map[clue]bool {
-	clues, world := map[clue]bool{}, c.newWorld()
-	add := func(name string) { clues[clue{name, name}] = true }
-	for _, t := range touched {
+// neighbours returns the keywords of the Applications that may hold one of some objects too, or need it.
+func (c *comparison) neighbours(reached []*pair, edits []edit) map[keyword]bool {
+	keywords, world := map[keyword]bool{}, c.newWorld()
+	add := func(name string) { keywords[keyword{name, name}] = true }
+	for _, t := range edits {
 		_, kind := t.Kind.Split()
 		group, _ := t.Defines.Split()
 		switch id := world.ID(t.app, t.Object); {
@@ -195,7 +204,7 @@ func (c *comparison) neighbours(reached []*pair, touched []touch) map[clue]bool 
 	for _, name := range c.changedProjects() {
 		add(name)
 	}
-	return clues
+	return keywords
 }
 
 func (c *comparison) changedProjects() (names []string) {
@@ -209,8 +218,8 @@ func (c *comparison) changedProjects() (names []string) {
 	return names
 }
 
-func (c *comparison) renderMentioning(clues map[clue]bool) error {
-	if len(clues) == 0 {
+func (c *comparison) renderMentioning(keywords map[keyword]bool) error {
+	if len(keywords) == 0 {
 		return nil
 	}
 	isWanted := func(p *pair) *pair {
@@ -219,7 +228,7 @@ func (c *comparison) renderMentioning(clues map[clue]bool) error {
 		}
 		isMentioned := map[string]bool{}
 		see := func(text []byte) {
-			for names := range clues {
+			for names := range keywords {
 				for _, name := range names {
 					isMentioned[name] = isMentioned[name] || mentions(text, name)
 				}
@@ -227,7 +236,7 @@ func (c *comparison) renderMentioning(clues map[clue]bool) error {
 		}
 		see([]byte(cmp.Or(p.next.app.Spec.Project, "default")))
 		c.head.renderer.Inputs(c.head.ctx, p.next.app, p.next.instanceName(), see)
-		for names := range clues {
+		for names := range keywords {
 			if isMentioned[names[0]] && isMentioned[names[1]] {
 				return p
 			}

@@ -94,8 +94,10 @@ func (w *walk) once() error {
 		if depth > 0 && !w.needsClusters && slices.ContainsFunc(next, func(n *node) bool { return n.isCalled(w.until) }) {
 			break
 		}
-		toRender := slices.DeleteFunc(slices.Clone(next), func(n *node) bool { return n.skipIfNamed(w.Skip) || n.State != "" })
-		if err := w.each(toRender, w.renderOrDefer); err != nil {
+		for _, n := range next {
+			n.skipIfNamed(w.Skip)
+		}
+		if err := w.each(next, w.renderOrDefer); err != nil {
 			return err
 		}
 		level = slices.DeleteFunc(next, func(n *node) bool { return n.isRepeat || n.app == nil || n.State != Rendered })

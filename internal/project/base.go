@@ -39,11 +39,12 @@ func (s Settings) AtBase(p *Project, onDisk func(string) string) Base {
 	if hadFile {
 		s.Include, s.Exclude = old.Include, old.Exclude
 	}
-	// To list a root, or to stop listing one, changes nothing in a cluster. To delete or move its file does.
+	// To list a root, or to stop listing one, changes nothing in a cluster, so each side is read from those of both.
 	if s.Apps != nil && len(s.Apps.Roots.Value) > 0 {
-		gone := slices.DeleteFunc(cmp.Or(old.Apps, &Apps{}).Roots.Value, input.Exists)
+		isListed := func(root string) bool { return slices.Contains(s.Apps.Roots.Value, root) }
+		unlisted := slices.DeleteFunc(cmp.Or(old.Apps, &Apps{}).Roots.Value, isListed)
 		s.Apps = new(*s.Apps)
-		s.Apps.Roots = Paths{Setting: Setting[[]string]{Value: slices.Concat(s.Apps.Roots.Value, gone)}}
+		s.Apps.Roots = Paths{Setting: Setting[[]string]{Value: slices.Concat(s.Apps.Roots.Value, unlisted)}}
 	}
 	earlier := Base{Settings: s, HadApps: old.Apps != nil}
 	if p != nil {

@@ -7,7 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/argocd/argocdcm"
 	"github.com/hookhealth/hookhealth/internal/gitops"
 	"github.com/hookhealth/hookhealth/internal/kube/finding"
 	"github.com/hookhealth/hookhealth/internal/plan"
@@ -19,7 +21,7 @@ import (
 type Review struct {
 	// Change is nil if no Application was read.
 	*gitops.Change
-	Checks []ChangedCheck `json:"checks,omitempty"`
+	Checks []argocdcm.Change `json:"checks,omitempty"`
 	// Steps are those of check, and Printed has the findings that those have printed.
 	Steps   []Step            `json:"-"`
 	Printed []finding.Finding `json:"-"`
@@ -99,7 +101,7 @@ func willFail(app gitops.Changed) bool {
 
 func losesData(app gitops.Changed) bool { return len(app.DeletesData) > 0 }
 
-func isUnchecked(app gitops.Changed) bool { return app.State == gitops.Skipped }
+func isUnchecked(app gitops.Changed) bool { return !app.IsChecked }
 
 func count(c *gitops.Change, holds func(gitops.Changed) bool) int {
 	return len(slices.DeleteFunc(slices.Clone(c.Applications), func(app gitops.Changed) bool { return !holds(app) }))
@@ -156,11 +158,11 @@ func coverage(c *gitops.Change, quote func(string) string) string {
 type verdict struct {
 	names                   []string
 	words, detail, halfDone string
-	// rank is lower for what is graver, and is calm for what needs no decision.
+	// rank is lower for what is graver, and is harmless for what needs no decision.
 	rank int
 }
 
-const calm = 3
+const harmless = 3
 
 func (v verdict) subject() string {
 	if len(v.names) == 1 {
@@ -173,7 +175,7 @@ func (v verdict) subject() string {
 func verdicts(c *gitops.Change) (all []verdict) {
 	shared := map[string]int{}
 	for _, app := range c.Applications {
-		v := verdict{names: []string{appName(app.Entry)}, words: app.Verdict, detail: app.Detail, halfDone: app.HalfDone, rank: calm}
+		v := verdict{names: []string{appName(app.Entry)}, words: app.Verdict, detail: app.Detail, halfDone: app.HalfDone, rank: harmless}
 		cause := gravest(c.Findings, app.Name)
 		switch {
 		case willFail(app):
@@ -248,4 +250,23 @@ func actionWords(app gitops.Changed, e plan.Entry, detail Detail) string {
 		words += " (does not happen)"
 	}
 	return words
+}
+
+// checkLines returns such as "adds the health check of", each with its kinds.
+func checkLines(checks []argocdcm.Change) (lines []row) {
+	nouns := map[argocd.Field]string{argocd.Health: "the health check", argocd.IgnoreDifferences: "the ignored fields"}
+	for _, field := range []argocd.Field{argocd.Health, argocd.IgnoreDifferences} {
+		for _, verb := range []argocdcm.Verb{argocdcm.Adds, argocdcm.Alters, argocdcm.Drops} {
+			var kinds []health.GroupKind
+			for _, check := range checks {
+				if check.Field == field && check.Verb == verb {
+					kinds = append(kinds, check.Kind)
+				}
+			}
+			if kinds != nil {
+				lines = append(lines, row{words: "The change " + string(verb) + " " + nouns[field] + " of", subject: suggest.Some(kinds, 12)})
+			}
+		}
+	}
+	return lines
 }

@@ -19,16 +19,16 @@ func quote(text string) string { return code(cut(text, maxText)) }
 func (p *page) markdownReview(r *Review) {
 	c := cmp.Or(r.Change, &gitops.Change{})
 	all := verdicts(c)
-	calmFrom := len(slices.DeleteFunc(slices.Clone(all), func(v verdict) bool { return v.rank == calm }))
+	foldedFrom := len(slices.DeleteFunc(slices.Clone(all), func(v verdict) bool { return v.rank == harmless }))
 	findings := bySeverity(slices.Concat(c.Findings, r.Printed))
 	notesFrom := len(slices.DeleteFunc(slices.Clone(findings), func(f finding.Finding) bool { return f.Severity == finding.Note }))
 	// A few lines are quicker to read than to unfold.
 	if len(all) <= maxUnfolded {
-		calmFrom = len(all)
+		foldedFrom = len(all)
 	}
 
 	p.linef("### %s", commentTitle(r))
-	p.markdownList(maxComment/5, calmFrom, func(i int) { p.markdownVerdict(all[i]) })
+	p.markdownList(maxComment/5, foldedFrom, func(i int) { p.markdownVerdict(all[i]) })
 	p.markdownSteps(r)
 	if notesFrom > 0 {
 		p.linef("")
@@ -36,7 +36,7 @@ func (p *page) markdownReview(r *Review) {
 	}
 	p.markdownList(maxComment*3/5, notesFrom, func(i int) { p.markdownFinding("", findings[i]) })
 
-	rest, notes := all[calmFrom:], findings[notesFrom:]
+	rest, notes := all[foldedFrom:], findings[notesFrom:]
 	more := plural(len(rest), "more Application", "more Applications")
 	p.folded(more, maxComment*7/10, len(rest), func(i int) { p.markdownVerdict(rest[i]) })
 	p.folded(plural(len(notes), "note", "notes"), maxComment*8/10, len(notes), func(i int) { p.markdownFinding("", notes[i]) })
@@ -68,10 +68,16 @@ func commentTitle(r *Review) string {
 			failed = append(failed, step.Name)
 		}
 	}
+	if slices.ContainsFunc(r.Steps, func(s Step) bool { return s.Name == "apps" && s.Verdict == Skipped }) {
+		sentences = append(sentences, "No Application is checked.")
+	}
 	if failed != nil {
 		sentences = append(sentences, "Failed: "+strings.Join(failed, ", ")+".")
 	}
-	return cmp.Or(strings.Join(sentences, " "), "Every step that ran has passed.")
+	if failed == nil && r.Change == nil {
+		sentences = append(sentences, "Every step that ran has passed.")
+	}
+	return strings.Join(sentences, " ")
 }
 
 // markdownSteps says what became of the checks, and of each step that has something to add.

@@ -18,7 +18,7 @@ import (
 // what Argo CD loads and not from the file's lines, since those may be shared with a secret.
 func Drift(w io.Writer, name string, before, after argocd.Customizations) error {
 	var p page
-	for _, gk := range kindsOfBoth(before, after) {
+	for _, gk := range argocdcm.KindsOfBoth(before, after) {
 		old, merged := before[gk], after[gk]
 		p.keyDiff(name, keyName(argocd.Health, gk), old.Health, merged.Health)
 		p.keyDiff(name, keyName(argocd.UseOpenLibs, gk), ifTrue(old.UseOpenLibs), ifTrue(merged.UseOpenLibs))

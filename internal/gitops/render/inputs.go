@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/hookhealth/hookhealth/internal/argocd"
-	"github.com/hookhealth/hookhealth/internal/gitops/source"
 )
 
 // Inputs stand for all that a render would read.
@@ -26,31 +25,41 @@ type Inputs struct {
 // Inputs goes through a render up to where it would run Helm or Kustomize, which takes a small part of the
 // time. It shows each file to see, and the sources themselves too.
 func (r *Renderer) Inputs(ctx context.Context, app *argocd.Application, instanceName string, see func([]byte)) Inputs {
-	g := &gathering{hash: sha256.New(), see: see}
-	settings, _ := json.Marshal([]any{app.Sources(), instanceName, app.Spec.Destination.Namespace}) // They were decoded from JSON.
-	g.add("", settings)
-	for _, src := range app.Sources() {
-		j := &job{Renderer: r, ctx: ctx, app: app, instanceName: instanceName, Source: src, dry: g}
+	return r.dryRun(ctx, app, instanceName, see, func(j *job) {
 		if err := j.render(); err != nil {
-			g.IsPartial = true
-			g.add("", []byte(err.Error()))
+			j.dry.add("", []byte(err.Error()))
 			j.addLikely()
 		}
 		for _, part := range j.Parts {
-			g.add(part.Name, part.Text)
+			j.dry.add(part.Name, part.Text)
 		}
-	}
-	g.Digest = string(g.hash.Sum(nil))
-	return g.Inputs
+	})
 }
 
-type gathering struct {
+// LikelyInputs are the files of the checkout that an Application names. Nothing is fetched for them.
+func (r *Renderer) LikelyInputs(ctx context.Context, app *argocd.Application) Inputs {
+	return r.dryRun(ctx, app, app.Name, func([]byte) {}, (*job).addLikely)
+}
+
+func (r *Renderer) dryRun(ctx context.Context, app *argocd.Application, instanceName string, see func([]byte), run func(*job)) Inputs {
+	dry := &digester{hash: sha256.New(), see: see}
+	settings, _ := json.Marshal([]any{app.Sources(), instanceName, app.Spec.Destination.Namespace}) // They were decoded from JSON.
+	dry.add("", settings)
+	for _, src := range app.Sources() {
+		run(&job{Renderer: r, ctx: ctx, app: app, instanceName: instanceName, Source: src, dry: dry})
+	}
+	dry.Digest = string(dry.hash.Sum(nil))
+	return dry.Inputs
+}
+
+// A digester takes in the inputs of a dry run.
+type digester struct {
 	Inputs
 	hash hash.Hash
 	see  func([]byte)
 }
 
-func (g *gathering) add(name string, content []byte) {
+func (g *digester) add(name string, content []byte) {
 	g.hash.Write(append(fmt.Appendf(nil, "%q %d\n", name, len(content)), content...))
 	g.see(content)
 }
@@ -58,6 +67,7 @@ func (g *gathering) add(name string, content []byte) {
 // addLikely adds the files of the checkout that a source names, when it has not got as far as reading them.
 // So a change to the values of a chart that cannot be fetched is still known for one.
 func (j *job) addLikely() {
+	j.dry.IsPartial = true
 	var names []string
 	for _, written := range j.Helm.ValueFiles {
 		if _, name, _ := strings.Cut(written, "/"); strings.HasPrefix(written, "$") {
@@ -65,16 +75,11 @@ func (j *job) addLikely() {
 		}
 	}
 	tree := j.store.Checkout
-	if j.Chart == "" && j.isIn(tree) {
+	if j.Chart == "" && j.store.IsCheckout(j.RepoURL, j.TargetRevision) {
 		names = slices.Concat(names, tree.Under(join(".", j.Path)))
 	}
 	for _, name := range names {
 		content, _ := tree.Read(name) // One that is missing counts as empty.
 		j.dry.add(name, content)
 	}
-}
-
-func (j *job) isIn(tree *source.Tree) bool {
-	own, _ := j.open(j.Source)
-	return own == tree
 }

@@ -109,7 +109,7 @@ type job struct {
 	tree         *source.Tree
 	dir, scratch string
 	// dry is set if the job only gathers its inputs, and runs nothing.
-	dry *gathering
+	dry *digester
 }
 
 func (j *job) render() (err error) {

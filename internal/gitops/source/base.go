@@ -45,7 +45,7 @@ func (s *Store) OpenBase(ctx context.Context) (*Base, error) {
 	}
 	tree.label, tree.Revision, tree.IsEditable = s.working.label, commit, true
 	messages, err := s.git(ctx, s.working.root, "log", "--no-show-signature", "--format=%B", commit+".."+head, "--")
-	return &Base{Store: &Store{Options: s.Options, Checkout: tree, stock: s.stock}, Messages: messages}, err
+	return &Base{Store: &Store{Options: s.Options, Checkout: tree, shared: s.shared}, Messages: messages}, err
 }
 
 // extractAll adds each submodule that the working tree has, or it would look as if the change had brought that.
@@ -74,10 +74,6 @@ func (s *Store) mergeBase(ctx context.Context) (string, error) {
 		return "", errors.New("there is no Git repository here to take the base from; work in a clone, or make one with: " +
 			"git init -b main && git add . && git commit -m base")
 	}
-	own, err := s.checkout(ctx, dir)
-	if err != nil {
-		return "", err
-	}
 	answer, _ := s.git(ctx, dir, "rev-parse", "--is-shallow-repository") // A failure shows in the next call.
 	isShallow := answer == "true"
 	// A clone in CI has its remote's branches, and none of its own.
@@ -94,7 +90,7 @@ func (s *Store) mergeBase(ctx context.Context) (string, error) {
 		}
 		return "", fmt.Errorf("%s shares no commit with HEAD; name a branch that does, from: git branch --all", s.Base)
 	}
-	return "", fmt.Errorf("this clone has no revision %q; %s", s.Base, own.fetchAdvice(s.Base, isShallow))
+	return "", fmt.Errorf("this clone has no revision %q; %s", s.Base, s.working.fetchAdvice(s.Base, isShallow))
 }
 
 var plainBranch = regexp.MustCompile(`^\w[\w./-]*$`)
@@ -126,7 +122,7 @@ func (c *checkout) branchOf(revision string) string {
 
 // OnDisk returns where the file is that a path from the working folder names. Only for a [Base] is that another place.
 func (s *Store) OnDisk(name string) string {
-	if inTree, isIn := s.working.locate(name); isIn && s.Checkout != s.working {
+	if inTree, isIn := s.working.locate(name); isIn && s.Checkout != s.working.Tree {
 		return filepath.Join(s.Checkout.root, inTree)
 	}
 	return name

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -48,9 +49,10 @@ func (s *Store) Tree(ctx context.Context, url, revision string) (*Tree, error) {
 	if err != nil {
 		return nil, err
 	}
-	if isCheckedOut := slices.Contains(c.standsFor, strings.TrimPrefix(revision, branches)); isCheckedOut && c.Tree == s.working {
+	switch {
+	case s.IsCheckout(url, revision):
 		return s.Checkout, nil
-	} else if isCheckedOut {
+	case c.isAt(revision):
 		return c.Tree, nil
 	}
 	return s.trees.Get([2]string{dir, revision}, func() (*Tree, error) {
@@ -65,6 +67,16 @@ func (s *Store) Tree(ctx context.Context, url, revision string) (*Tree, error) {
 		}
 		return s.fetch(ctx, url, revision)
 	})
+}
+
+// IsCheckout reports whether the checkout stands for a repository at a revision.
+func (s *Store) IsCheckout(url, revision string) bool {
+	dir, isLocal := s.local[identity(url)]
+	return isLocal && input.RealPath(dir) == s.working.root && s.working.isAt(cmp.Or(strings.TrimSpace(revision), head))
+}
+
+func (c *checkout) isAt(revision string) bool {
+	return slices.Contains(c.standsFor, strings.TrimPrefix(revision, branches))
 }
 
 // A checkout is a repository on this machine.

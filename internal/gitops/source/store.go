@@ -62,13 +62,13 @@ type Store struct {
 	Options
 	// Checkout is the working tree under Root, or in a [Base] what stands in its place.
 	Checkout *Tree
-	*stock
+	*shared
 }
 
-// stock is what a store shares with its base.
-type stock struct {
+// shared is what a store and its base have in common.
+type shared struct {
 	scratch string
-	working *Tree
+	working *checkout
 	// local has the folder of each repository that is on this machine, by its identity.
 	local     map[string]string
 	checkouts parallel.Memo[string, *checkout]
@@ -86,12 +86,12 @@ func Open(ctx context.Context, o Options) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Store{Options: o, stock: &stock{scratch: scratch, local: map[string]string{}}}
+	s := &Store{Options: o, shared: &shared{scratch: scratch, local: map[string]string{}}}
 	own, err := s.checkout(ctx, o.Root)
 	if err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
-	s.Checkout, s.working = own.Tree, own.Tree
+	s.Checkout, s.working = own.Tree, own
 	own.standsFor = append(own.standsFor, own.branchOf(o.Base))
 	for _, remote := range own.remotes {
 		s.local[identity(remote)] = o.Root

@@ -71,7 +71,7 @@ func Gather(findings []finding.Finding, accepted Accepted) (gathered []finding.F
 func causeOf(f finding.Finding) string {
 	parts := strings.SplitN(f.Object, "/", 3)
 	stand := parts[0]
-	if f.Rule == DataLoss {
+	if f.Rule == dataLoss {
 		stand += parts[len(parts)-1]
 	}
 	words := strings.NewReplacer(f.Object, stand, "Application/"+f.Application, "").Replace(f.Message + f.Fix)

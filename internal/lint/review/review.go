@@ -30,8 +30,8 @@ type Application struct {
 	Unknown string
 	// IsGenerated is set if an ApplicationSet made the live one.
 	IsGenerated bool
-	// From and To are set if the plan is the deletion of one that another parent is to hold.
-	From, To string
+	// Handover is set if the plan is the deletion of one that is still in Git. It completes a sentence that says why.
+	Handover string
 	// Heir returns the other Application that holds an object after the change, or "". Holder does so for before it.
 	Heir, Holder func(*change.Object) string
 }

@@ -21,7 +21,7 @@ var awaitsConfirmationRule = rule.Rule[Object]{
 func (o Object) awaitsConfirmation() bool {
 	holdsUp := func(other *change.Object) bool { return other.NeedsConfirmation != "" }
 	isHeld := o.Deleted == change.OnRequest && o.Stays == 0 && o.Data.Loss != "" && !o.losesData()
-	return o.App.IsDue() && o.App.To == "" && (holdsUp(o.Object) || isHeld && slices.ContainsFunc(o.App.Objects, holdsUp))
+	return o.App.IsDue() && o.App.Handover == "" && (holdsUp(o.Object) || isHeld && slices.ContainsFunc(o.App.Objects, holdsUp))
 }
 
 func checkAwaitsConfirmation(o Object) []rule.Problem {

@@ -11,11 +11,10 @@ import (
 	"github.com/hookhealth/hookhealth/internal/plan/change"
 )
 
-// DataLoss is the ID of the rule that finds a deletion of data.
-const DataLoss = "data-loss"
+const dataLoss = "data-loss"
 
 var dataLossRule = rule.Rule[Object]{
-	ID:       DataLoss,
+	ID:       dataLoss,
 	Severity: finding.Error,
 	If:       Object.losesData,
 	Check:    checkDataLoss,
@@ -26,15 +25,21 @@ var dataLossRule = rule.Rule[Object]{
 
 func (o Object) losesData() bool {
 	becomesHook := o.New != nil && o.New.IsHook && o.Old != nil && !o.Old.IsHook
-	isPending := o.Deleted == change.OnRequest && (becomesHook || o.App.Start == change.DeletedOnRequest && o.App.To == "")
-	return o.Data.Loss != "" && (o.Deleted == change.Surely || o.IsRaced || isPending)
+	isPending := o.Deleted == change.OnRequest && (becomesHook || o.App.Start == change.DeletedOnRequest && o.App.Handover == "")
+	return o.LosesData() || o.DropsClaims || o.Data.Loss != "" && isPending
 }
 
 func checkDataLoss(o Object) []rule.Problem {
+	if o.DropsClaims {
+		return problem(o.At("spec", "replicas"),
+			o.Name()+" is scaled down, and with whenScaled: Delete, Kubernetes deletes the claims of the Pods that go",
+			"to keep them, set persistentVolumeClaimRetentionPolicy.whenScaled to Retain")
+	}
 	p := o.deletion()
-	if p.Message += ", and with it " + o.Data.Loss; o.Data.IsRetained {
-		p = o.deletion()
+	if o.Data.IsRetained {
 		p.Message += "; its volume is retained, and no new claim binds to that until its claimRef is cleared"
+	} else {
+		p.Message += ", and with it " + o.Data.Loss
 	}
 	if o.MountedBy != nil {
 		p.Message += fmt.Sprintf("; it is Terminating for as long as %s mounts it", o.MountedBy.Name())
@@ -53,13 +58,12 @@ func (o Object) deletion() rule.Problem {
 	}
 	noPrune := protectFirst(argocd.SyncOptionNoPrune)
 	switch {
-	case o.App.To != "":
-		return say(o.App.At, o.App.keepFirst(), "%s moves from %s to %s, and if the first deletes it before the second has it, "+
-			"its finalizer deletes %s", app, o.App.From, o.App.To, name)
+	case o.App.Handover != "":
+		return say(o.At(), o.App.keepFirst(), "%s %s; its finalizer then deletes %s", app, o.App.Handover, name)
 	case o.App.IsDeletion() && heir != "":
-		return say(o.App.At, o.App.keepFirst(), "%s goes, and unless %s syncs first, its finalizer deletes %s", app, heir, name)
+		return say(o.At(), o.App.keepFirst(), "%s goes, and unless %s syncs first, its finalizer deletes %s", app, heir, name)
 	case o.App.IsDeletion():
-		return say(o.App.At, o.App.keepFirst(), "when %s goes, its finalizer deletes %s", app, name)
+		return say(o.At(), o.App.keepFirst(), "when %s goes, its finalizer deletes %s", app, name)
 	case o.IsRaced:
 		return say(o.At(), "merge the new sync policy first, by itself, and let that sync",
 			"%s may see this commit before it gets its new sync policy, and then it deletes %s", app, name)

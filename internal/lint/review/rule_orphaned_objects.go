@@ -14,8 +14,10 @@ import (
 var orphanedObjectsRule = rule.Rule[Application]{
 	ID:       "orphaned-objects",
 	Severity: finding.Warning,
-	If:       func(a Application) bool { return a.To == "" && a.Start != change.NeverDeleted && a.Manifest != nil },
-	Check:    checkOrphanedObjects,
+	If: func(a Application) bool {
+		return a.Handover == "" && a.Start != change.NeverDeleted && a.Manifest != nil
+	},
+	Check: checkOrphanedObjects,
 	Doc: "An Application without the resources finalizer is removed, or one moves to another cluster. " +
 		"Its objects go on running, and nothing manages them.",
 }

@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/hookhealth/hookhealth/internal/kube/finding"
@@ -15,11 +16,8 @@ var unknownContentsRule = rule.Rule[Application]{
 		return a.Unknown != "" && a.IsDeletion() && a.Start != change.NeverDeleted && (a.Manifest == nil || a.Manifest.Cascades())
 	},
 	Check: func(a Application) []rule.Problem {
-		goes := "goes"
-		if a.To != "" {
-			goes = fmt.Sprintf("moves from %s to %s, and may be deleted on the way", a.From, a.To)
-		}
-		return problem(a.At, fmt.Sprintf("%s %s with all that it holds, and its contents are unknown: %s", a.Subject, goes, a.Unknown),
+		goes := cmp.Or(a.Handover, "goes")
+		return problem(a.At, fmt.Sprintf("%s %s, with all that it holds, and its contents are unknown: %s", a.Subject, goes, a.Unknown),
 			"look in Argo CD for any data that it holds; to keep every object, "+a.withoutCascade())
 	},
 	Doc: "An Application with the resources finalizer, or an ApplicationSet, is removed, and what it held cannot be rendered.",

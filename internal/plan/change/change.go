@@ -135,6 +135,8 @@ type Object struct {
 	// IsRaced is set if only a new sync policy spares it, which Argo CD may get later than the commit.
 	IsRaced bool
 	Data    Data
+	// DropsClaims is set for a StatefulSet that is scaled down, and whose policy then deletes claims.
+	DropsClaims bool
 	// MountedBy is a workload that keeps a claim from going when Argo CD deletes it.
 	MountedBy *Object
 
@@ -183,6 +185,9 @@ func (o *Object) Name() string { return plan.Name(o.ID) }
 func (o *Object) IsRefused() bool { return slices.ContainsFunc(o.Refusals, isSure) }
 
 func isSure(r update.Refusal) bool { return r.Unless == "" }
+
+// LosesData reports whether the object is deleted, or may be before anybody can tell, and takes data with it.
+func (o *Object) LosesData() bool { return o.Data.Loss != "" && (o.Deleted == Surely || o.IsRaced) }
 
 // IsChanged reports whether the object's manifest comes, goes or differs in any way that Kubernetes would see.
 func (o *Object) IsChanged() bool {

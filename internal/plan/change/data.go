@@ -45,6 +45,20 @@ func (w World) dataOf(m *Manifest, app State) Data {
 	return Data{}
 }
 
+func (p *pair) dropsClaims() bool {
+	if p.Kind != statefulSetKind || !p.isLive() || !slices.Contains(p.Fields, "spec.replicas") {
+		return false
+	}
+	// Kubernetes takes an absent count for 1.
+	replicas := func(m *Manifest) int64 {
+		count, _ := kube.WholeNumber(cmp.Or(m.Fields.Get("spec", "replicas"), 1))
+		return count
+	}
+	spec := p.next.Fields.At("spec")
+	return replicas(p.next) < replicas(p.old) && len(spec.List("volumeClaimTemplates")) > 0 &&
+		spec.Text("persistentVolumeClaimRetentionPolicy", "whenScaled") == "Delete"
+}
+
 // isScratch reports whether a claim is a hook that only other hooks mount.
 func isScratch(claim *Manifest, app State) bool {
 	isMountedBy := func(hook bool) bool {

@@ -22,7 +22,8 @@ func (w World) Deletion(app State, when When) *Plan {
 		}
 		// An Application that holds itself is spared by its own cascade.
 		isItself := m.Kind == argocd.ApplicationKind && o.ID.Name == app.Name && o.Namespace == app.Namespace
-		if p.Objects, byID[m.ID] = append(p.Objects, o), o; !isItself {
+		p.Objects, byID[m.ID] = append(p.Objects, o), o
+		if !isItself {
 			objects = append(objects, m.Object)
 		}
 	}
@@ -32,8 +33,8 @@ func (w World) Deletion(app State, when When) *Plan {
 	for i, step := range p.Steps {
 		for j, e := range step.Entries {
 			o := byID[e.ID]
-			step.Entries[j].Object = o.Name()
-			if step.Entries[j].Action = plan.Run; step.Phase == order.Delete {
+			step.Entries[j].Object, step.Entries[j].Action = o.Name(), plan.Run
+			if step.Phase == order.Delete {
 				step.Entries[j].Action, o.Deleted, o.NeedsConfirmation = plan.Delete, when, w.confirmationOf(o.Old, app.Application)
 			}
 			if o.step == noStep {

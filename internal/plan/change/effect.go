@@ -27,6 +27,8 @@ type Effect struct {
 	Hooks  []string `json:"hooks"`
 	// Kept has the objects that have left Git, and stay.
 	Kept []string `json:"kept"`
+	// DeletesData has those that take data with them, unless somebody stops that.
+	DeletesData []string `json:"deletesData"`
 	// Fields has the paths that change in each object.
 	Fields map[string][]string `json:"fields"`
 	Steps  []plan.Step         `json:"steps"`
@@ -43,12 +45,13 @@ func Unknown(verdict, detail string) Effect {
 func (p *Plan) Effect() Effect {
 	e := Effect{
 		Syncs: p.Start == Syncs, Fields: map[string][]string{}, Steps: []plan.Step{},
-		Created: p.names(func(o *Object) bool { return p.IsDue() && o.Action == plan.Create }),
-		Updated: p.names(func(o *Object) bool { return p.IsDue() && o.isUpdated() }),
-		Pruned:  p.names(func(o *Object) bool { return p.Acts() && p.prunes(o) }),
-		Hooks:   p.names(func(o *Object) bool { return p.Acts() && o.Action == plan.Run && p.Reaches(o) }),
-		Kept:    p.names((*Object).stays),
-		Undone:  p.names(func(o *Object) bool { return p.IsDue() && p.leavesUndone(o) }),
+		Created:     p.names(func(o *Object) bool { return p.IsDue() && o.Action == plan.Create }),
+		Updated:     p.names(func(o *Object) bool { return p.IsDue() && o.isUpdated() }),
+		Pruned:      p.names(func(o *Object) bool { return p.Acts() && p.prunes(o) }),
+		Hooks:       p.names(func(o *Object) bool { return p.Acts() && o.Action == plan.Run && p.Reaches(o) }),
+		Kept:        p.names((*Object).stays),
+		DeletesData: p.names(func(o *Object) bool { return o.LosesData() && !o.Data.IsRetained || o.DropsClaims }),
+		Undone:      p.names(func(o *Object) bool { return p.IsDue() && p.leavesUndone(o) }),
 	}
 	for _, o := range p.Objects {
 		if o.Fields != nil {

@@ -113,7 +113,7 @@ func (s *sync) compare(p *pair) {
 	if s.diffsOnServer() && p.isLive() && !p.New.IsHook {
 		u.Way = update.ServerSide
 		// The dry run gets the ignored fields too.
-		if refusals := s.refusals(p, s.Apply(u)); slices.ContainsFunc(refusals, isSure) {
+		if refusals := s.unlessReverted(p, p.refusalsIn(s.Apply(u))); slices.ContainsFunc(refusals, isSure) {
 			p.blocksDiff, p.Way, p.Refusals = true, u.Way, refusals
 		}
 	}
@@ -185,7 +185,7 @@ func (s *sync) apply(p *pair) {
 	if s.after.HasSyncOption(argocd.SyncOptionRespectIgnored) {
 		u.Untouched = slices.Concat(u.Untouched, s.ignored(p))
 	}
-	refusals := s.refusals(p, s.Apply(u))
+	refusals := p.refusalsIn(s.Apply(u))
 	isForced := p.has(argocd.SyncOptionForce) && s.Version.Has(argocd.ForceOption)
 	switch {
 	case way == update.Replace && isForced && p.Kind != order.CRDKind && p.Kind != order.NamespaceKind,
@@ -194,7 +194,7 @@ func (s *sync) apply(p *pair) {
 	case way == update.ClientSide && isForced && p.Kind == jobKind && refusals != nil:
 		p.Action = plan.Recreate
 	case refusals != nil:
-		p.Action, p.Refusals = plan.Update, refusals
+		p.Action, p.Refusals = plan.Update, s.unlessReverted(p, refusals)
 	}
 	p.Way = way
 }
@@ -210,17 +210,23 @@ func wayOf(app State, next, live *order.Object) update.Way {
 	return update.ClientSide
 }
 
-// refusals doubts those of an object that may not be there as it was synced.
-func (s *sync) refusals(p *pair, result update.Result) []update.Refusal {
+// refusalsIn doubts those of a Job that may no longer be there.
+func (p *pair) refusalsIn(result update.Result) []update.Refusal {
 	p.MayBeGone = p.Kind == jobKind && p.old.Fields.Get("spec", "ttlSecondsAfterFinished") != nil
-	for i := range result.Refusals {
-		if p.MayBeGone {
-			result.Refusals[i].Unless = "its TTL has removed it by then"
-		} else if s.MayBeRevert(p.Name()) {
-			result.Refusals[i].Unless = "the cluster never took the old manifest"
+	return doubtIf(p.MayBeGone, result.Refusals, "its TTL has removed it by then")
+}
+
+func (s *sync) unlessReverted(p *pair, refusals []update.Refusal) []update.Refusal {
+	return doubtIf(s.MayBeRevert(p.Name()), refusals, "the cluster never took the old manifest")
+}
+
+func doubtIf(isInDoubt bool, refusals []update.Refusal, unless string) []update.Refusal {
+	for i := range refusals {
+		if isInDoubt {
+			refusals[i].Unless = unless
 		}
 	}
-	return result.Refusals
+	return refusals
 }
 
 // varying returns the fields that get a new value at each render, on both sides.

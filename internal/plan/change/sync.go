@@ -27,6 +27,7 @@ func (w World) Sync(before, after State) *Plan {
 	// Nothing orders the sync that brings the Application its new policy, and its own.
 	after.Application = before.Application
 	early := (&sync{World: w, before: before, after: after}).plan()
+	// With one destination, the two have their objects in the same order.
 	for i, o := range p.Objects {
 		o.IsRaced = o.Deleted != Surely && early.Objects[i].Deleted == Surely && early.Acts()
 	}
@@ -44,7 +45,7 @@ func (s *sync) plan() *Plan {
 			s.leave(o)
 		}
 		if o.old != nil {
-			o.Data = s.dataOf(o.old, s.before)
+			o.Data, o.DropsClaims = s.dataOf(o.old, s.before), o.dropsClaims()
 		}
 		p.Objects = append(p.Objects, o.Object)
 	}

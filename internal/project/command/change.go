@@ -10,10 +10,12 @@ import (
 	"slices"
 
 	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/argocd/argocdcm"
 	"github.com/hookhealth/hookhealth/internal/gitops"
 	"github.com/hookhealth/hookhealth/internal/gitops/source"
 	"github.com/hookhealth/hookhealth/internal/project"
 	"github.com/hookhealth/hookhealth/internal/report"
+	"github.com/hookhealth/hookhealth/internal/yamlfile/input"
 )
 
 // ChangeOptions name a change, and say what of it is meant.
@@ -38,9 +40,9 @@ type sides struct {
 	base   gitops.Base
 	// before is the same run in the base. It prints nothing.
 	before Run
-	checks []report.ChangedCheck
-	// isWide is set if the settings of Argo CD differ, which may bear on anything.
-	isWide bool
+	checks []argocdcm.Change
+	// changesArgoCD is set if the settings of Argo CD differ, which may bear on anything.
+	changesArgoCD bool
 }
 
 // withSides does some work on a change.
@@ -60,18 +62,19 @@ func (r Run) sidesOf(reader *gitops.Reader, base *source.Base) sides {
 	s := sides{reader: reader, base: gitops.Base{Base: base, Options: reader.Options, IsUndescribed: !earlier.HadApps}, before: r.quiet()}
 	s.before.Project, s.before.Settings = earlier.Project, earlier.Settings
 	s.base.Options.Roots = cmp.Or(earlier.Apps, &project.Apps{}).Roots.Value
+	reader.Roots = slices.DeleteFunc(slices.Clone(s.base.Options.Roots), func(root string) bool { return !input.Exists(root) })
 	// Argo CD has had some config all along. If the base does not show it, the new one is the best guess.
 	old, err := s.before.gitopsOptions()
 	if err == nil && s.before.hasConfig() {
 		s.base.Options.Lint, s.base.Options.Rendering = old.Lint, old.Rendering
 	}
-	s.checks = report.ChangedChecks(old.Lint.Config, reader.Lint.Config)
-	for _, check := range report.ChangedChecks(s.before.compiled(), r.quiet().compiled()) {
-		if !slices.ContainsFunc(s.checks, func(other report.ChangedCheck) bool { return other.Kind == check.Kind }) {
+	s.checks = argocdcm.Changes(old.Lint.Config, reader.Lint.Config)
+	for _, check := range argocdcm.Changes(s.before.compiled(), r.quiet().compiled()) {
+		if !slices.ContainsFunc(s.checks, func(other argocdcm.Change) bool { return other.Kind == check.Kind }) {
 			s.checks = append(s.checks, check)
 		}
 	}
-	s.isWide = len(s.checks) > 0 || !reflect.DeepEqual(s.base.Options.Rendering, reader.Rendering)
+	s.changesArgoCD = len(s.checks) > 0 || !reflect.DeepEqual(s.base.Options.Rendering, reader.Rendering)
 	return s
 }
 
@@ -89,7 +92,7 @@ func (r Run) compiled() argocd.Customizations {
 }
 
 func (s sides) compare(o ChangeOptions, app string) (*gitops.Change, error) {
-	return s.reader.Compare(s.base, gitops.CompareOptions{Accepted: o.Accept, Application: app, RendersAll: s.isWide})
+	return s.reader.Compare(s.base, gitops.CompareOptions{Accepted: o.Accept, Application: app, RendersAll: s.changesArgoCD})
 }
 
 func (r Run) planChange(o PlanOptions) error {

@@ -80,13 +80,21 @@ func (l *noteList) Write(note []byte) (int, error) {
 func isWithin(err, earlier error) bool {
 	now, _ := errors.AsType[faults](err)
 	then, _ := errors.AsType[faults](earlier)
-	return errors.Is(earlier, ErrFindings) && !slices.ContainsFunc(now, func(fault string) bool { return !slices.Contains(then, fault) })
+	left := slices.Clone(then)
+	for _, fault := range now {
+		i := slices.Index(left, fault)
+		if i < 0 {
+			return false
+		}
+		left = slices.Delete(left, i, i+1)
+	}
+	return errors.Is(earlier, errNeedsAdvice) || len(now) > 0 && !errors.Is(err, errNeedsAdvice)
 }
 
 // lint reads, on both sides, the config, the rules and each folder that the change touches.
 func (c changeChecker) lint(change *gitops.Change) (added []finding.Finding) {
 	had, old := finding.Tally{}, 0
-	scope := lintScope{hasApps: c.Apps != nil, isWanted: func(file string) bool { return c.isWide || c.base.IsTouched(file) }}
+	scope := lintScope{hasApps: c.Apps != nil, isWanted: func(file string) bool { return c.changesArgoCD || c.base.IsTouched(file) }}
 
 	scope.kinds, scope.isNew = change.BaseKinds, func(f finding.Finding) bool { had.Add(f); return false }
 	for _, file := range change.Files {

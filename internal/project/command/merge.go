@@ -125,16 +125,15 @@ func (o MergeOptions) cure(path string) string {
 	}
 }
 
-// reportDrift prints what a merge would change.
-// reportDrift returns the scripts and lists that are missing, as faults.
+// reportDrift prints what a merge would change, and returns that as faults.
 func (r Run) reportDrift(name string, before, after []byte, cure string) error {
 	has, wanted := customizationsIn(name, before), customizationsIn(name, after)
 	if err := report.Drift(r.Stdout, name, has, wanted); err != nil {
 		return err
 	}
 	r.Notef("%s is out of date; run merge %s", name, cure)
-	var missing faults
-	for _, check := range report.ChangedChecks(has, wanted) {
+	missing := faults{"it is out of date"}
+	for _, check := range argocdcm.Changes(has, wanted) {
 		missing = append(missing, fmt.Sprint(check, wanted[check.Kind].Health, wanted[check.Kind].IgnoreDifferences))
 	}
 	return missing
