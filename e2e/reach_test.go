@@ -162,7 +162,7 @@ func TestRenderingWhatAChangeReachesGivesTheSameAnswer(t *testing.T) {
 func TestLongRenderingWhatAChangeReachesGivesTheSameAnswer(t *testing.T) {
 	answers := checkReach(t, 150, 2)
 	for _, rule := range []string{"refused-update", "data-loss", "shared-object", "project-forbids", "render-failed"} {
-		assert.True(t, strings.Contains(answers, rule), "no change has given %s", rule)
+		assert.Positive(t, strings.Count(answers, rule), "changes that have given %s", rule)
 	}
 }
 

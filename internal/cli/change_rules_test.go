@@ -71,6 +71,8 @@ func plugin(metadata string) string {
 	return strings.Replace(app("tool", prunes, metadata), "path: tool", "path: tool, plugin: {}", 1)
 }
 
+var recursive = strings.Replace(app("web", prunes, ""), "path: web", "path: web, directory: {recurse: true}", 1)
+
 var teams = files{"apps/set.yaml": set("teams", ""), "teams/red/data.yaml": claim("data", ""), "teams/blue/a.yaml": configMap("a", "1")}
 
 var scenarios = map[string]scenario{
@@ -125,8 +127,10 @@ var scenarios = map[string]scenario{
 	"the repair of a base": {
 		before: files{"web/broken.yaml": "apiVersion: v1\nkind: ConfigMap\nmetadata: [\n", "web/job.yaml": job("1", "argocd.argoproj.io/hook: Pre", "")},
 		change: files{"web/broken.yaml": ""},
-		says: []string{`^1 of 1 changed Application could not be checked`, `web  renders now: .* the base did not render`,
-			`note: .*the base may have had this too \[unknown-hook\]`},
+		says: []string{
+			`^1 of 1 changed Application could not be checked`, `web  renders now: .* the base did not render`,
+			`note: .*the base may have had this too \[unknown-hook\]`,
+		},
 	},
 	"the repair of a parent": {
 		before: files{"apps/broken.yaml": "apiVersion: v1\nkind: ConfigMap\nmetadata: [\n", "web/job.yaml": job("1", "argocd.argoproj.io/hook: Pre", "")},
@@ -182,8 +186,25 @@ var scenarios = map[string]scenario{
 	"pruning that is switched off too late": {
 		before: files{"web/data.yaml": claim("data", "")},
 		change: files{"web/data.yaml": "", "apps/web.yaml": app("web", "{automated: {prune: true}, syncOptions: [Prune=false]}", "")},
-		finds:  "error data-loss", says: []string{`may see this commit before it gets its new sync policy`},
+		finds:  "error data-loss", says: []string{`may see this commit before it gets its new settings`},
 		first: files{"apps/web.yaml": app("web", "{automated: {prune: true}, syncOptions: [Prune=false]}", "")},
+	},
+	"a claim that the old settings no longer find": {
+		before: files{"web/data.yaml": claim("data", "")},
+		change: files{"web/data.yaml": "", "web/below/data.yaml": claim("data", ""), "apps/web.yaml": recursive},
+		finds:  "error data-loss", first: files{"apps/web.yaml": recursive},
+	},
+	"a StatefulSet that is renamed": {
+		before: files{"web/db.yaml": statefulSet(1, "Retain")},
+		change: files{"web/db.yaml": strings.Replace(statefulSet(1, "Retain"), "name: db", "name: pg", 1)},
+		finds:  "warning data-loss", says: []string{`StatefulSet/web/pg starts with empty volumes`},
+	},
+	"a searched set that is moved out of its parent": {
+		before: files{
+			".hookhealth.yaml": "apps: {}", "apps/set.yaml": set("teams", ""), "teams/red/data.yaml": claim("data", ""), "teams/blue/data.yaml": claim("data", ""),
+		},
+		change: files{"apps/set.yaml": "", "archive/set.yaml": set("teams", "")},
+		finds:  "error data-loss", says: []string{`blue \(and 1 more\) .*: PersistentVolumeClaim/blue/data, PersistentVolumeClaim/red/data`},
 	},
 	"a claim that moves": {
 		before: files{"web/data.yaml": claim("data", "")},
@@ -224,8 +245,10 @@ var scenarios = map[string]scenario{
 		says:   []string{`root  syncs: updates Application/argocd/root`},
 	},
 	"a root that stops holding itself": {
-		before: files{"apps/root.yaml": cascading(root(prunes)), "root.yaml": cascading(root(prunes)), "apps/web.yaml": app("web", prunes, cascades),
-			"web/data.yaml": claim("data", "")},
+		before: files{
+			"apps/root.yaml": cascading(root(prunes)), "root.yaml": cascading(root(prunes)), "apps/web.yaml": app("web", prunes, cascades),
+			"web/data.yaml": claim("data", ""),
+		},
 		change: files{"apps/root.yaml": ""},
 		finds:  "error data-loss", says: []string{`Application/web is still in Git, and yet Application/root may delete it`},
 	},

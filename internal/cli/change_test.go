@@ -143,6 +143,8 @@ func TestThePlanOfAChangeAsJSON(t *testing.T) {
 		"{web changed true [ConfigMap/web/new] [ConfigMap/web/settings] [ConfigMap/web/old] [Job/web/migrate] [{PreSync} {Sync}]} "+
 		"{db removed false [] [] [ConfigMap/db/a] [] [{Delete}]}]", fmt.Sprint(planned(t, "--base", "main").Applications))
 
+	assert.Contains(t, run("plan", "--base", "main").stderr, "main has gone on")
+
 	t.Chdir("web")
 	assert.Equal(t, "[{db removed false [] [] [ConfigMap/db/a] [] [{Delete}]}]", fmt.Sprint(planned(t, "--base", "main", "--app", "db").Applications))
 	assert.Contains(t, run("plan", "--base", "main", "--app", "wbe").stderr, "did you mean web?")
@@ -154,6 +156,7 @@ func TestAFindingCanBeAccepted(t *testing.T) {
 	assert.Equal(t, "error data-loss; error refused-update", planned(t, "--base=main", "--accept=PersistentVolumeClaim/web/a").failures())
 	assert.Empty(t, planned(t, "--base=main", "--accept=PersistentVolumeClaim/*/*,Deployment/web/web").failures())
 	assert.Empty(t, planned(t, "--base=main", "--accept=Application/web").failures())
+	assert.Empty(t, planned(t, "--base=main", "--accept=Application/argocd/web").failures())
 	assert.Contains(t, run("plan", "--base=main", "--accept=PersistentVolumeClaim/a").stderr, "names no finding")
 
 	trailers := regexp.MustCompile(`Hookhealth-Accept: [^"]+`).FindAllString(run("check", "--base=main").stdout, -1)
@@ -161,7 +164,7 @@ func TestAFindingCanBeAccepted(t *testing.T) {
 	repo.Commit("Mean it\n\n"+strings.Join(trailers, "\r\n"), nil)
 	got := run("check", "--base=main")
 	assert.Zero(t, got.code)
-	assert.Regexp(t, `^1 of 1 changed Application will delete data.\n(?s:.*)note: accepted: `, got.stdout)
+	assert.Regexp(t, `^1 of 1 changed Application will delete data. 3 findings are accepted.\n(?s:.*)note: accepted: `, got.stdout)
 
 	repo.Commit("Add a claim", files{"web/c.yaml": claim("c", forced)})
 	repo.Write(files{"web/c.yaml": strings.Replace(claim("c", forced), "standard", "fast", 1)})
@@ -210,6 +213,11 @@ func TestTheWorkingTreeStandsForTheBranchThatIsTheBase(t *testing.T) {
 	repo.Write(files{"web/settings.yaml": configMap("settings", "2")})
 	assert.Len(t, planned(t, "--base", "origin/live").Applications, 1)
 	assert.Empty(t, planned(t, "--base", "main").Applications)
+}
+
+func TestAForkDoesNotPassForUnchanged(t *testing.T) {
+	shop(t, nil).Git("remote", "set-url", "origin", "https://git.example.com/fork.git")
+	assert.Regexp(t, "^### .* No Application is known to take its files from this checkout.", run("plan", "--base=main", "-o", "markdown").stdout)
 }
 
 func TestARootThatIsFirstWrittenDownIsLiveAlready(t *testing.T) {
@@ -307,7 +315,7 @@ func TestAChangeLeavesTheCheckoutAloneAndShowsNoSecret(t *testing.T) {
 
 	for _, line := range []string{"plan --all", "plan -o json", "plan -o markdown", "plan -o github", "check", "check -o markdown", "check -o github"} {
 		got := run(append(strings.Fields(line), "--base", "main")...)
-		assert.Regexp(t, `(?s)Secret/web/frozen changes.*Queue/web/jobs`, got.stdout, line)
+		assert.Regexp(t, `(?s)Secret/web/frozen.? changes.*Queue/web/jobs`, got.stdout, line)
 		assert.NotRegexp(t, "hunter|"+base64.StdEncoding.EncodeToString([]byte("hunter")), got.stdout+got.stderr, line)
 	}
 	assert.Equal(t, before, everythingIn(t, repo.Dir))
@@ -346,7 +354,7 @@ func TestTheCommentGroupsFoldsAndKeepsNamesAsText(t *testing.T) {
 
 	assert.Less(t, len(comment), 65_000)
 	assert.Regexp(t, "^### 100 of 400 changed Applications will fail to sync, and 300 will delete data.\n\n"+
-		"- `app-0` and 99 others like it: syncs, and fails: ", comment)
+		"- `app-0` \\(and 99 more\\) syncs, and fails: `Deployment/app-0/web` changes `spec.selector`, which", comment)
 	assert.Equal(t, 1, strings.Count(comment, "`refused-update`"))
 	assert.Regexp(t, `\d+ more did not fit(?s:.*)Checked 400 of 400`, comment)
 	outsideCode := regexp.MustCompile("`` .*? ``|`[^`\n]*`").ReplaceAllString(comment, "")

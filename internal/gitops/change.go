@@ -23,6 +23,8 @@ type Change struct {
 	OldFindings int               `json:"oldFindings"`
 
 	Notes []string `json:"-"`
+	// IsUnread is set if no source is this checkout, as in a fork.
+	IsUnread bool `json:"-"`
 	// Files has those that have been judged as a part of an Application, on either side.
 	Files            []string   `json:"-"`
 	Kinds, BaseKinds lint.Kinds `json:"-"`
@@ -66,6 +68,7 @@ func (c *comparison) result() *Change {
 		Base: c.base.store.Checkout.Revision, Applications: []Changed{}, Unchecked: []Entry{},
 		Files: slices.Concat(c.base.renderedFiles(), c.head.renderedFiles()), Kinds: c.head.kinds(), BaseKinds: c.base.kinds(),
 	}
+	result.IsUnread = c.head.store.Unmatched() != ""
 	j := c.newJudgement()
 	result.Findings, result.OldFindings = j.findings(result.BaseKinds, result.Kinds), j.old
 	var listed []*node

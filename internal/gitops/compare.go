@@ -97,6 +97,9 @@ func (r *Reader) Compare(base Base, o CompareOptions) (*Change, error) {
 	if len(c.pairs) == 0 {
 		return nil, errors.New(strings.Join(append(c.head.allNotes(nil), r.whyNone()), "\n"))
 	}
+	if base.IsBehind {
+		c.head.notes = append(c.head.notes, r.Sources.Base+" has gone on since the change left it; to have its later commits count, merge it in")
+	}
 	c.planAll()
 	return c.result(), nil
 }

@@ -14,27 +14,50 @@ import (
 // planAll plans the syncs side by side, and then what depends on a parent's.
 func (c *comparison) planAll() {
 	c.world = c.newWorld()
-	syncs := func(p *pair) *change.Plan {
-		if n := p.next; n == nil || n.app == nil || n.State != Rendered || !p.isReached() && !c.RendersAll || c.isBaseUnknown(p) {
-			return nil
-		}
-		after := c.head.stateOf(p.next)
-		before := change.State{Application: after.Application, Cluster: after.Cluster}
-		if p.old != nil {
-			before = c.base.stateOf(p.old)
-		}
-		// A name and an address that nothing ties together are likely to be one cluster.
-		if (before.Spec.Destination.Name == "") != (after.Spec.Destination.Name == "") && !c.head.isKnown(before.Application, after.Application) {
-			before.Cluster = after.Cluster
-		}
-		return c.worldOf(c.head, p.next).Sync(before, after)
-	}
-	for i, plan := range slices.Collect(parallel.Map(slices.Values(c.pairs), syncs)) {
+	for i, plan := range slices.Collect(parallel.Map(slices.Values(c.pairs), c.planSync)) {
 		c.pairs[i].plan = plan
 	}
 	for _, p := range c.pairs {
 		c.finish(p)
 	}
+}
+
+// planSync returns nil if there is nothing to compare.
+func (c *comparison) planSync(p *pair) *change.Plan {
+	if n := p.next; n == nil || n.app == nil || n.State != Rendered || !p.isReached() && !c.RendersAll || c.isBaseUnknown(p) {
+		return nil
+	}
+	world, after := c.worldOf(c.head, p.next), c.head.stateOf(p.next)
+	if p.old == nil {
+		return world.Sync(change.State{Application: after.Application, Cluster: after.Cluster}, after)
+	}
+	before := c.base.stateOf(p.old)
+	// A name and an address that nothing ties together are likely to be one cluster.
+	isByName := func(s change.State) bool { return s.Spec.Destination.Name != "" }
+	if isByName(before) != isByName(after) && !c.head.isKnown(before.Application, after.Application) {
+		after.Cluster = before.Cluster
+	}
+	plan := world.Sync(before, after)
+	holdsData := func(o *change.Object) bool { return o.Data.Loss != "" }
+	if !reflect.DeepEqual(p.old.app.Spec, p.next.app.Spec) && slices.ContainsFunc(plan.Objects, holdsData) {
+		if early := c.underOldSettings(p); early != nil {
+			c.head.render(early)
+			if early.State == Rendered {
+				plan.Race(world.Sync(before, c.head.stateOf(early)))
+			}
+		}
+	}
+	return plan
+}
+
+// underOldSettings returns an Application as it sees the change until its own manifest is synced, or nil if it sees none.
+func (c *comparison) underOldSettings(p *pair) *node {
+	early := *p.next
+	early.app, early.inputs = p.old.app, c.head.inputsOf(p.old.app, p.old.instanceName())
+	if early.inputs.Digest == p.old.inputs.Digest {
+		return nil
+	}
+	return &early
 }
 
 // isKnown reports whether the cluster is known by name and address, for each of some Applications that names it.
@@ -224,7 +247,7 @@ func objectFor(parent *change.Plan, n *node) *change.Object {
 func (c *comparison) awaitsParent(p *pair) bool {
 	n := p.next.managed()
 	if p.old != nil {
-		if reflect.DeepEqual(p.old.app.Spec, n.app.Spec) || c.head.inputsOf(p.old.app, p.old.instanceName()).Digest != p.old.inputs.Digest {
+		if reflect.DeepEqual(p.old.app.Spec, n.app.Spec) || c.underOldSettings(p) != nil {
 			return false
 		}
 		if policy := n.applicationsSync(); n.isGenerated() && (policy == "create-only" || policy == "create-delete") {

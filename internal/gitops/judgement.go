@@ -232,7 +232,7 @@ func (j *judgement) notes() []string {
 	notes := j.after.notes
 	for _, glob := range j.Accepted.Unused(j.reviewed) {
 		if j.Application == "" {
-			notes = append(notes, fmt.Sprintf("%q is accepted, and names no finding; write an object as Kind/namespace/name", glob))
+			notes = append(notes, fmt.Sprintf("%q is accepted, and names no finding; use a name that a finding's fix gives", glob))
 		}
 	}
 	return notes

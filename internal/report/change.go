@@ -99,6 +99,8 @@ func willFail(app gitops.Changed) bool {
 	return app.Outcome == change.Fails || app.Outcome == change.Hangs || app.State == gitops.Failed && app.Change != gitops.Removed
 }
 
+func needsALook(f finding.Finding) bool { return f.Severity != finding.Note || f.IsAccepted }
+
 func losesData(app gitops.Changed) bool { return len(app.DeletesData) > 0 }
 
 func isUnchecked(app gitops.Changed) bool { return !app.IsChecked }
@@ -107,8 +109,19 @@ func count(c *gitops.Change, holds func(gitops.Changed) bool) int {
 	return len(slices.DeleteFunc(slices.Clone(c.Applications), func(app gitops.Changed) bool { return !holds(app) }))
 }
 
-// outlook is the verdict on the whole change.
+// outlook is the verdict on the whole change, with what it must not be read without.
 func outlook(c *gitops.Change) string {
+	text := forecast(c)
+	if accepted := len(slices.DeleteFunc(slices.Clone(c.Findings), func(f finding.Finding) bool { return !f.IsAccepted })); accepted > 0 {
+		text += " " + plural(accepted, "finding is", "findings are") + " accepted."
+	}
+	if c.IsUnread {
+		text += " No Application is known to take its files from this checkout."
+	}
+	return text
+}
+
+func forecast(c *gitops.Change) string {
 	failing, losing, unchecked := count(c, willFail), count(c, losesData), count(c, isUnchecked)
 	of := " of " + plural(len(c.Applications), "changed Application", "changed Applications")
 	switch {
@@ -122,7 +135,7 @@ func outlook(c *gitops.Change) string {
 		return fmt.Sprintf("%d%s will delete data.", losing, of)
 	case unchecked > 0:
 		return fmt.Sprintf("%d%s could not be checked.", unchecked, of)
-	case finding.Report{Findings: c.Findings}.Fails():
+	case slices.ContainsFunc(c.Findings, needsALook):
 		return plural(len(c.Applications), "Application changes", "Applications change") + ", with findings that need a look."
 	}
 	return plural(len(c.Applications), "Application changes", "Applications change") + ", and nothing is found that fails or deletes data."
@@ -156,7 +169,8 @@ func coverage(c *gitops.Change, quote func(string) string) string {
 
 // A verdict is a line on the Applications that fare alike. Only its words are sure to be ours.
 type verdict struct {
-	names                   []string
+	// lost has what takes data with it.
+	names, lost             []string
 	words, detail, halfDone string
 	// rank is lower for what is graver, and is harmless for what needs no decision.
 	rank int
@@ -168,7 +182,7 @@ func (v verdict) subject() string {
 	if len(v.names) == 1 {
 		return v.names[0]
 	}
-	return fmt.Sprintf("%s and %d more", v.names[0], len(v.names)-1)
+	return fmt.Sprintf("%s (and %d more)", v.names[0], len(v.names)-1)
 }
 
 // verdicts puts the gravest first, and joins the Applications that share a finding, or of which the same is said.
@@ -181,7 +195,8 @@ func verdicts(c *gitops.Change) (all []verdict) {
 		case willFail(app):
 			v.rank = 0
 		case losesData(app):
-			v.rank, v.words, v.detail = 1, v.words+", and deletes data", suggest.Some(app.DeletesData, 3)
+			v.rank, v.words, v.lost = 1, v.words+", and deletes data", slices.Clone(app.DeletesData)
+			v.detail = suggest.Some(v.lost, maxUnfolded)
 		case cause >= 0 || isUnchecked(app):
 			v.rank = 2
 		}
@@ -193,7 +208,8 @@ func verdicts(c *gitops.Change) (all []verdict) {
 			key += v.detail
 		}
 		if i, isShared := shared[key]; isShared {
-			all[i].names = append(all[i].names, v.names...)
+			all[i].names, all[i].lost = append(all[i].names, v.names...), append(all[i].lost, v.lost...)
+			all[i].detail = cmp.Or(suggest.Some(all[i].lost, maxUnfolded), all[i].detail)
 		} else {
 			shared[key], all = len(all), append(all, v)
 		}

@@ -46,8 +46,8 @@ func bySeverity(findings []finding.Finding) []finding.Finding {
 }
 
 func (p *page) markdownFinding(indent string, f finding.Finding) {
-	p.linef("%s- **%s** %s at %s: %s", indent, f.Severity, code(f.Rule), code(placeOf(f)), quote(f.Message))
-	p.linef("%s  - Fix: %s", indent, quote(f.Fix))
+	p.linef("%s- **%s** %s at %s: %s", indent, f.Severity, code(f.Rule), code(placeOf(f)), code(f.Message))
+	p.linef("%s  - Fix: %s", indent, code(f.Fix))
 }
 
 var severities = []finding.Severity{finding.Error, finding.Warning, finding.Note}

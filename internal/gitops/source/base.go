@@ -22,13 +22,15 @@ type Base struct {
 	*Store
 	// Messages has those of the commits since then.
 	Messages string
+	// IsBehind is set if the revision has gone on since the change left it.
+	IsBehind bool
 
 	touched parallel.Memo[string, bool]
 }
 
 // OpenBase returns the merge base of HEAD and the revision in the options. It lasts as long as the store.
 func (s *Store) OpenBase(ctx context.Context) (*Base, error) {
-	commit, err := s.mergeBase(ctx)
+	commit, tip, err := s.mergeBase(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -45,7 +47,7 @@ func (s *Store) OpenBase(ctx context.Context) (*Base, error) {
 	}
 	tree.label, tree.Revision, tree.IsEditable = s.working.label, commit, true
 	messages, err := s.git(ctx, s.working.root, "log", "--no-show-signature", "--format=%B", commit+".."+head, "--")
-	return &Base{Store: &Store{Options: s.Options, Checkout: tree, shared: s.shared}, Messages: messages}, err
+	return &Base{Store: &Store{Options: s.Options, Checkout: tree, shared: s.shared}, Messages: messages, IsBehind: tip != commit}, err
 }
 
 // extractAll adds each submodule that the working tree has, or it would look as if the change had brought that.
@@ -68,10 +70,11 @@ func (s *Store) extractAll(ctx context.Context, repository, commit, into string)
 	return newTree(into, "", files)
 }
 
-func (s *Store) mergeBase(ctx context.Context) (string, error) {
+// mergeBase returns the commit that the revision itself names too.
+func (s *Store) mergeBase(ctx context.Context) (base, tip string, err error) {
 	dir := s.working.root
 	if !input.Exists(filepath.Join(dir, ".git")) {
-		return "", errors.New("there is no Git repository here to take the base from; work in a clone, or make one with: " +
+		return "", "", errors.New("there is no Git repository here to take the base from; work in a clone, or make one with: " +
 			"git init -b main && git add . && git commit -m base")
 	}
 	answer, _ := s.git(ctx, dir, "rev-parse", "--is-shallow-repository") // A failure shows in the next call.
@@ -84,13 +87,13 @@ func (s *Store) mergeBase(ctx context.Context) (string, error) {
 		}
 		switch base, err := s.git(ctx, dir, "merge-base", commit, head); {
 		case err == nil:
-			return base, nil
+			return base, commit, nil
 		case isShallow:
-			return "", fmt.Errorf("this clone is too shallow to show where HEAD left %s; get the rest with: git fetch --unshallow", s.Base)
+			return "", "", fmt.Errorf("this clone is too shallow to show where HEAD left %s; get the rest with: git fetch --unshallow", s.Base)
 		}
-		return "", fmt.Errorf("%s shares no commit with HEAD; name a branch that does, from: git branch --all", s.Base)
+		return "", "", fmt.Errorf("%s shares no commit with HEAD; name a branch that does, from: git branch --all", s.Base)
 	}
-	return "", fmt.Errorf("this clone has no revision %q; %s", s.Base, s.working.fetchAdvice(s.Base, isShallow))
+	return "", "", fmt.Errorf("this clone has no revision %q; %s", s.Base, s.working.fetchAdvice(s.Base, isShallow))
 }
 
 var plainBranch = regexp.MustCompile(`^\w[\w./-]*$`)
@@ -101,6 +104,8 @@ func (c *checkout) fetchAdvice(revision string, isShallow bool) string {
 		fetch += " --unshallow"
 	}
 	switch {
+	case strings.Contains(revision, ".."):
+		return "name one revision, and no range"
 	case len(c.remotes) > 0 && fullCommit.MatchString(revision):
 		return "get it with: " + fetch + " origin " + revision
 	case len(c.remotes) > 0 && plainBranch.MatchString(branch) && !shortCommit.MatchString(branch):

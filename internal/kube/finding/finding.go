@@ -38,6 +38,8 @@ type Finding struct {
 	Objects      []string `json:"objects,omitempty"`
 	Message      string   `json:"message"`
 	Fix          string   `json:"fix"`
+	// IsAccepted is set for a note that would fail a change, had the user not said that it is meant.
+	IsAccepted bool `json:"accepted,omitempty"`
 	// Source is the field at fault, in its place on its line. The rest of the line is left out.
 	Source string `json:"-"`
 }

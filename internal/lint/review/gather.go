@@ -36,7 +36,9 @@ func (a Accepted) Has(object, application string) bool {
 			isMatch, _ := path.Match(glob, name) // A bad glob matches nothing, which the user is told.
 			return isMatch
 		}
-		return matches(object) || matches("Application/"+application)
+		// A parent's plan gives an Application with its namespace.
+		parts := strings.Split(glob, "/")
+		return matches(object) || matches("Application/"+application) || len(parts) == 3 && matches("Application/"+parts[1]+"/"+application)
 	})
 }
 
@@ -53,7 +55,7 @@ func Gather(findings []finding.Finding, accepted Accepted) (gathered []finding.F
 	alike := map[string][]finding.Finding{}
 	for _, f := range findings {
 		if f.Severity != finding.Note && accepted.Has(f.Object, f.Application) {
-			f.Severity, f.Message, f.Fix = finding.Note, "accepted: "+f.Message, "none is needed"
+			f.Severity, f.Message, f.IsAccepted = finding.Note, "accepted: "+f.Message, true
 		}
 		cause := causeOf(f)
 		if alike[cause] == nil {
@@ -105,6 +107,17 @@ func merge(alike []finding.Finding) finding.Finding {
 		first.Fix += fmt.Sprintf(`; if %s, add "%s: %s" to a commit message`, condition, Trailer, globFor(objects))
 	}
 	return first
+}
+
+// Unless a finding is a note, its fix ends with the trailer that accepts it.
+var acceptAdvice = regexp.MustCompile(`^(.*); (if [^;"]*), add "(` + Trailer + `: .*)" to a commit message$`)
+
+// SplitFix takes that end off a fix. The other two results are "" if it has none.
+func SplitFix(fix string) (cure, condition, trailer string) {
+	if match := acceptAdvice.FindStringSubmatch(fix); match != nil {
+		return match[1], match[2], match[3]
+	}
+	return fix, "", ""
 }
 
 func distinct(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }

@@ -20,16 +20,27 @@ var dataLossRule = rule.Rule[Object]{
 	Check:    checkDataLoss,
 	Doc: "A volume claim, a Namespace or a well-known operator's database is pruned, made anew or deleted with its Application. " +
 		"So is a volume or a StatefulSet whose policy deletes the storage. It is a warning if the volume is known to be retained, " +
-		"or if somebody must first prune the Application by hand.",
+		"if somebody must first prune the Application by hand, or if a StatefulSet is renamed and leaves its claims behind.",
 }
 
 func (o Object) losesData() bool {
 	becomesHook := o.New != nil && o.New.IsHook && o.Old != nil && !o.Old.IsHook
 	isPending := o.Deleted == change.OnRequest && (becomesHook || o.App.Start == change.DeletedOnRequest && o.App.Handover == "")
-	return o.LosesData() || o.DropsClaims || o.Data.Loss != "" && isPending
+	return o.LosesData() || o.DropsClaims || o.startsOver() || o.Data.Loss != "" && isPending
+}
+
+// startsOver reports whether a StatefulSet gives way to one whose claims have other names.
+func (o Object) startsOver() bool {
+	return o.Data.LeavesClaims && o.Action == plan.Prune && o.successor() != ""
 }
 
 func checkDataLoss(o Object) []rule.Problem {
+	if o.startsOver() {
+		return []rule.Problem{{
+			At: o.At(), Severity: finding.Warning, Fix: "give it its old name and namespace, or copy the data across",
+			Message: fmt.Sprintf("%s starts with empty volumes, and the claims of %s stay behind", o.successor(), o.Name()),
+		}}
+	}
 	if o.DropsClaims {
 		return problem(o.At("spec", "replicas"),
 			o.Name()+" is scaled down, and with whenScaled: Delete, Kubernetes deletes the claims of the Pods that go",
@@ -65,8 +76,8 @@ func (o Object) deletion() rule.Problem {
 	case o.App.IsDeletion():
 		return say(o.At(), o.App.keepFirst(), "when %s goes, its finalizer deletes %s", app, name)
 	case o.IsRaced:
-		return say(o.At(), "merge the new sync policy first, by itself, and let that sync",
-			"%s may see this commit before it gets its new sync policy, and then it deletes %s", app, name)
+		return say(o.At(), "merge the Application's new settings first, by themselves, and let that sync",
+			"%s may see this commit before it gets its new settings, and then it deletes %s", app, name)
 	case o.New != nil && o.New.IsHook:
 		return say(o.At("metadata", "annotations"), "remove its hook annotations", "%s is a hook, so the next sync of %s deletes it", name, app)
 	case o.Action == plan.Recreate:

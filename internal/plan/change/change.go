@@ -132,7 +132,7 @@ type Object struct {
 	Stays   Stay
 	// NeedsConfirmation is the option that holds up its deletion, or "".
 	NeedsConfirmation string
-	// IsRaced is set if only a new sync policy spares it, which Argo CD may get later than the commit.
+	// IsRaced is set if only new settings of the Application spare it, which Argo CD may get later than the commit.
 	IsRaced bool
 	Data    Data
 	// DropsClaims is set for a StatefulSet that is scaled down, and whose policy then deletes claims.

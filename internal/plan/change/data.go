@@ -23,6 +23,8 @@ type Data struct {
 	Loss string
 	// IsRetained is set for a claim whose volume outlives it.
 	IsRetained bool
+	// LeavesClaims is set for a StatefulSet whose claims outlive it, and so has no Loss.
+	LeavesClaims bool
 }
 
 func (w World) dataOf(m *Manifest, app State) Data {
@@ -35,6 +37,8 @@ func (w World) dataOf(m *Manifest, app State) Data {
 	case m.Kind == statefulSetKind && len(spec.List("volumeClaimTemplates")) > 0 &&
 		spec.Text("persistentVolumeClaimRetentionPolicy", "whenDeleted") == "Delete":
 		return Data{Loss: "its volume claims"}
+	case m.Kind == statefulSetKind:
+		return Data{LeavesClaims: len(spec.List("volumeClaimTemplates")) > 0}
 	case m.Kind == order.NamespaceKind:
 		return Data{Loss: "everything inside"}
 	case m.Kind == order.CRDKind:

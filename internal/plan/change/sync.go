@@ -19,19 +19,19 @@ type sync struct {
 
 // Sync plans what follows when an Application goes from one state to another. For a new one, the first has no manifests.
 func (w World) Sync(before, after State) *Plan {
-	p := (&sync{World: w, before: before, after: after}).plan()
-	if !after.FollowsCheckout || !reflect.DeepEqual(before.Sources(), after.Sources()) || before.Spec.Destination != after.Spec.Destination ||
-		reflect.DeepEqual(before.Spec.SyncPolicy, after.Spec.SyncPolicy) {
-		return p
+	return (&sync{World: w, before: before, after: after}).plan()
+}
+
+// Race takes the plan of the new commit under the Application's old settings. Nothing orders that sync,
+// and the one that brings the Application its new settings.
+func (p *Plan) Race(early *Plan) {
+	isDeleted := map[*order.Object]bool{}
+	for _, o := range early.Objects {
+		isDeleted[o.Old] = early.Acts() && o.Deleted == Surely
 	}
-	// Nothing orders the sync that brings the Application its new policy, and its own.
-	after.Application = before.Application
-	early := (&sync{World: w, before: before, after: after}).plan()
-	// With one destination, the two have their objects in the same order.
-	for i, o := range p.Objects {
-		o.IsRaced = o.Deleted != Surely && early.Objects[i].Deleted == Surely && early.Acts()
+	for _, o := range p.Objects {
+		o.IsRaced = o.Deleted != Surely && isDeleted[o.Old]
 	}
-	return p
 }
 
 func (s *sync) plan() *Plan {
