@@ -215,6 +215,16 @@ func TestTheWorkingTreeStandsForTheBranchThatIsTheBase(t *testing.T) {
 	assert.Empty(t, planned(t, "--base", "main").Applications)
 }
 
+func TestAnAssumedVersionIsNamedIfItsDiffMatters(t *testing.T) {
+	const mixed = "annotations: {argocd.argoproj.io/compare-options: ServerSideDiff=false}"
+	repo := shop(t, files{".hookhealth.yaml": "apps: {}", "apps/web.yaml": app("web", onServer, mixed)})
+	repo.Write(files{"web/settings.yaml": "{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}}"})
+	got := run("plan", "--base=main")
+	assert.Contains(t, got.stdout, "[ineffective-change]")
+	assert.Contains(t, got.stderr, "is assumed, and some older versions give a different result")
+	assert.Contains(t, run("plan", "--base=main", "--argocd-version=3.4").stdout, "web  syncs: updates")
+}
+
 func TestAForkDoesNotPassForUnchanged(t *testing.T) {
 	shop(t, nil).Git("remote", "set-url", "origin", "https://git.example.com/fork.git")
 	assert.Regexp(t, "^### .* No Application is known to take its files from this checkout.", run("plan", "--base=main", "-o", "markdown").stdout)

@@ -28,7 +28,7 @@ type Change struct {
 	// Files has those that have been judged as a part of an Application, on either side.
 	Files            []string   `json:"-"`
 	Kinds, BaseKinds lint.Kinds `json:"-"`
-	// DependsOnVersion is set if Argo CD's version is only assumed, and an older one would not diff on the server.
+	// DependsOnVersion is set if Argo CD's version is only assumed, and an older one would diff in another way.
 	DependsOnVersion bool `json:"-"`
 }
 
@@ -77,7 +77,7 @@ func (c *comparison) result() *Change {
 		case !c.isWanted(n) || n.isRepeat:
 		case c.isChanged(p):
 			result.Applications = append(result.Applications, j.describe(p))
-			if p.plan != nil && p.plan.Start == change.Blocked {
+			if p.plan != nil && p.plan.DependsOnDiff() {
 				result.DependsOnVersion = c.world.Version.IsAssumed()
 			}
 			if p.next != nil && n.Objects > 0 {

@@ -202,6 +202,11 @@ func (p *Plan) IsDue() bool {
 	return p.Acts() || p.Start == Manual || p.Start == Blocked || p.Start == AwaitsParent || p.Start == DeletedOnRequest
 }
 
+// DependsOnDiff reports whether another kind of diff would give another plan.
+func (p *Plan) DependsOnDiff() bool {
+	return p.Start == Blocked || slices.ContainsFunc(p.Objects, func(o *Object) bool { return o.Unseen != nil })
+}
+
 // IsDeletion reports whether the Application has left Git.
 func (p *Plan) IsDeletion() bool { return p.Start >= Deleted }
 
