@@ -91,12 +91,7 @@ func (c *checker) checkAll(o CheckOptions) (*report.Review, error) {
 		linted, err = r.lint(nil, unread != nil, lintScope{hasApps: len(judged.Applications) > 0, rendered: judged.Files, kinds: judged.Kinds})
 		return err
 	})
-	switch {
-	case c.Apps == nil:
-		c.skip("apps", "apps")
-	case unread != nil:
-		c.step("apps", "", "", func(Run) error { return unread })
-	default:
+	if !c.skipsApps(unread) {
 		repo.Findings = slices.DeleteFunc(repo.Findings, func(f finding.Finding) bool { return r.repeats(f, linted) })
 		c.step("apps", "", "", func(r Run) error { return cmp.Or(report.Unrendered(r.Stdout, repo, r.Format), r.noteApps(repo)) })
 		// The counts stand whether or not it fails.
@@ -104,6 +99,16 @@ func (c *checker) checkAll(o CheckOptions) (*report.Review, error) {
 		linted = append(linted, repo.Findings...)
 	}
 	return &report.Review{Printed: linted}, nil
+}
+
+// skipsApps ends the step apps, unless they have been read.
+func (c *checker) skipsApps(unread error) bool {
+	if c.Apps == nil {
+		c.skip("apps", "apps")
+	} else if unread != nil {
+		c.step("apps", "", "", func(Run) error { return unread })
+	}
+	return c.Apps == nil || unread != nil
 }
 
 // step runs a command. Failure says what its findings mean, and diffs names the file whose diff it prints, if any.

@@ -32,12 +32,7 @@ func (c changeChecker) run(o CheckOptions) *report.Review {
 	}
 	c.mergeAndTest(o.TestOptions, c.stepUnlessOld)
 	review.Printed = c.lint(cmp.Or(review.Change, &gitops.Change{}))
-	switch {
-	case c.Apps == nil:
-		c.skip("apps", "apps")
-	case unread != nil:
-		c.step("apps", "", "", func(Run) error { return unread })
-	default:
+	if !c.skipsApps(unread) {
 		review.Findings = slices.DeleteFunc(review.Findings, func(f finding.Finding) bool { return c.repeats(f, review.Printed) })
 		c.step("apps", "the change adds errors or warnings, or alters what is not checked; see above", "",
 			func(r Run) error { return r.noteChange(review.Change) })
