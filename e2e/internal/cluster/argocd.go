@@ -186,7 +186,11 @@ func argoCDEnv(t testing.TB, kubeconfig string) []string {
 	for _, name := range []string{"ARGOCD_TLS_DATA_PATH", "ARGOCD_SSH_DATA_PATH", "ARGOCD_GNUPGHOME", "ARGOCD_PLUGINSOCKFILEPATH", "TMPDIR"} {
 		env = append(env, name+"="+t.TempDir())
 	}
-	return slices.Clip(env)
+	// Repo servers that start together would race for one socket.
+	sockets, err := os.MkdirTemp("", "") //nolint:usetesting // a socket's path has no room for a test's name
+	require.NoError(t, err)
+	t.Cleanup(func() { require.NoError(t, os.RemoveAll(sockets)) })
+	return slices.Clip(append(env, "ARGOCD_ASK_PASS_SOCK="+filepath.Join(sockets, "ask")))
 }
 
 // Port returns the port of an address.
