@@ -98,7 +98,7 @@ func whyNotReplaceable(job Object, app Application, policy Policy) (obstacle, fi
 	switch {
 	case !policy.Version.Has(argocd.ForceOption):
 		return "Argo CD " + policy.Version.Full() + " does not know Force=true", acceptRetry
-	case diffsOnServer(app, policy):
+	case DiffsOnServer(app, policy):
 		// The diff fails on the old Job before any sync option is read.
 		return "server-side diff fails on a changed Job, even with Force=true", acceptRetry
 	case serverSide && !recreates:
@@ -110,7 +110,8 @@ func whyNotReplaceable(job Object, app Application, policy Policy) (obstacle, fi
 	return "", ""
 }
 
-func diffsOnServer(app Application, policy Policy) bool {
+// DiffsOnServer reports whether Argo CD compares an Application by a dry run on the API server.
+func DiffsOnServer(app Application, policy Policy) bool {
 	switch app.Diff {
 	case ServerSideDiff:
 		return true

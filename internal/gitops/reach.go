@@ -122,10 +122,11 @@ func (p *pair) edits() (edits []edit) {
 			sides[i][m.String()] = m.Node.Exact()
 		}
 	}
+	allMove := p.isAtRisk || p.hasNewSettings()
 	for i, n := range p.sides() {
 		for _, o := range n.objects {
 			other, isOnBoth := sides[1-i][o.String()]
-			comesOrGoes := !isOnBoth || p.isAtRisk || p.hasNewSettings()
+			comesOrGoes := !isOnBoth || allMove
 			if comesOrGoes || o.IsHook || !reflect.DeepEqual(other, sides[i][o.String()]) {
 				edits = append(edits, edit{o, n.app, comesOrGoes})
 			}

@@ -60,7 +60,8 @@ type digester struct {
 }
 
 func (g *digester) add(name string, content []byte) {
-	g.hash.Write(append(fmt.Appendf(nil, "%q %d\n", name, len(content)), content...))
+	g.hash.Write(fmt.Appendf(nil, "%q %d\n", name, len(content)))
+	g.hash.Write(content)
 	g.see(content)
 }
 

@@ -8,7 +8,6 @@ package repository
 import (
 	"cmp"
 
-	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/kube"
 	"github.com/hookhealth/hookhealth/internal/kube/finding"
@@ -46,9 +45,6 @@ type Application struct {
 	Projects []argocd.Project
 }
 
-// A Scope reports whether a kind's objects have no namespace, and whether that is known.
-type Scope func(health.GroupKind) (isClusterScoped, isKnown bool)
-
 // A member is an Application among the others.
 type member struct {
 	*Application
@@ -56,7 +52,7 @@ type member struct {
 }
 
 type index struct {
-	scope Scope
+	scope order.Scope
 	// first has the first Application of each name.
 	first map[applicationKey]*Application
 	// holders has the Applications that sync each object, and makers those that make each Namespace or kind.
@@ -71,7 +67,7 @@ type objectKey struct {
 }
 
 // Check returns the findings of each of the Applications that one installation has.
-func Check(apps []*Application, scope Scope) map[*Application][]finding.Finding {
+func Check(apps []*Application, scope order.Scope) map[*Application][]finding.Finding {
 	x := &index{
 		scope: scope, first: map[applicationKey]*Application{},
 		holders: map[objectKey][]*Application{}, makers: map[objectKey][]*Application{},
@@ -99,15 +95,8 @@ func IsAboutSeveral(f finding.Finding) bool {
 
 func (a *Application) key() applicationKey { return applicationKey{a.Host, a.Namespace, a.Name} }
 
-// keyOf names an object as its cluster does. Like Argo CD, it takes a kind that it does not know to have namespaces.
 func (x *index) keyOf(app *Application, o *order.Object) objectKey {
-	key := objectKey{app.Target, o.ID}
-	if isClusterScoped, _ := x.scope(o.Kind); isClusterScoped {
-		key.Namespace = ""
-	} else {
-		key.Namespace = cmp.Or(o.Namespace, app.Destination.Namespace)
-	}
-	return key
+	return objectKey{app.Target, o.LiveID(app.Destination.Namespace, x.scope)}
 }
 
 // at returns the place of a field of the Application.

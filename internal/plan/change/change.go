@@ -6,10 +6,8 @@
 package change
 
 import (
-	"cmp"
 	"slices"
 
-	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/kube"
 	"github.com/hookhealth/hookhealth/internal/kube/update"
@@ -23,7 +21,7 @@ type World struct {
 	update.Cluster
 	// ServerSideDiff is set if Argo CD has that on for every Application.
 	ServerSideDiff bool
-	Scope          func(health.GroupKind) (isClusterScoped, isKnown bool)
+	Scope          order.Scope
 	// MayBeRevert reports whether the user has said that an object, by its name, may not be as its old manifest says.
 	MayBeRevert func(name string) bool
 }
@@ -47,14 +45,9 @@ type Manifest struct {
 	IsRandom bool
 }
 
-// ID names an object as its cluster does. Like Argo CD, it takes a kind that it does not know to have namespaces.
+// ID names an object of an Application as its cluster does.
 func (w World) ID(app *argocd.Application, o *order.Object) kube.ID {
-	id := o.ID
-	id.Namespace = cmp.Or(o.Namespace, app.Spec.Destination.Namespace)
-	if isClusterScoped, _ := w.Scope(o.Kind); isClusterScoped {
-		id.Namespace = ""
-	}
-	return id
+	return o.LiveID(app.Spec.Destination.Namespace, w.Scope)
 }
 
 // A Plan is the next sync of an Application, or its deletion. It holds no manifest.

@@ -107,10 +107,12 @@ func (s *sync) compare(p *pair) {
 	}
 	varying := s.varying(p)
 	u := update.Update{From: p.old.Fields, To: p.next.Fields, Untouched: varying}
-	if p.isLive() && !p.New.IsHook && !s.seesDrops(p) {
+	isCompared := p.isLive() && !p.New.IsHook
+	missesDrops := isCompared && !s.seesDrops(p)
+	if missesDrops {
 		u.Untouched = slices.Concat(varying, p.drops())
 	}
-	if s.diffsOnServer() && p.isLive() && !p.New.IsHook {
+	if isCompared && s.diffsOnServer() {
 		u.Way = update.ServerSide
 		// The dry run gets the ignored fields too.
 		if refusals := s.unlessReverted(p, p.refusalsIn(s.Apply(u))); slices.ContainsFunc(refusals, isSure) {
@@ -120,20 +122,21 @@ func (s *sync) compare(p *pair) {
 	ignored := s.ignored(p)
 	p.drifts = !p.New.IsHook && len(fieldpath.Outside(varying, ignored)) > 0
 	u.Untouched = slices.Concat(u.Untouched, ignored)
-	for _, path := range s.Apply(u).Differs {
+	result := s.Apply(u)
+	for _, path := range result.Differs {
 		p.Fields = append(p.Fields, fieldpath.Describe(p.next.Fields, path))
 	}
-	if !p.isLive() || p.New.IsHook {
-		return
-	}
-	u.Untouched = slices.Concat(varying, ignored)
-	whole := s.Apply(u)
-	p.Kept = whole.Kept
-	for _, path := range whole.Differs {
-		if field := fieldpath.Describe(p.old.Fields, path); !s.seesDrops(p) && fieldpath.At(map[string]any(p.next.Fields), path) == nil &&
-			fieldpath.At(map[string]any(p.old.Fields), path) != nil {
-			p.Unseen = append(p.Unseen, field)
+	if missesDrops {
+		u.Untouched = slices.Concat(varying, ignored)
+		result = s.Apply(u)
+		for _, path := range result.Differs {
+			if fieldpath.At(map[string]any(p.next.Fields), path) == nil && fieldpath.At(map[string]any(p.old.Fields), path) != nil {
+				p.Unseen = append(p.Unseen, fieldpath.Describe(p.old.Fields, path))
+			}
 		}
+	}
+	if isCompared {
+		p.Kept = result.Kept
 	}
 }
 

@@ -5,6 +5,8 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/hookhealth/hookhealth/controller/lifecycle"
+	"github.com/hookhealth/hookhealth/controller/workload"
 	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/plan"
 	"github.com/hookhealth/hookhealth/internal/plan/order"
@@ -56,10 +58,8 @@ func (s *sync) plan() *Plan {
 }
 
 func (s *sync) diffsOnServer() bool {
-	options := argocd.Words(s.after.Annotations[argocd.CompareOptionsAnnotation])
-	isImplied := s.after.HasSyncOption(argocd.SyncOptionServerSide) && s.Version.Has(argocd.ServerSideApplyDiffs)
-	isOn := s.ServerSideDiff || isImplied || slices.Contains(options, argocd.CompareOptionServerSide)
-	return isOn && !slices.Contains(options, argocd.CompareOptionClientSide)
+	policy := lifecycle.Policy{Version: s.Version, ServerSideDiff: s.ServerSideDiff}
+	return lifecycle.DiffsOnServer(workload.SyncPolicyOf(s.after.Application), policy)
 }
 
 func (s *sync) any(holds func(*pair) bool) bool { return slices.ContainsFunc(s.objects, holds) }

@@ -203,3 +203,16 @@ func (o *Object) NamespaceIn(destination string) string {
 	}
 	return cmp.Or(o.Namespace, destination)
 }
+
+// A Scope reports whether a kind's objects have no namespace, and whether that is known.
+type Scope func(health.GroupKind) (isClusterScoped, isKnown bool)
+
+// LiveID names the object as its cluster does. Like Argo CD, it takes a kind that it does not know to have namespaces.
+func (o *Object) LiveID(destination string, scope Scope) kube.ID {
+	id := o.ID
+	id.Namespace = cmp.Or(o.Namespace, destination)
+	if isClusterScoped, _ := scope(o.Kind); isClusterScoped {
+		id.Namespace = ""
+	}
+	return id
+}
