@@ -42,6 +42,7 @@ const (
 	SyncOptionPruneLast      = "PruneLast=true"
 	SyncOptionOutOfSyncOnly  = "ApplyOutOfSyncOnly=true"
 	SyncOptionRespectIgnored = "RespectIgnoreDifferences=true"
+	SyncOptionSkipDryRun     = "SkipDryRunOnMissingResource=true"
 	SyncOptionFailOnShared   = "FailOnSharedResource=true"
 )
 

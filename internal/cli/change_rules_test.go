@@ -19,7 +19,10 @@ type scenario struct {
 	// finds is the severity and the rule of the one finding that fails the change, or "" if it passes.
 	finds string
 	// says are patterns that the text must match.
-	says []string
+	says    []string
+	saysNot string
+	// accept is given to --accept.
+	accept string
 	// Its advice is to merge first, and then the change; or to make another change instead.
 	first, instead files
 }
@@ -36,6 +39,11 @@ const (
 	managesNamespace = "{automated: {prune: true}, syncOptions: [CreateNamespace=true], managedNamespaceMetadata: {labels: {a: b}}}"
 	onServer         = "{automated: {prune: true}, syncOptions: [ServerSideApply=true]}"
 )
+
+const autoscaler = `{apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler, metadata: {name: web},
+  spec: {scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}, maxReplicas: 3}}`
+
+var mounting = strings.Replace(deployment("a", wave(1)), "containers:", "volumes: [{persistentVolumeClaim: {claimName: data}}], containers:", 1)
 
 const queueCRD = `{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: queues.example.com}, spec: {
   group: example.com, scope: Namespaced, names: {kind: Queue, plural: queues}, versions: [{name: v1, served: true, storage: true,
@@ -109,6 +117,44 @@ var scenarios = map[string]scenario{
 		change: files{"web/job.yaml": job("1", preSync, "db"), "web/db.yaml": secret("db", "x")},
 		finds:  "error late-dependency", says: []string{`syncs, and hangs`, `so the sync never gets that far`},
 		instead: files{"web/job.yaml": job("1", "argocd.argoproj.io/hook: Sync, "+wave(-1), "db"), "web/db.yaml": annotated(secret("db", "x"), wave(-1))},
+	},
+	"an autoscaler ahead of a new workload": {
+		change: files{"web/web.yaml": deployment("a", wave(1)), "web/scaler.yaml": autoscaler},
+		finds:  "error autoscaler-before-target", says: []string{`syncs, and fails`},
+		instead: files{"web/scaler.yaml": annotated(autoscaler, wave(1))},
+	},
+	"an autoscaler ahead of a workload that is there": {
+		before: files{"web/web.yaml": deployment("a", wave(1))}, change: files{"web/scaler.yaml": autoscaler},
+		says: []string{`this sync finds that in place`},
+	},
+	"a workload that is paused before a later wave": {
+		before: files{"web/web.yaml": deployment("a", wave(-1))},
+		change: files{"web/web.yaml": strings.Replace(deployment("a", wave(-1)), "spec: {", "spec: {paused: true, ", 1)},
+		finds:  "error waits-for-suspended", says: []string{`syncs, and hangs`},
+		instead: files{"web/web.yaml": strings.Replace(deployment("a", wave(0)), "spec: {", "spec: {paused: true, ", 1)},
+	},
+	"a generated name, which stops even the first step": {
+		change: files{"web/settings.yaml": configMap("settings", "2"), "web/job.yaml": strings.Replace(job("1", wave(1), ""), "name:", "generateName:", 1)},
+		finds:  "error missing-name", says: []string{`syncs, and fails`}, saysNot: `before it stops`,
+	},
+	"an object that outgrows its annotation": {
+		change: files{"web/settings.yaml": configMap("settings", strings.Repeat("x", 270_000))},
+		finds:  "error too-large-to-apply", says: []string{`syncs, and fails`},
+		first: files{"apps/web.yaml": app("web", onServer, "")},
+	},
+	"an object that no apply can store": {
+		before: files{"apps/web.yaml": app("web", onServer, "")}, change: files{"web/big.yaml": secret("big", strings.Repeat("x", 1<<20+1))},
+		finds: "error too-large-to-apply", says: []string{`stores at most 1024 KiB`},
+		instead: files{"web/big.yaml": secret("big", strings.Repeat("x", 1<<19)), "web/more.yaml": secret("more", strings.Repeat("x", 1<<19+1))},
+	},
+	"an Application that is left with only hooks": {
+		change: files{"apps/db.yaml": app("db", prunes, ""), "db/job.yaml": job("1", preSync, "")},
+		finds:  "warning hook-only-change; warning only-hooks", instead: files{"db/release.yaml": configMap("release", "1")},
+	},
+	"a claim that is pruned a wave before its workload lets go": {
+		before: files{"web/data.yaml": claim("data", ""), "web/web.yaml": mounting},
+		change: files{"web/data.yaml": "", "web/web.yaml": deployment("a", wave(1))}, accept: "PersistentVolumeClaim/web/data",
+		finds: "error claim-in-use", says: []string{`syncs, and hangs`}, first: files{"web/web.yaml": deployment("a", wave(1))},
 	},
 	"a Secret that is pruned under a hook": {
 		before: files{"web/job.yaml": job("1", "argocd.argoproj.io/hook: PostSync", "db"), "web/db.yaml": secret("db", "x")},
@@ -363,23 +409,26 @@ func TestWhatAChangeWillDo(t *testing.T) {
 	for name, s := range scenarios {
 		delete(untested, s.finds[strings.Index(s.finds, " ")+1:])
 		t.Run(name, func(t *testing.T) {
-			repo := shop(t, s.before)
+			repo, accept := shop(t, s.before), "--accept="+s.accept
 			repo.Write(s.change)
-			assert.Equal(t, s.finds, planned(t, "--base", "main").failures())
-			text := run("plan", "--base", "main")
+			assert.Equal(t, s.finds, planned(t, "--base", "main", accept).failures())
+			text := run("plan", "--base", "main", accept)
 			for _, pattern := range s.says {
 				assert.Regexp(t, pattern, text.stdout)
 			}
+			if s.saysNot != "" {
+				assert.NotRegexp(t, s.saysNot, text.stdout)
+			}
 			assert.Equal(t, s.finds != "", text.code == 1, text.stderr)
-			assert.Equal(t, text.code, run("check", "--base", "main").code)
+			assert.Equal(t, text.code, run("check", "--base", "main", accept).code)
 
 			if s.first != nil || s.instead != nil {
 				repo = shop(t, s.before)
 				repo.Commit("Follow the advice", s.first)
-				assert.Empty(t, planned(t, "--base", "main").failures(), "the advice to merge first")
+				assert.Empty(t, planned(t, "--base", "main", accept).failures(), "the advice to merge first")
 				repo.Write(s.change)
 				repo.Write(s.instead)
-				assert.Empty(t, planned(t, "--base", "HEAD").failures(), "after the advice")
+				assert.Empty(t, planned(t, "--base", "HEAD", accept).failures(), "after the advice")
 			}
 		})
 	}

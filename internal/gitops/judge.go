@@ -68,7 +68,7 @@ func (w *walk) compare(kinds lint.Kinds) map[*node][]finding.Finding {
 		for _, n := range slices.DeleteFunc(nodes, func(n *node) bool { return n.app == nil || n.Name == "" }) {
 			views[n] = &repository.Application{
 				Context: n.definition.Context, Application: n.app, Manifest: n.manifest(), DefinedBy: n.DefinedBy, Area: n.root().area,
-				Host: n.host, Target: w.target(n), Destination: w.destination(n), Objects: n.objects, Replaced: n.replaced,
+				Host: n.host, Target: w.target(n), Destination: w.destination(n), Objects: n.objects,
 				Projects: projects[projectKey{n.host, cmp.Or(n.app.Spec.Project, "default")}],
 			}
 			if apps = append(apps, views[n]); n.definition.Kind == argocd.ApplicationKind {

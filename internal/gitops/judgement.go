@@ -12,7 +12,6 @@ import (
 	"github.com/hookhealth/hookhealth/internal/kube"
 	"github.com/hookhealth/hookhealth/internal/kube/finding"
 	"github.com/hookhealth/hookhealth/internal/lint"
-	"github.com/hookhealth/hookhealth/internal/lint/deadlock"
 	"github.com/hookhealth/hookhealth/internal/lint/repository"
 	"github.com/hookhealth/hookhealth/internal/lint/review"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
@@ -128,7 +127,7 @@ func (j *judgement) gistOf(n *node, f finding.Finding) finding.Finding {
 	return f
 }
 
-// admit turns away what the base had, and notes where a sync stalls.
+// admit turns away what the base had, and notes where a sync stops.
 func (j *judgement) admit(had finding.Tally, n *node, f *finding.Finding) bool {
 	p := j.pairOf[n]
 	switch {
@@ -143,8 +142,8 @@ func (j *judgement) admit(had finding.Tally, n *node, f *finding.Finding) bool {
 	case p == nil:
 	case n.State == Rendered && j.isBaseUnknown(p):
 		f.Severity, f.Message = finding.Note, f.Message+"; the base may have had this too"
-	case p.plan != nil && deadlock.Stalls(*f):
-		p.plan.Stall(f.Object)
+	case p.plan != nil:
+		p.plan.Stop(f.Object, lint.StopOf(*f))
 	}
 	return true
 }

@@ -58,7 +58,7 @@ func (r *report) addOwn(n *node, elsewhere lint.Kinds) (dependsOnVersion bool) {
 	options := r.Options
 	options.Application, options.Elsewhere, options.Live, options.Pruned = n.app, elsewhere, n.live, n.pruned
 	findings := options.Findings(n.facts)
-	r.add(n, n, slices.Concat(findings, n.findings))
+	r.add(n, n, slices.DeleteFunc(slices.Concat(findings, n.findings), lint.IsRepeatedApplication))
 	return options.Version.IsAssumed() && !lint.FailAlike(findings, options.OnOldest().Findings(n.onOldest))
 }
 

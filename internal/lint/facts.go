@@ -70,10 +70,7 @@ func (f *Facts) Config() argocd.Customizations { return argocd.Join(f.configs...
 func (o Options) Read(doc kube.Document) (Facts, error) {
 	r := reader{}
 	ctx := rule.NewContext(o.Cluster, doc)
-	// One without a source only says that some files belong together.
-	if o.Application != nil && o.Application.Sources() != nil {
-		ctx.Owner = o.Application
-	}
+	ctx.Owner = o.owner()
 	if rulefile.Recognize(doc.Root) {
 		check := rulefile.Read(ctx, doc.Text, doc.Root)
 		pending := [][]pendingCheck{{check.CheckSchemas}}

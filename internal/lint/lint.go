@@ -24,6 +24,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/argocd"
@@ -43,6 +44,7 @@ import (
 	"github.com/hookhealth/hookhealth/internal/lint/schema"
 	"github.com/hookhealth/hookhealth/internal/lint/script"
 	"github.com/hookhealth/hookhealth/internal/machine/parallel"
+	"github.com/hookhealth/hookhealth/internal/plan/change"
 	"github.com/hookhealth/hookhealth/internal/plan/order"
 	"github.com/hookhealth/hookhealth/internal/suggest"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
@@ -68,6 +70,14 @@ type Options struct {
 func (o Options) OnOldest() Options {
 	o.Version = argocd.Oldest()
 	return o
+}
+
+// owner returns the Application, unless that has no source and so only says that some files belong together.
+func (o Options) owner() *argocd.Application {
+	if o.Application == nil || o.Application.Sources() == nil {
+		return nil
+	}
+	return o.Application
 }
 
 // Kinds is what some manifests show of the kinds in a cluster. The zero value has none.
@@ -151,8 +161,9 @@ func (o Options) enabled(findings []finding.Finding) []finding.Finding {
 func (o Options) checkApplications(objects []manifest.Summary, ruleKinds []health.GroupKind) []finding.Finding {
 	app := manifest.Application{Cluster: o.Cluster, RuleKinds: ruleKinds}
 	if o.Application != nil {
-		app.IsWhole, app.Destination = true, o.Application.Spec.Destination.Namespace
-		app.Objects, app.Live, app.Pruned = withoutReplaced(objects, app.Destination), o.Live.objects, o.Pruned
+		app.IsWhole, app.Owner, app.Destination = true, o.owner(), o.Application.Spec.Destination.Namespace
+		app.Objects, app.Replaced = splitReplaced(objects, app.Destination)
+		app.IsAlone, app.Live, app.Pruned = true, o.Live.objects, o.Pruned
 		return manifest.CheckApplication(app)
 	}
 	folders, below := map[string][]manifest.Summary{}, map[string][]manifest.Summary{}
@@ -162,7 +173,7 @@ func (o Options) checkApplications(objects []manifest.Summary, ruleKinds []healt
 	}
 	var findings []finding.Finding
 	for _, folder := range slices.Sorted(maps.Keys(folders)) {
-		app.Objects = folders[folder]
+		app.Objects, app.Replaced, app.IsAlone = folders[folder], replacedInFile(folders[folder]), len(folders) == 1
 		findings = append(findings, manifest.CheckApplication(app)...)
 		if parent := filepath.Dir(folder); parent != folder && folders[parent] != nil {
 			below[parent] = append(below[parent], app.Objects...)
@@ -182,14 +193,34 @@ func (o Options) checkApplications(objects []manifest.Summary, ruleKinds []healt
 	return findings
 }
 
-// withoutReplaced leaves out the manifests that Argo CD drops for a later one of the same name.
-func withoutReplaced(summaries []manifest.Summary, destination string) []manifest.Summary {
+// splitReplaced sets apart the manifests that Argo CD drops for a later one of the same name.
+func splitReplaced(summaries []manifest.Summary, destination string) (used, replaced []manifest.Summary) {
 	objects := make([]*order.Object, len(summaries))
 	for i, summary := range summaries {
 		objects[i] = summary.Object
 	}
 	_, replacedBy := order.Distinct(objects, destination)
-	return slices.DeleteFunc(slices.Clone(summaries), func(s manifest.Summary) bool { return replacedBy[s.Object] != nil })
+	for _, summary := range summaries {
+		if replacedBy[summary.Object] == nil {
+			used = append(used, summary)
+		} else {
+			replaced = append(replaced, summary)
+		}
+	}
+	return used, replaced
+}
+
+// replacedInFile looks within each file, since two files of a folder are often one for each cluster.
+func replacedInFile(summaries []manifest.Summary) (all []manifest.Summary) {
+	files := map[string][]manifest.Summary{}
+	for _, summary := range summaries {
+		files[summary.Pos.File] = append(files[summary.Pos.File], summary)
+	}
+	for _, inFile := range files {
+		_, replaced := splitReplaced(inFile, "")
+		all = append(all, replaced...)
+	}
+	return all
 }
 
 // A spot is a rule at a place, whatever the words of its finding.
@@ -220,6 +251,21 @@ func Families() []rule.Family {
 		keys.Family, installer.Family, script.Family, rulefile.Family, schema.Family, override.Family, manifest.Family, deadlock.Family,
 		repository.Family, review.Family,
 	}
+}
+
+// IsRepeatedApplication reports whether a finding is one that the rules about a whole repository have as well.
+func IsRepeatedApplication(f finding.Finding) bool {
+	return f.Rule == "repeated-object" && strings.HasPrefix(f.Object, "Application/")
+}
+
+// StopOf returns how a finding ends the sync of its object, or "" if it is not sure to.
+func StopOf(f finding.Finding) change.Stop {
+	for _, r := range slices.Concat(manifest.Family.Table(), deadlock.Family.Table()) {
+		if r.ID == f.Rule && f.Severity == finding.Error {
+			return r.Stop
+		}
+	}
+	return ""
 }
 
 // CheckID refuses an ID that no rule has, or has had: project files still switch off fails-open.

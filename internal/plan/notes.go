@@ -59,14 +59,6 @@ func whenCleanedUp(phase argocd.Phase, hook argocd.Hook) string {
 // notesOn returns what is unusual about a task.
 func (b *builder) notesOn(phase argocd.Phase, task order.Task) []string {
 	var notes []string
-	// A misspelt kind has no check, so without a note the plan would say only that it passes at once.
-	meant, isMisspelt := kinds.Misspelt(task.Kind)
-	switch {
-	case isMisspelt && kinds.IsBuiltin(meant):
-		notes = append(notes, fmt.Sprintf("its kind looks like a mistake for %s, which would fail the sync", meant))
-	case isMisspelt:
-		notes = append(notes, "its kind or apiVersion looks like a mistake, which would fail the sync")
-	}
 	if task.MovedFor != nil {
 		notes = append(notes, "moved up, since "+Name(task.MovedFor.ID)+" needs it")
 	}
@@ -89,9 +81,6 @@ func (b *builder) notesOn(phase argocd.Phase, task order.Task) []string {
 	isRepeat := phase != task.Phases[0] && task.MovedFor == nil && !task.MovedFirst
 	if !b.isDeletion && isRepeat && phase != argocd.SyncFail && !task.BeforeHookCreation && !task.IsGenerated {
 		notes = append(notes, fmt.Sprintf("is still there from %s, so it does not run again", task.Phases[0]))
-	}
-	if !b.isDeletion && task.IsGenerated && !task.IsHook {
-		notes = append(notes, "has no name, which kubectl apply refuses")
 	}
 	return notes
 }

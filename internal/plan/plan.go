@@ -118,7 +118,7 @@ func LaterSync(instance argocd.Instance, app *argocd.Application, objects []*ord
 func Deletion(instance argocd.Instance, app *argocd.Application, objects []*order.Object) Plan {
 	objects = slices.Clone(objects)
 	for i, o := range objects {
-		if !o.OutlivesApp && o.Protection("Delete=", app) == argocd.SyncOptionNoDelete {
+		if !o.OutlivesApp && o.Outlives(app) {
 			objects[i] = new(*o)
 			objects[i].OutlivesApp = true
 		}

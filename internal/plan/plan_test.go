@@ -5,7 +5,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/kube"
 	"github.com/hookhealth/hookhealth/internal/kube/finding"
@@ -79,20 +78,4 @@ func TestAPostDeleteHookHasItsFindingsWhereItRuns(t *testing.T) {
 	assert.Empty(t, p.Steps[0].Entries[0].Findings)
 	assert.Equal(t, argocd.PostDelete, p.Steps[1].Phase)
 	assert.Equal(t, findings, p.Steps[1].Entries[0].Findings)
-}
-
-func TestAKindThatCannotExistIsPointedOut(t *testing.T) {
-	m := job(1, "PreSync", "", "")
-	m.Kind = "batch/job"
-	assert.Equal(t, []string{"its kind looks like a mistake for batch/Job, which would fail the sync"},
-		plan.Sync(input(m)).Steps[0].Entries[0].Notes)
-
-	for _, kind := range []health.GroupKind{"batch/Job.", "Queue", "Ｑueue"} {
-		m.Kind = kind
-		assert.Equal(t, []string{"its kind or apiVersion looks like a mistake, which would fail the sync"},
-			plan.Sync(input(m)).Steps[0].Entries[0].Notes)
-	}
-
-	m.Kind = "batch.volcano.sh/Job"
-	assert.Empty(t, plan.Sync(input(m)).Steps[0].Entries[0].Notes)
 }

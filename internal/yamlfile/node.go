@@ -87,6 +87,23 @@ func (n *Node) Text() string {
 	return resolve(n.written).Value
 }
 
+// Size counts the bytes of each key and scalar in and under the node, with aliases expanded, and one more for each node.
+func (n *Node) Size() int {
+	if !n.Exists() {
+		return 0
+	}
+	return sizeOf(n.written)
+}
+
+func sizeOf(n *yaml.Node) int {
+	n = resolve(n)
+	size := len(n.Value) + 1
+	for _, child := range n.Content {
+		size += sizeOf(child)
+	}
+	return size
+}
+
 // Slice returns a node, for reading only, whose text is part of this one's.
 func (n *Node) Slice(offset, length int) *Node {
 	slice := *n

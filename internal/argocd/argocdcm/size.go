@@ -1,8 +1,6 @@
 package argocdcm
 
 import (
-	"encoding/base64"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"strings"
@@ -11,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/validation"
 
 	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/kube"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
@@ -26,32 +25,26 @@ type Excess struct {
 // Excess returns the limit that the source passes, or nil. It measures only what is
 // in this file, so with the keys of a chart or a base, the limits come sooner.
 func (s *Source) Excess() *Excess {
-	// The API server adds up the values of a ConfigMap, without their keys.
-	stored := 0
-	for _, value := range s.Data() {
-		stored += len(value)
-	}
-	for _, field := range s.Root.Get("binaryData").Fields() {
-		stored += base64.RawStdEncoding.DecodedLen(len(strings.TrimRight(field.Text(), "=")))
-	}
+	annotations, place := s.annotations()
+	object := s.object(annotations)
+	stored := kube.DataSize(kube.Fields{"apiVersion": "v1", "kind": "ConfigMap", "data": s.values(), "binaryData": object["binaryData"]})
 	if stored > corev1.MaxSecretSize {
 		return &Excess{
 			IsFatal: true,
-			Problem: fmt.Sprintf("%s has %d KiB of values, and Kubernetes stores at most 1024 KiB", s.subject(), kib(stored)),
+			Problem: fmt.Sprintf("%s has %d KiB of values, and Kubernetes stores at most 1024 KiB", s.subject(), kube.KiB(stored)),
 			Fix:     "leave out some checks, or give kinds that share a script one wildcard check",
 		}
 	}
 
-	annotations, place := s.annotations()
 	options := annotations.Get(syncOptions).Text()
 	keepsNoCopy := strings.Contains(options, "ServerSideApply=true") || strings.Contains(options, "Replace=true")
-	applied := s.appliedSize(annotations)
+	applied := kube.AppliedSize(object)
 	if keepsNoCopy || applied <= validation.TotalAnnotationSizeLimitB {
 		return nil
 	}
 	return &Excess{
 		Problem: fmt.Sprintf("a client-side apply of %s needs %d KiB of annotations, and fails over 256 KiB",
-			s.subject(), kib(applied)),
+			s.subject(), kube.KiB(applied)),
 		Fix: fmt.Sprintf("use kubectl apply --server-side, and for Argo CD add %s: ServerSideApply=true under %s",
 			syncOptions, place),
 	}
@@ -68,9 +61,6 @@ func (s *Source) subject() string {
 	}
 }
 
-// kib rounds up, so that a size past a limit never reads as the limit.
-func kib(bytes int) int { return (bytes + 1023) / 1024 }
-
 // annotations returns the annotations of the object that gets applied, and their path.
 func (s *Source) annotations() (node *yamlfile.Node, path string) {
 	if s.Form == HelmValues {
@@ -79,31 +69,25 @@ func (s *Source) annotations() (node *yamlfile.Node, path string) {
 	return s.Root.Get("metadata", "annotations"), "metadata.annotations"
 }
 
-// appliedSize returns the size of the annotations after a client-side apply, which adds
-// one that holds the whole object as a line of JSON. Their keys count too.
-func (s *Source) appliedSize(annotations *yamlfile.Node) int {
-	size := 0
-	kept := map[string]string{}
-	for _, field := range annotations.Fields() {
-		if field.Key() != corev1.LastAppliedConfigAnnotation {
-			kept[field.Key()] = field.Text()
-			size += len(field.Key()) + len(field.Text())
-		}
-	}
-
-	object := map[string]any{"apiVersion": "v1", "kind": "ConfigMap"}
-	metadata := map[string]any{"name": argocd.ConfigMapName}
+// object returns the one that gets applied, as far as this file tells.
+func (s *Source) object(annotations *yamlfile.Node) kube.Fields {
+	object := kube.Fields{"apiVersion": "v1", "kind": "ConfigMap"}
+	metadata := map[string]any{"name": argocd.ConfigMapName, "annotations": annotations.Decode()}
 	if s.Form == ConfigMap || s.Form == Operator {
 		written, _ := s.Root.Decode().(map[string]any)
 		maps.Copy(object, written)
-		written, _ = written["metadata"].(map[string]any)
-		maps.Copy(metadata, written)
+		maps.Copy(metadata, object.At("metadata"))
 	} else {
 		object["data"] = s.Data()
 	}
-	metadata["annotations"] = kept
 	object["metadata"] = metadata
-	// A value that JSON cannot hold, such as .nan, could not be applied at any size.
-	encoded, _ := json.Marshal(object)
-	return size + len(corev1.LastAppliedConfigAnnotation) + len(encoded) + len("\n")
+	return object
+}
+
+func (s *Source) values() map[string]any {
+	values := map[string]any{}
+	for key, value := range s.Data() {
+		values[key] = value
+	}
+	return values
 }

@@ -2,6 +2,7 @@ package kinds
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/hookhealth/hookhealth/health"
 )
@@ -31,3 +32,10 @@ func IsDatabase(gk health.GroupKind) bool { return slices.Contains(databases, gk
 
 // MayBeDatabase is [IsDatabase], and is true of a StatefulSet too.
 func MayBeDatabase(gk health.GroupKind) bool { return gk == "apps/StatefulSet" || IsDatabase(gk) }
+
+// databasePorts are the usual ones of SQL Server, Oracle, etcd, MySQL, PostgreSQL, RabbitMQ, Redis,
+// ClickHouse, Cassandra, Kafka, Elasticsearch, CockroachDB and MongoDB.
+var databasePorts = strings.Fields("1433 1521 2379 3306 5432 5672 6379 8123 9042 9092 9200 26257 27017")
+
+// IsDatabasePort reports whether a Service with a port is likely to lead to a database or a queue.
+func IsDatabasePort(port string) bool { return slices.Contains(databasePorts, port) }

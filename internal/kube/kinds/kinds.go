@@ -6,6 +6,8 @@
 package kinds
 
 import (
+	"cmp"
+	"path"
 	"reflect"
 	"slices"
 	"strings"
@@ -59,6 +61,18 @@ func APIVersions() []string {
 	}
 	slices.Sort(all)
 	return slices.Compact(all)
+}
+
+// APIVersionOf returns the newest stable apiVersion of one of Kubernetes' own kinds, or else "".
+func APIVersionOf(gk health.GroupKind) string {
+	group, kind := gk.Split()
+	for _, listed := range slices.Backward(APIVersions()) {
+		apiVersion, isOfKind := strings.CutSuffix(listed, "/"+kind)
+		if isOfKind && path.Dir(apiVersion) == cmp.Or(group, ".") {
+			return apiVersion
+		}
+	}
+	return ""
 }
 
 // IsBuiltinGroup reports whether a group is one of Kubernetes' own, other than the core group.

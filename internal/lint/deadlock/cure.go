@@ -7,145 +7,199 @@ import (
 	"strings"
 
 	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/kube/kinds"
 	"github.com/hookhealth/hookhealth/internal/plan/order"
 )
 
 // maxMoves bounds a cure. If a chain of needs is longer, the next run reports the rest.
-const maxMoves = 32
+const maxMoves = 64
 
-// cure returns the annotations that bring an object and what it needs into one step.
+// cures has one new step for each object that must move, so that the advice of all findings agrees.
 //
 // It never makes a hook of an ordinary object. Argo CD would then delete and create
 // that at every sync, which loses a claim's data and voids an account's tokens.
-func (f *firstSync) cure(o *Object, n need, s *supply) string {
-	own, supplied := f.steps[f.stepOf[o]], f.steps[s.time]
-	if n.rule == claimBeforeConsumer && o.IsHook && !s.provider.IsHook {
-		return makeOrdinary(o, supplied.Wave)
-	}
-	// A claim or a route is of no use before its Pod or Service, so it is the one to move.
-	canBePutOff := n.rule == claimBeforeConsumer || n.rule == routeBeforeBackend
-	if canBePutOff && (o.IsHook || supplied.Phase == argocd.Sync) {
-		return f.move(o, supplied)
-	}
-
-	var edits []string
-	target := own
-	late := f.lateProviders(o, n, s)
-	isOrdinary := func(provider *Object) bool { return !provider.IsHook }
-	if own.Phase == argocd.PreSync && slices.ContainsFunc(late, isOrdinary) {
-		target = f.inSyncPhase(o)
-		edits = append(edits, f.move(o, target))
-	}
-	for _, provider := range late {
-		if f.steps[f.stepOf[provider]].Compare(target) <= 0 {
-			continue
-		}
-		earlier, isMoved := f.moved[provider]
-		if !isMoved || target.Compare(earlier) < 0 {
-			f.moved[provider] = target
-		}
-		edits = append(edits, f.move(provider, f.moved[provider]))
-	}
-	if target.Phase != own.Phase {
-		edits = append(edits, f.keepOrder(o, f.neighboursOf(o, s))...)
-	}
-	return strings.Join(edits, "; ")
+type cures struct {
+	*firstSync
+	moved map[*Object]order.Step
 }
 
-// makeOrdinary is for a claim, which as a hook would lose its data at every sync, whatever its policy.
-func makeOrdinary(claim *Object, wave int) string {
-	names := []string{
-		argocd.HookAnnotation, argocd.HelmHookAnnotation, argocd.DeletePolicyAnnotation, argocd.HelmDeletePolicyAnnotation,
-	}
-	names = slices.DeleteFunc(names, func(name string) bool { return claim.annotations[name] == "" })
-	edit := fmt.Sprintf("remove %s from %s", strings.Join(names, " and "), claim)
-	if claim.Wave != wave {
-		edit += "; " + annotate(claim, inWave(wave))
-	}
-	return edit
+// A move takes an object to a step, unless it is earlier already.
+type move struct {
+	*Object
+	to order.Step
 }
 
-func inWave(wave int) string { return fmt.Sprintf(`%s: "%d"`, argocd.SyncWaveAnnotation, wave) }
-
-// lateProviders returns what comes after an object, of all that it takes to meet one of its needs.
-func (f *firstSync) lateProviders(o *Object, n need, s *supply) []*Object {
-	all := f.providersOf(n, s)
-	for i := 0; i < len(all) && len(all) < maxMoves; i++ {
-		for _, next := range all[i].needs {
-			nextSupply := f.supplyFor(all[i], next)
-			isRequired := next.rule == lateDependency || next.rule == latePermission
-			if !isRequired || nextSupply == nil || nextSupply.time <= f.stepOf[o] {
-				continue
-			}
-			isListed := func(provider *Object) bool { return slices.Contains(all, provider) }
-			all = append(all, slices.DeleteFunc(f.providersOf(next, nextSupply), isListed)...)
-			if len(all) >= maxMoves {
-				break
+func (f *firstSync) newCures(stalls []stall) *cures {
+	c := &cures{firstSync: f, moved: map[*Object]order.Step{}}
+	for _, s := range stalls {
+		c.putOff(s)
+	}
+	for _, s := range stalls {
+		moves, _ := c.movesFor(s)
+		for _, m := range moves {
+			if m.to.Compare(c.at(m.Object)) < 0 {
+				c.moved[m.Object] = m.to
 			}
 		}
 	}
-	return slices.DeleteFunc(all, func(provider *Object) bool { return f.stepOf[provider] <= f.stepOf[o] })
+	return c
 }
 
-// providersOf has every binding of an account, since there is no telling which one a hook relies on.
-func (f *firstSync) providersOf(n need, s *supply) []*Object {
+// at returns an object's step once the advice is followed.
+func (c *cures) at(o *Object) order.Step {
+	if step, isMoved := c.moved[o]; isMoved {
+		return step
+	}
+	return c.first(o)
+}
+
+// putOff moves an object later, where that is the cure or a part of it.
+func (c *cures) putOff(s stall) {
+	supplied := c.steps[s.supply.time]
+	if followsItsNeed(s.need.rule) && (s.IsHook || supplied.Phase == argocd.Sync) {
+		if supplied.Compare(c.at(s.Object)) > 0 {
+			c.moved[s.Object] = supplied
+		}
+		return
+	}
+	if _, needsOrdinary := c.movesFor(s); needsOrdinary {
+		for _, hook := range append(c.followersOf(s), s.Object) {
+			c.moved[hook] = c.inSyncPhase(hook)
+		}
+	}
+}
+
+// followsItsNeed is true of the rules whose object is of no use before what it needs, and so is the one to move.
+func followsItsNeed(ruleID string) bool {
+	return slices.Contains([]string{claimBeforeConsumer, routeBeforeBackend, autoscalerBeforeTarget, apiServiceBeforeBackend}, ruleID)
+}
+
+// movesFor returns the stalled object, the hooks that follow it, and all that those need and would not find.
+// It leaves out the ordinary objects that would have to be in PreSync, and reports whether there are any.
+func (c *cures) movesFor(s stall) (moves []move, needsOrdinary bool) {
+	moves = []move{{s.Object, c.at(s.Object)}}
+	if c.leavesPreSync(s.Object) {
+		for _, job := range c.followersOf(s) {
+			moves = append(moves, move{job, c.at(job)})
+		}
+	}
+	for i := 0; i < len(moves) && len(moves) < maxMoves; i++ {
+		needs := c.allNeedsOf(moves[i].Object)
+		if i == 0 {
+			needs = append([]need{s.need}, needs...)
+		}
+		for _, n := range needs {
+			for _, next := range c.movesToMeet(moves[i], n) {
+				isListed := func(m move) bool {
+					return m.Object == next.Object && (m.Object == s.Object || m.to.Compare(next.to) <= 0)
+				}
+				if !next.IsHook && next.to.Phase == argocd.PreSync {
+					needsOrdinary = true
+				} else if !slices.ContainsFunc(moves, isListed) {
+					moves = append(moves, next)
+				}
+			}
+		}
+	}
+	return moves, needsOrdinary
+}
+
+// allNeedsOf has what an object could miss in an earlier step, though some of that is too unsure for a finding.
+func (c *cures) allNeedsOf(o *Object) []need {
+	var all []need
+	for _, n := range slices.Concat(o.needs, o.wants, c.connectionsOf(o)) {
+		if n = c.interpret(n); !followsItsNeed(n.rule) && !c.namesAService(o, n) {
+			all = append(all, n)
+		}
+	}
+	return all
+}
+
+// movesToMeet returns what must come earlier for one need of an object that moves.
+func (c *cures) movesToMeet(m move, n need) (moves []move) {
+	s := c.supplyFor(m.Object, n)
+	if s == nil {
+		return nil
+	}
+	isMet := c.steps[s.time].Compare(m.to) <= 0 && c.at(s.provider).Compare(m.to) <= 0
+	if isMet {
+		return nil
+	}
+	// A Job that may not retry would fail while its database starts, so that goes a wave ahead.
+	if m.pods == podsOnce && n.isDatabase && !c.waitsForAJob(s.cause) {
+		m.to.Wave--
+	}
+	for _, provider := range c.providersOf(n, s) {
+		to := m.to
+		if earlier, isMoved := c.moved[provider]; isMoved && earlier.Compare(to) < 0 {
+			to = earlier
+		}
+		moves = append(moves, move{provider, to})
+	}
+	return moves
+}
+
+func (c *cures) waitsForAJob(o *Object) bool {
+	return slices.ContainsFunc(c.allNeedsOf(o), func(n need) bool { return n.rule == waitsForLaterHook && c.supplyFor(o, n) != nil })
+}
+
+// providersOf has every binding of an account and every volume for a claim, since there is no telling which one counts.
+func (c *cures) providersOf(n need, s *supply) []*Object {
 	providers := []*Object{s.provider}
-	if n.kind != permission {
+	if n.kind != permission && n.kind != volume {
 		return providers
 	}
-	for _, binding := range f.someOffers(n.ref) {
-		_, isApplied := f.stepOf[binding.provider]
-		if isApplied && !slices.Contains(providers, binding.provider) {
-			providers = append(providers, binding.provider)
+	for _, other := range c.someOffers(n.ref) {
+		_, isApplied := c.stepOf[other.provider]
+		if isApplied && !slices.Contains(providers, other.provider) {
+			providers = append(providers, other.provider)
 		}
 	}
 	return providers
 }
 
+func (c *cures) leavesPreSync(o *Object) bool {
+	return c.first(o).Phase == argocd.PreSync && c.at(o).Phase != argocd.PreSync
+}
+
 // inSyncPhase returns a new step for a PreSync hook, in which it still runs before every other
 // ordinary object. Each step of PreSync has a wave of its own, so hooks that move keep their order.
-func (f *firstSync) inSyncPhase(hook *Object) order.Step {
-	first := sort.Search(len(f.steps), func(i int) bool { return f.steps[i].Phase != argocd.PreSync })
-	stepsAhead := first - f.stepOf[hook]
-	return order.Step{Phase: argocd.Sync, Wave: f.steps[first].Wave - stepsAhead}
+func (c *cures) inSyncPhase(hook *Object) order.Step {
+	first := sort.Search(len(c.steps), func(i int) bool { return c.steps[i].Phase != argocd.PreSync })
+	stepsAhead := first - c.stepOf[hook]
+	return order.Step{Phase: argocd.Sync, Wave: c.steps[first].Wave - stepsAhead}
 }
 
-// move returns the edit that takes an object out of its first step and into another.
-func (f *firstSync) move(o *Object, to order.Step) string {
-	var annotations []string
-	from := f.steps[f.stepOf[o]]
-	if from.Phase != to.Phase {
-		annotations = append(annotations, argocd.HookAnnotation+": "+o.phasesWith(from.Phase, to.Phase))
+// advice returns the annotations that end one stall, whether or not the advice for the others is followed.
+func (c *cures) advice(s stall) string {
+	if s.need.rule == claimBeforeConsumer && s.IsHook && !s.supply.provider.IsHook {
+		return makeOrdinary(s.Object, c.at(s.supply.provider).Wave)
 	}
-	if o.Wave != to.Wave {
-		annotations = append(annotations, inWave(to.Wave))
+	moves, _ := c.movesFor(s)
+	var followers []*Object
+	if c.leavesPreSync(s.Object) {
+		followers = c.followersOf(s)
 	}
-	return annotate(o, annotations...)
-}
-
-// phasesWith returns a value for Argo CD's hook annotation that has one phase in place of another, and keeps the rest.
-func (o *Object) phasesWith(old, phase argocd.Phase) string {
-	words := []string{string(phase)}
-	for _, kept := range o.Phases {
-		// Argo CD's annotation overrides Helm's for the phases of a sync, but not for those of a deletion.
-		isLeftToHelm := kept.IsDelete() && !o.has(argocd.HookAnnotation, string(kept))
-		if kept != old && kept != phase && !isLeftToHelm {
-			words = append(words, string(kept))
+	var edits edits
+	for _, m := range moves {
+		if !slices.Contains(followers, m.Object) {
+			edits.add(m.Object, m.annotationsFor(c.first(m.Object), c.at(m.Object)))
 		}
 	}
-	return strings.Join(words, ",")
-}
-
-func (o *Object) has(annotation, word string) bool {
-	return argocd.HasWord(o.annotations[annotation], word)
-}
-
-func annotate(o *Object, annotations ...string) string {
-	return fmt.Sprintf("annotate %s with %s", o, strings.Join(annotations, " and "))
+	all := edits.words()
+	for _, job := range followers {
+		if annotations := job.annotationsFor(c.first(job), c.at(job)); annotations != nil {
+			all = append(all, "to keep the order, "+annotate(job, annotations...))
+		}
+	}
+	if c.leavesPreSync(s.Object) && s.pods == podsOnce {
+		all = append(all, c.joinDatabases(s, followers)...)
+	}
+	return strings.Join(all, "; ")
 }
 
 // neighbours are the objects whose order with a hook changes when a cure takes it out of PreSync.
-// Manifests do not show what a hook does, so no finding would tell if that broke it.
+// Manifests do not show all that a hook does, so no finding would tell if that broke it.
 type neighbours struct {
 	// jobs has the PreSync hooks that run to a result, in order.
 	jobs []*Object
@@ -155,49 +209,48 @@ type neighbours struct {
 
 const allFiles = "(all files)"
 
-func (g *graph) addNeighbour(near neighbours, o *Object, phase argocd.Phase) neighbours {
+func (near neighbours) with(o *Object, phase argocd.Phase) neighbours {
 	switch {
 	case phase == argocd.PreSync && o.pods == podsOnce:
 		near.jobs = append(near.jobs, o)
-	case phase == argocd.Sync && g.MayBeDatabase(o.Kind):
+	case phase == argocd.Sync && kinds.MayBeDatabase(o.Kind):
 		near.databases = append(near.databases, o)
 	}
 	return near
 }
 
 // neighboursOf stays within one file if the finding does, since the next file may be another chart.
-func (f *firstSync) neighboursOf(hook *Object, s *supply) neighbours {
-	if f.IsWhole || slices.Contains(s.doubts, oneApplication) {
-		return f.neighbours[allFiles]
+func (c *cures) neighboursOf(s stall) neighbours {
+	if c.IsWhole || slices.Contains(s.supply.doubts, oneApplication) {
+		return c.neighbours[allFiles]
 	}
-	return f.neighbours[hook.Pos.File]
+	return c.neighbours[s.Pos.File]
 }
 
-// keepOrder returns the further edits for a hook that leaves PreSync, which would otherwise
-// be overtaken by the Jobs that were meant to follow it.
-func (f *firstSync) keepOrder(hook *Object, near neighbours) []string {
-	first := sort.Search(len(near.jobs), func(i int) bool { return f.stepOf[near.jobs[i]] > f.stepOf[hook] })
-	followers := near.jobs[first:min(len(near.jobs), first+maxMoves)]
-	var edits []string
-	for _, job := range followers {
-		edits = append(edits, "to keep the order, "+f.move(job, f.inSyncPhase(job)))
-	}
-	if hook.pods == podsOnce && len(near.databases) > 0 {
-		edits = append(edits, joinDatabases(hook, followers, near.databases))
-	}
-	return edits
+// followersOf returns the Jobs that are meant to follow a PreSync hook, and that would overtake it if it left alone.
+func (c *cures) followersOf(s stall) []*Object {
+	jobs := c.neighboursOf(s).jobs
+	first := sort.Search(len(jobs), func(i int) bool { return c.stepOf[jobs[i]] > c.stepOf[s.Object] })
+	return slices.Clone(jobs[first:min(len(jobs), first+maxMoves/2)])
 }
 
 // maxNamed is the most databases that advice lists.
 const maxNamed = 3
 
-// joinDatabases is for a hook that a cure puts ahead of the databases, where a migration would hang as before.
-func joinDatabases(hook *Object, followers, databases []*Object) string {
+// joinDatabases is for a hook whose settings show no database, as when they come from a vault. It may still have one.
+func (c *cures) joinDatabases(s stall, followers []*Object) []string {
+	isAhead := func(db *Object) bool { return c.at(db).Compare(c.at(s.Object)) <= 0 }
+	databases := slices.DeleteFunc(slices.Clone(c.neighboursOf(s).databases), isAhead)
+	if len(databases) == 0 || slices.ContainsFunc(c.connectionsOf(s.Object), func(n need) bool { return n.isDatabase }) {
+		return nil
+	}
 	names := namesOf(databases[:min(len(databases), maxNamed)])
 	if len(databases) > maxNamed {
 		names = append(names, "another database here")
 	}
 	hooks := append([]string{"it"}, namesOf(followers)...)
 	last := databases[len(databases)-1]
-	return fmt.Sprintf("if %s connects to %s, give %s %s instead", hook, listOf(names, "or"), listOf(hooks, "and"), inWave(last.Wave))
+	return []string{
+		fmt.Sprintf("if %s connects to %s, give %s %s instead", s.Object, listOf(names, "or"), listOf(hooks, "and"), inWave(last.Wave)),
+	}
 }

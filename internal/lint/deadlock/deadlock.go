@@ -1,5 +1,5 @@
 // Package deadlock holds lint's rules about a sync, or a deletion, that can never
-// finish because of its order.
+// finish because of its order, or of what it waits for.
 //
 // [Read] notes what one object needs and what it offers. [Check] joins those into
 // one graph, and asks of each need whether it is met by the time that Argo CD waits
@@ -12,6 +12,7 @@ import (
 	"github.com/hookhealth/hookhealth/internal/kube"
 	"github.com/hookhealth/hookhealth/internal/kube/finding"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
+	"github.com/hookhealth/hookhealth/internal/plan/change"
 )
 
 // An Application is the objects that are synced together.
@@ -21,10 +22,10 @@ type Application struct {
 	Destination string
 	// IsWhole is set if the objects are known to be one Application, whichever files hold them.
 	IsWhole bool
+	// Owner is that Application, or nil if its settings are not known.
+	Owner *argocd.Application
 	// HasCheck reports whether a kind has any health check, and HasOwnCheck whether the user wrote it.
 	HasCheck, HasOwnCheck func(health.GroupKind) bool
-	// MayBeDatabase reports whether a hook is likely to connect to an object of a kind.
-	MayBeDatabase func(health.GroupKind) bool
 	// Live has the objects of the last sync, and is nil before the first. Pruned has those that this one deletes.
 	Live   []*Object
 	Pruned map[kube.ID]bool
@@ -36,53 +37,74 @@ func Check(app Application) []finding.Finding {
 	found := problems{}
 	sync := g.newFirstSync()
 	sync.findStalls(found)
+	sync.findSuspended(found)
+	sync.findLateKinds(found)
 	sync.findDeletedBySync(found)
 	sync.findPruned(found)
 	g.findGoneAtDeletion(argocd.PreDelete, found)
 	g.findGoneAtDeletion(argocd.PostDelete, found)
+	g.findGoneNamespaces(found)
+	g.findGoneProjects(found)
 	return rule.Check(Family, found)
 }
 
-// Stalls reports whether a finding says that a sync is sure to wait for ever for its object.
-func Stalls(f finding.Finding) bool {
-	return f.Severity == finding.Error && (f.Rule == lateDependency || f.Rule == claimBeforeConsumer)
-}
-
 const (
-	lateDependency       = "late-dependency"
-	latePermission       = "late-permission"
-	claimBeforeConsumer  = "claim-before-consumer"
-	routeBeforeBackend   = "route-before-backend"
-	waitsForLaterHook    = "waits-for-later-hook"
-	deletedDependency    = "deleted-dependency"
-	deleteHookDependency = "delete-hook-dependency"
+	lateDependency          = "late-dependency"
+	latePermission          = "late-permission"
+	lateService             = "late-service"
+	lateKind                = "late-kind"
+	claimBeforeConsumer     = "claim-before-consumer"
+	routeBeforeBackend      = "route-before-backend"
+	autoscalerBeforeTarget  = "autoscaler-before-target"
+	apiServiceBeforeBackend = "apiservice-before-backend"
+	waitsForLaterHook       = "waits-for-later-hook"
+	waitsForSuspended       = "waits-for-suspended"
+	deletedDependency       = "deleted-dependency"
+	deleteHookDependency    = "delete-hook-dependency"
+	projectDeletedFirst     = "project-deleted-first"
 )
 
 // problems has what one walk of the graph found, by the ID of the rule.
 type problems map[string][]rule.Problem
 
+func (p problems) add(ruleID string, problem rule.Problem) { p[ruleID] = append(p[ruleID], problem) }
+
 // Family lists the rules of this package.
 var Family = rule.Family{Title: "Deadlocks", Rules: []rule.Any{
-	newRule(lateDependency, finding.Error,
+	newError(lateDependency, change.Hang,
 		"Argo CD waits for an object that needs another from a later step, such as a Pod's ServiceAccount, "+
 			"Secret, ConfigMap or volume claim. [Deadlocks](deadlocks.md) says when these rules are less sure."),
-	newRule(latePermission, finding.Warning,
-		"A hook's ServiceAccount gets its first Role or binding only in a later step."),
-	newRule(claimBeforeConsumer, finding.Error,
-		"A volume claim binds only once a Pod uses it, and that Pod is in a later step."),
-	newRule(routeBeforeBackend, finding.Warning,
-		"A Gateway API route is in an earlier step than its Service. For an Ingress it is a note."),
-	newRule(waitsForLaterHook, finding.Warning,
-		"A workload seems to wait for a Job of a later step: an init container names the Job, or the Job "+
+	newWarning(latePermission, "A hook's ServiceAccount gets its first Role or binding only in a later step."),
+	newWarning(lateService,
+		"The settings of a workload name a database, or its init container names a Service, that comes only in a later step. "+
+			"For any other Service that a Job names, it is a note."),
+	newWarning(lateKind,
+		"A controller makes an object's CRD from another object of the same sync, such as a Gatekeeper ConstraintTemplate, and "+
+			"the object lacks `SkipDryRunOnMissingResource=true` or comes first."),
+	newError(claimBeforeConsumer, change.Hang, "A volume claim binds only once a Pod uses it, and that Pod is in a later step."),
+	newWarning(routeBeforeBackend, "A Gateway API route is in an earlier step than its Service. For an Ingress it is a note."),
+	newError(autoscalerBeforeTarget, change.Failure, "An autoscaler is in an earlier step than its workload, and is Degraded without it."),
+	newError(apiServiceBeforeBackend, change.Hang, "An APIService is in an earlier step than its Service, or than the Pods behind that."),
+	newWarning(waitsForLaterHook,
+		"A workload seems to wait for a Job of a later step: an init container names the Job or waits for its migration, or the Job "+
 			"names a Secret that the workload needs and that no manifest holds."),
-	newRule(deletedDependency, finding.Error,
+	newError(waitsForSuspended, change.Hang,
+		"Argo CD waits for a paused workload, which is never Healthy. For a suspended Job or Workflow it is a warning."),
+	newError(deletedDependency, "",
 		"A workload needs a hook that its delete policy removes when the sync ends. With `--base`, it is a warning "+
 			"if it needs an object that the change prunes."),
-	newRule(deleteHookDependency, finding.Error,
-		"A delete hook needs an object that is gone by the time it runs."),
+	newError(deleteHookDependency, "", "A delete hook needs an object that is gone by the time it runs, or its Namespace is."),
+	newWarning(projectDeletedFirst,
+		"Deleting their parent deletes an AppProject no later than an Application in it, which then cannot finish deleting."),
 }}
 
-func newRule(id string, severity finding.Severity, doc string) rule.Rule[problems] {
+func newError(id string, stop change.Stop, doc string) rule.Rule[problems] {
+	r := newWarning(id, doc)
+	r.Severity, r.Stop = finding.Error, stop
+	return r
+}
+
+func newWarning(id, doc string) rule.Rule[problems] {
 	check := func(found problems) []rule.Problem { return found[id] }
-	return rule.Rule[problems]{ID: id, Severity: severity, Doc: doc, Check: check}
+	return rule.Rule[problems]{ID: id, Severity: finding.Warning, Doc: doc, Check: check}
 }

@@ -213,10 +213,16 @@ func randomApp(random *rand.Rand) string {
 	}
 	const usesAll = "serviceAccountName: app, volumes: [{persistentVolumeClaim: {claimName: data}}], " +
 		"containers: [{envFrom: [{secretRef: {name: tls}}, {configMapRef: {name: app}}]}]"
+	const database = "spec: {template: {metadata: {labels: {app: db}}, spec: {containers: [{envFrom: [{secretRef: {name: db}}]}]}}}"
 	return strings.Join([]string{
 		manifest("v1", "ServiceAccount", "app", anywhere(), ""),
-		manifest("v1", "ConfigMap", "app", anywhere(), ""),
+		manifest("v1", "ConfigMap", "app", anywhere(), "data: {DB_HOST: db}"),
 		manifest("v1", "PersistentVolumeClaim", "data", wave(), ""),
+		manifest("v1", "PersistentVolume", "disk", wave(), "spec: {claimRef: {name: data}}"),
+		manifest("v1", "Secret", "db", anywhere(), ""),
+		manifest("v1", "Service", "db", anywhere(), "spec: {selector: {app: db}, ports: [{port: 5432}]}"),
+		manifest("apps/v1", "Deployment", "db", wave(), database),
+		manifest("autoscaling/v2", "HorizontalPodAutoscaler", "web", wave(), "spec: {scaleTargetRef: {kind: Deployment, name: web}}"),
 		manifest(rbac, "Role", "app", anywhere(), ""),
 		manifest(rbac, "RoleBinding", "app", anywhere(), "roleRef: {kind: Role, name: app}, subjects: [{kind: ServiceAccount, name: app}]"),
 		manifest("cert-manager.io/v1", "Issuer", "ca", anywhere(), ""),
@@ -229,7 +235,7 @@ func randomApp(random *rand.Rand) string {
 
 func TestRandomAppsAreCleanOnceTheAdviceIsFollowed(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	const apps = 100
+	const apps = 200
 	stuck := 0
 	for range apps {
 		before := randomApp(random)
@@ -238,6 +244,15 @@ func TestRandomAppsAreCleanOnceTheAdviceIsFollowed(t *testing.T) {
 			stuck++
 		}
 		require.Empty(t, deadlocks(t, linttest.Annotate(t, before, found)), "%s\n%+v", before, found)
+		if len(found) == 0 {
+			continue
+		}
+
+		// Any one fix is enough for its own object.
+		one := found[random.IntN(len(found))]
+		left := deadlocks(t, linttest.Annotate(t, before, []finding.Finding{one}))
+		isOfObject := func(f finding.Finding) bool { return f.Object == one.Object }
+		require.False(t, slices.ContainsFunc(left, isOfObject), "%s\n%+v\n%+v", before, one, left)
 	}
 	assert.Greater(t, stuck, apps/2)
 }

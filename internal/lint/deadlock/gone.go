@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/plan/order"
 )
 
 // The times of a timeline that describes a single moment.
@@ -40,8 +41,8 @@ func (f *firstSync) findDeletedBySync(found problems) {
 				continue
 			}
 			message := fmt.Sprintf("%s in %s %s, a hook in %s that Argo CD deletes when the sync ends, so no new Pod can start",
-				o, f.steps[f.stepOf[o]], f.describeNeed(n, s), f.steps[f.stepOf[s.cause]])
-			found[deletedDependency] = append(found[deletedDependency], newProblem(n.at, message, keepAfterSync(s.cause), s.doubts))
+				o, f.first(o), f.describeNeed(n, s), f.first(s.cause))
+			found.add(deletedDependency, newProblem(n.at, message, keepAfterSync(s.cause), s.doubts))
 		}
 	}
 }
@@ -63,7 +64,7 @@ func keepAfterSync(hook *Object) string {
 
 // findGoneAtDeletion reports what the hooks of a phase need, and that does not exist while they run.
 func (g *graph) findGoneAtDeletion(phase argocd.Phase, found problems) {
-	arrival := func(o offer) (int, bool) { return presence(isThereIn(phase, o)), true }
+	arrival := func(o offer) (int, bool) { return presence(g.isThereIn(phase, o)), true }
 	// An object that a sync left behind already works, so its own needs no longer matter.
 	// A binding is the exception: it grants nothing once its Role is gone.
 	inherits := func(o offer) bool { return o.kind == permission || o.provider.RunsIn(phase) }
@@ -88,14 +89,44 @@ func (g *graph) findGoneAtDeletion(phase argocd.Phase, found problems) {
 			message := fmt.Sprintf("%s in %s %s, which %s, so the hook cannot succeed and the Application may never finish deleting",
 				o, phase, g.describeNeed(n, s), describeAbsence(phase, s.cause))
 			fix := g.provideIn(phase, o, n, s.cause)
-			found[deleteHookDependency] = append(found[deleteHookDependency], newProblem(n.at, message, fix, s.doubts))
+			found.add(deleteHookDependency, newProblem(n.at, message, fix, s.doubts))
 		}
 	}
 }
 
-func isThereIn(phase argocd.Phase, o offer) bool {
+// findGoneNamespaces reports each Namespace that is deleted before a PostDelete hook can be created in it.
+func (g *graph) findGoneNamespaces(found problems) {
+	var namespaces []*Object
+	for _, o := range g.Objects {
+		if o.Kind == order.NamespaceKind && o.StaysAfterSync() && !g.isThereIn(argocd.PostDelete, offer{provider: o}) {
+			namespaces = append(namespaces, o)
+		}
+	}
+	for _, hook := range g.Objects {
+		if !hook.RunsIn(argocd.PostDelete) || isClusterWide(hook.Kind) {
+			continue
+		}
+		name := hook.NamespaceIn(g.Destination)
+		i := slices.IndexFunc(namespaces, func(namespace *Object) bool { return namespace.Name == name || name == "" })
+		if i < 0 {
+			continue
+		}
+		namespace := namespaces[i]
+		doubts := g.fileDoubts(hook, namespace)
+		if name == "" {
+			doubts = append(doubts, doubt{condition: "that is the Application's destination", isWeak: len(namespaces) > 1})
+		}
+		message := fmt.Sprintf("%s in PostDelete belongs in %s, which %s, so the hook cannot be created and the Application never finishes deleting",
+			hook, namespace, describeAbsence(argocd.PostDelete, namespace))
+		fix := annotate(namespace, namespace.AddOption(argocd.SyncOptionNoDelete)) + "; or if that must go, move the hook to a namespace that stays"
+		found.add(deleteHookDependency, newProblem(hook.At, message, fix, doubts))
+		namespaces = slices.Delete(namespaces, i, i+1)
+	}
+}
+
+func (g *graph) isThereIn(phase argocd.Phase, o offer) bool {
 	provider := o.provider
-	isLeftBySync := provider.StaysAfterSync() && (phase == argocd.PreDelete || provider.OutlivesApp)
+	isLeftBySync := provider.StaysAfterSync() && (phase == argocd.PreDelete || provider.Outlives(g.Owner))
 	return provider.RunsIn(phase) || isLeftBySync || (o.outlivesProvider && provider.IsSynced())
 }
 
@@ -107,8 +138,7 @@ func (g *graph) provideIn(phase argocd.Phase, hook *Object, n need, o *Object) s
 	}
 	// A copy of a claim would be empty.
 	if o.Kind == claimKind && o.StaysAfterSync() {
-		options := append(argocd.Words(o.annotations[argocd.SyncOptionsAnnotation]), argocd.SyncOptionNoDelete)
-		return annotate(o, argocd.SyncOptionsAnnotation+": "+strings.Join(options, ","))
+		return annotate(o, o.AddOption(argocd.SyncOptionNoDelete))
 	}
 	copies := []*Object{o}
 	if n.kind == accountKind || n.kind == permission {
@@ -146,7 +176,7 @@ func (g *graph) withPermissions(phase argocd.Phase, hook, missing *Object) []*Ob
 			add(binding.provider)
 		}
 		for _, role := range g.rolesOf([]offer{binding}) {
-			if !isThereIn(phase, offer{provider: role}) {
+			if !g.isThereIn(phase, offer{provider: role}) {
 				add(role)
 			}
 		}

@@ -17,6 +17,8 @@ type graph struct {
 	isRepeated map[*order.Object]bool
 	// checked remembers the answers of HasCheck.
 	checked map[health.GroupKind]bool
+	// connections remembers those of connectionsOf.
+	connections map[*Object][]need
 }
 
 const anyNamespace = "(any)"
@@ -27,6 +29,7 @@ func newGraph(app Application) *graph {
 		offers:      map[ref][]offer{},
 		isRepeated:  map[*order.Object]bool{},
 		checked:     map[health.GroupKind]bool{},
+		connections: map[*Object][]need{},
 	}
 	g.dropUnused()
 	for _, o := range g.Objects {
@@ -35,6 +38,8 @@ func newGraph(app Application) *graph {
 			g.add(made)
 		}
 	}
+	g.addBackends()
+	g.addVolumes()
 	return g
 }
 
@@ -96,14 +101,15 @@ func (g *graph) someOffers(target ref) []offer {
 
 // holdsUp reports whether an unmet need of an object makes Argo CD wait, once it looks at the object's health.
 func (g *graph) holdsUp(o *Object) bool {
-	if len(o.needs) == 0 || o.healthIgnoresNeeds || o.pods == podsLater {
-		return false
+	hasNeeds := len(o.needs)+len(o.wants)+len(o.servers) > 0
+	return hasNeeds && !o.healthIgnoresNeeds && o.pods != podsLater && g.hasCheck(o.Kind)
+}
+
+func (g *graph) hasCheck(kind health.GroupKind) bool {
+	if _, isKnown := g.checked[kind]; !isKnown {
+		g.checked[kind] = g.HasCheck(kind)
 	}
-	_, isKnown := g.checked[o.Kind]
-	if !isKnown {
-		g.checked[o.Kind] = g.HasCheck(o.Kind)
-	}
-	return g.checked[o.Kind]
+	return g.checked[kind]
 }
 
 // fileDoubts has a doubt if two objects may belong to different Applications.

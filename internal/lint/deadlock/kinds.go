@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/hookhealth/hookhealth/health"
+	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/kube/kinds"
 	"github.com/hookhealth/hookhealth/internal/plan/order"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
@@ -14,7 +16,22 @@ const rbacGroup = "rbac.authorization.k8s.io/"
 
 // readers has the kinds that are not searched for Pod templates.
 var readers = map[health.GroupKind]func(r reader, root *yamlfile.Node){
-	order.CRDKind:                         func(reader, *yamlfile.Node) {},
+	order.CRDKind: reader.readCRD,
+	"apiextensions.crossplane.io/CompositeResourceDefinition": reader.readCompositeDefinition,
+	"pkg.crossplane.io/Provider":                              reader.readProvider,
+	"templates.gatekeeper.sh/ConstraintTemplate":              reader.readConstraintTemplate,
+	"kro.run/ResourceGraphDefinition":                         reader.readGraphDefinition,
+
+	argocd.ApplicationKind:    reader.readApplication,
+	argocd.ApplicationSetKind: reader.readApplicationSet,
+	argocd.ProjectKind:        reader.readProject,
+
+	configMapKind:                         reader.readSettings,
+	secretKind:                            reader.readSettings,
+	serviceKind:                           reader.readService,
+	"apiregistration.k8s.io/APIService":   reader.readAPIService,
+	"autoscaling/HorizontalPodAutoscaler": reader.readAutoscaler,
+	"keda.sh/ScaledObject":                reader.readAutoscaler,
 	claimKind:                             reader.readClaim,
 	volumeKind:                            reader.readVolume,
 	storageClassKind:                      reader.readStorageClass,
@@ -38,26 +55,35 @@ var readers = map[health.GroupKind]func(r reader, root *yamlfile.Node){
 const defaultClass = "(default)"
 
 func (r reader) readClaim(root *yamlfile.Node) {
-	class := root.Get("spec", "storageClassName")
-	volume := root.Get("spec", "volumeName")
-	r.need(lateDependency, volumeKind, volume)
 	// A claim that names its volume, or asks for no class, binds without a provisioner or a Pod.
-	if volume.Text() != "" || (!class.IsNull() && class.Text() == "") {
+	if named := root.Get("spec", "volumeName"); named.Text() != "" {
+		r.need(lateDependency, volumeKind, named)
 		return
 	}
-	r.class = cmp.Or(strings.Clone(class.Text()), defaultClass)
-	r.need(lateDependency, storageClassKind, class)
+	name := root.Get("metadata", "name")
+	r.need(lateDependency, volume, name)
+	r.class = r.readClass(root)
 	// This annotation is how the scheduler tells the provisioner of a consumer.
-	if !root.Get("metadata", "annotations", "volume.kubernetes.io/selected-node").Exists() {
-		r.need(claimBeforeConsumer, consumer, root.Get("metadata", "name"))
+	if r.class != "" && !root.Get("metadata", "annotations", "volume.kubernetes.io/selected-node").Exists() {
+		r.need(claimBeforeConsumer, consumer, name)
 	}
 }
 
-// readVolume counts a volume that is reserved for a claim as its consumer, since that binds it too.
+// readClass notes the need of a claim for its StorageClass, and returns the name of that.
+func (r reader) readClass(claim *yamlfile.Node) string {
+	class := claim.Get("spec", "storageClassName")
+	if class.IsNull() {
+		r.note(need{ref: r.refTo(storageClassKind, "", defaultClass)}, claim)
+		return defaultClass
+	}
+	r.need(lateDependency, storageClassKind, class)
+	return strings.Clone(class.Text())
+}
+
 func (r reader) readVolume(root *yamlfile.Node) {
-	claim := root.Get("spec", "claimRef")
-	if claim.Exists() {
-		r.offer(r.refTo(consumer, claim.Get("namespace").Text(), claim.Get("name").Text()), false)
+	r.class = strings.Clone(root.Get("spec", "storageClassName").Text())
+	if claim := root.Get("spec", "claimRef"); claim.Exists() {
+		r.offer(r.refTo(volume, claim.Get("namespace").Text(), claim.Get("name").Text()), false)
 	}
 }
 
@@ -132,13 +158,36 @@ func (r reader) readSealedSecret(root *yamlfile.Node) {
 	r.offer(r.refTo(secretKind, "", r.Name), hasNoOwner)
 }
 
+func (r reader) readService(root *yamlfile.Node) {
+	r.offer(r.refTo(server, "", r.Name), false)
+	r.selector, r.healthIgnoresNeeds = pairsOf(root.Get("spec", "selector")), true
+	r.need(lateDependency, backend, root.Get("metadata", "name"))
+	for _, port := range root.Get("spec", "ports").Items() {
+		r.isDatabase = r.isDatabase || kinds.IsDatabasePort(port.Get("port").Text())
+	}
+}
+
+func (r reader) readAPIService(root *yamlfile.Node) {
+	service := root.Get("spec", "service")
+	r.needIn(service.Get("namespace").Text(), apiServiceBeforeBackend, server, service.Get("name"))
+}
+
+// readAutoscaler has KEDA's defaults. Kubernetes' own autoscaler must name the kind.
+func (r reader) readAutoscaler(root *yamlfile.Node) {
+	target := root.Get("spec", "scaleTargetRef")
+	kind := health.GroupKindOf(map[string]any{
+		"apiVersion": cmp.Or(target.Get("apiVersion").Text(), "apps/v1"), "kind": cmp.Or(target.Get("kind").Text(), "Deployment"),
+	})
+	r.need(autoscalerBeforeTarget, kind, target.Get("name"))
+}
+
 func (r reader) readRoute(root *yamlfile.Node) {
 	conforms := doubt{condition: "the gateway reports the missing backend, as Gateway API requires"}
 	for _, routeRule := range root.Get("spec", "rules").Items() {
-		for _, backend := range routeRule.Get("backendRefs").Items() {
-			isService := backend.Get("group").Text() == "" && cmp.Or(backend.Get("kind").Text(), "Service") == "Service"
+		for _, target := range routeRule.Get("backendRefs").Items() {
+			isService := target.Get("group").Text() == "" && cmp.Or(target.Get("kind").Text(), "Service") == "Service"
 			if isService {
-				r.needIn(backend.Get("namespace").Text(), routeBeforeBackend, serviceKind, backend.Get("name"), conforms)
+				r.needIn(target.Get("namespace").Text(), routeBeforeBackend, serviceKind, target.Get("name"), conforms)
 			}
 		}
 	}

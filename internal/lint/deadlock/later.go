@@ -53,7 +53,7 @@ func (f *firstSync) findPruned(found problems) {
 			fix := fmt.Sprintf("keep %s, or take it out of %s too; if something else takes it over, "+
 				"first merge a change that annotates it with %s: %s", gone, o, argocd.SyncOptionsAnnotation, argocd.SyncOptionNoPrune)
 			doubts := joinDoubts(n.doubts, []doubt{{condition: "nothing else makes it again"}})
-			found[deletedDependency] = append(found[deletedDependency], newProblem(n.at, message, fix, doubts))
+			found.add(deletedDependency, newProblem(n.at, message, fix, doubts))
 		}
 	}
 }

@@ -39,28 +39,57 @@ const (
 	consumer health.GroupKind = "(consumer)"
 	// A Job offers a mention of each name that may be that of a Secret which it makes.
 	mention health.GroupKind = "(mention)"
+	// A Job that migrates a database offers a migration to its namespace.
+	migration health.GroupKind = "(migration)"
+	// A Service offers a server of its name, which answers once it has a backend.
+	server health.GroupKind = "(server)"
+	// A workload offers a backend to each Service that selects its Pods.
+	backend health.GroupKind = "(backend)"
+	// An operator's database offers a database, whose name starts those of its Services and Secrets.
+	database health.GroupKind = "(database)"
+	// A PersistentVolume offers a volume to each claim that may bind to it without naming it.
+	volume health.GroupKind = "(volume)"
+	// A CRD, or an object from which a controller makes one, offers the definition of a kind.
+	definition health.GroupKind = "(definition)"
 )
 
 // An Object is what one manifest needs and offers. There is one for every object of
 // the input, so it holds no YAML node.
 type Object struct {
 	*order.Object
+	// At is where its name is.
+	At    rule.Place
 	needs []need
+	// wants has what it starts without, and should still find after a cure has moved it.
+	wants []need
+	// servers has the hosts that its containers name, and settings those in its data.
+	servers  []need
+	settings []setting
 	// offers has what the object provides besides itself.
 	offers []offer
 	pods   podLife
+	// labels are those of its lasting Pods, and selector is a Service's. Each is a list of key=value.
+	labels, selector []string
+	// program is the image of its first container, without a tag.
+	program string
+	// isDatabase is set for an operator's database, and for a Service with a database's port.
+	isDatabase bool
+	// pausedAt is the field that pauses it, or nil.
+	pausedAt *rule.Place
+	// hasFinalizer is set for an AppProject or an Application that has one, and for a set whose Applications do.
+	hasFinalizer bool
 	// healthIgnoresNeeds is set if its check passes while its Pods cannot start.
 	healthIgnoresNeeds bool
 	// bindsLate is set for a StorageClass that waits for a claim's first consumer.
 	bindsLate bool
-	// class is the StorageClass of a claim.
+	// class is the StorageClass of a claim or a volume.
 	class string
 	// writtenSecrets has the Secrets that a Role names, if it allows writing any.
 	writtenSecrets []string
 	// words has the words of a Job's commands, and speaksOfSecrets is set if one contains "secret".
 	words           []string
 	speaksOfSecrets bool
-	// annotations has the hook annotations and sync options, which advice must quote or extend.
+	// annotations has the hook annotations, which advice must quote.
 	annotations map[string]string
 }
 
@@ -94,6 +123,11 @@ type need struct {
 	// rule is the one that reports it if it is met too late in a sync.
 	rule   string
 	doubts []doubt
+	// key is the one value that is read from a ConfigMap or a Secret, or "" for all.
+	key string
+	// isOfInit is set for a server that an init container names, and isOfMany for one that is
+	// among all the values of a ConfigMap or a Secret. isDatabase is that of the server.
+	isOfInit, isOfMany, isDatabase bool
 }
 
 // An offer is something that exists because its provider does.
@@ -102,6 +136,7 @@ type offer struct {
 	provider *Object
 	// outlivesProvider is set if it stays when the provider is deleted.
 	outlivesProvider bool
+	doubts           []doubt
 }
 
 // refTo returns a name as the object means it: in its own namespace, unless another is given.
@@ -141,8 +176,14 @@ func (o *Object) distinct(ruleOf func(need) string) iter.Seq[need] {
 
 // Read returns what the object at root needs and offers.
 func Read(ctx rule.Context, planned *order.Object, root *yamlfile.Node) *Object {
-	r := reader{Object: &Object{Object: planned}, ctx: ctx}
+	name := root.Get("metadata", "name")
+	if planned.IsGenerated {
+		name = root.Get("metadata", "generateName")
+	}
+	r := reader{Object: &Object{Object: planned, At: ctx.At(name)}, ctx: ctx}
 	r.readAnnotations(root.Get("metadata", "annotations"))
+	r.readPause(root)
+	r.readDatabase()
 	read, isKnown := readers[planned.Kind]
 	if isKnown {
 		read(r, root)
@@ -160,8 +201,7 @@ type reader struct {
 
 func (r reader) readAnnotations(annotations *yamlfile.Node) {
 	for _, name := range []string{
-		argocd.HookAnnotation, argocd.HelmHookAnnotation, argocd.SyncOptionsAnnotation,
-		argocd.DeletePolicyAnnotation, argocd.HelmDeletePolicyAnnotation,
+		argocd.HookAnnotation, argocd.HelmHookAnnotation, argocd.DeletePolicyAnnotation, argocd.HelmDeletePolicyAnnotation,
 	} {
 		value := annotations.Get(name).Text()
 		if value == "" {
@@ -180,11 +220,21 @@ func (r reader) need(ruleID string, kind health.GroupKind, name *yamlfile.Node, 
 }
 
 func (r reader) needIn(namespace, ruleID string, kind health.GroupKind, name *yamlfile.Node, doubts ...doubt) {
-	target := r.refTo(kind, namespace, name.Text())
-	if target.name == "" || isAlwaysThere(target) {
+	r.note(need{ref: r.refTo(kind, namespace, name.Text()), rule: ruleID, doubts: doubts}, name)
+}
+
+// noRule stands for the rule of a need that is only a want.
+const noRule = ""
+
+func (r reader) note(n need, at *yamlfile.Node) {
+	if n.name == "" || isAlwaysThere(n.ref) {
 		return
 	}
-	r.needs = append(r.needs, need{ref: target, at: r.ctx.At(name), rule: ruleID, doubts: doubts})
+	if n.at = r.ctx.At(at); n.rule == noRule {
+		r.wants = append(r.wants, n)
+	} else {
+		r.needs = append(r.needs, n)
+	}
 }
 
 func (r reader) offer(target ref, outlivesProvider bool) {

@@ -1,9 +1,9 @@
 package deadlock
 
 import (
+	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
@@ -39,8 +39,9 @@ func (r reader) readWorkload(spec *yamlfile.Node) {
 	for _, claim := range spec.Get("volumeClaimTemplates").Items() {
 		// A StatefulSet takes over a claim that has the name which it would give its own.
 		r.offer(r.refTo(consumer, "", claim.Get("metadata", "name").Text()+"-"+r.Name+"-0"), false)
-		r.need(lateDependency, storageClassKind, claim.Get("spec", "storageClassName"))
+		r.readClass(claim)
 	}
+	r.need(noRule, serviceKind, spec.Get("serviceName"))
 
 	for _, pod := range podSpecs(spec) {
 		var doubts []doubt
@@ -53,6 +54,9 @@ func (r reader) readWorkload(spec *yamlfile.Node) {
 		isForSomeNodes := len(pod.Get("nodeSelector").Fields()) > 0 || pod.Get("affinity", "nodeAffinity").Exists()
 		if r.Kind == daemonSetKind && isForSomeNodes {
 			doubts = append(doubts, doubt{condition: "some node matches " + r.String()})
+		}
+		if r.pods == podsAlways || r.Kind == podKind {
+			r.labels = append(r.labels, pairsOf(pod.Parent().Get("metadata", "labels"))...)
 		}
 		r.readPod(pod, containersOf(pod), doubts)
 	}
@@ -69,6 +73,15 @@ func podSpecs(node *yamlfile.Node) []*yamlfile.Node {
 	}
 	return found
 }
+
+func pairsOf(labels *yamlfile.Node) (pairs []string) {
+	for _, label := range labels.Fields() {
+		pairs = append(pairs, label.Key()+"="+label.Text())
+	}
+	return pairs
+}
+
+func isInit(container *yamlfile.Node) bool { return container.Parent().Key() == "initContainers" }
 
 func containersOf(pod *yamlfile.Node) []*yamlfile.Node {
 	return slices.Concat(pod.Get("initContainers").Items(), pod.Get("containers").Items())
@@ -97,13 +110,20 @@ func (r reader) readWorkflow(spec *yamlfile.Node) {
 	r.readVolumes(spec, others, mayRun)
 }
 
-// readPod leaves out imagePullSecrets, since the kubelet tries to pull without one that is missing.
 func (r reader) readPod(pod *yamlfile.Node, containers []*yamlfile.Node, doubts []doubt) {
 	r.readAccount(pod, doubts)
 	r.need(lateDependency, priorityClassKind, pod.Get("priorityClassName"), doubts...)
 	r.need(lateDependency, runtimeClassKind, pod.Get("runtimeClassName"), doubts...)
 	r.readVolumes(pod, containers, doubts)
+	// The kubelet tries to pull without one that is missing.
+	for _, secret := range pod.Get("imagePullSecrets").Items() {
+		r.need(noRule, secretKind, secret.Get("name"))
+	}
 	for _, container := range containers {
+		r.readServers(container, doubts)
+		if image := container.Get("image").Text(); r.program == "" && !isInit(container) {
+			r.program = strings.Clone(imageTag.ReplaceAllString(image, ""))
+		}
 		for _, variable := range container.Get("env").Items() {
 			r.readSource(secretKind, variable.Get("valueFrom", "secretKeyRef"), "name", doubts)
 			r.readSource(configMapKind, variable.Get("valueFrom", "configMapKeyRef"), "name", doubts)
@@ -114,12 +134,16 @@ func (r reader) readPod(pod *yamlfile.Node, containers []*yamlfile.Node, doubts 
 		}
 		if r.pods == podsOnce {
 			r.readMentions(container)
+			r.readMigration(container)
 		}
 	}
 	for _, container := range pod.Get("initContainers").Items() {
 		r.readAwaitedJobs(container, doubts)
+		r.readAwaitedMigration(container, doubts)
 	}
 }
+
+var imageTag = regexp.MustCompile(`[:@][^/]*$`)
 
 func (r reader) readAccount(pod *yamlfile.Node, doubts []doubt) {
 	account := pod.Get("serviceAccountName")
@@ -128,9 +152,12 @@ func (r reader) readAccount(pod *yamlfile.Node, doubts []doubt) {
 	}
 	r.need(lateDependency, accountKind, account, doubts...)
 
-	hasToken := pod.Get("automountServiceAccountToken").Decode() != false
-	if r.IsHook && r.pods == podsOnce && hasToken && account.Text() != "default" {
+	switch {
+	case pod.Get("automountServiceAccountToken").Decode() == false || account.Text() == "default":
+	case r.IsHook && r.pods == podsOnce:
 		r.need(latePermission, permission, account, joinDoubts(doubts, []doubt{callsAPI})...)
+	default:
+		r.need(noRule, permission, account)
 	}
 }
 
@@ -141,19 +168,19 @@ func (r reader) readVolumes(pod *yamlfile.Node, containers []*yamlfile.Node, dou
 			isMounted[mount.Get("name").Text()] = true
 		}
 	}
-	for _, volume := range pod.Get("volumes").Items() {
-		mounted := isMounted[volume.Get("name").Text()]
+	for _, v := range pod.Get("volumes").Items() {
+		mounted := isMounted[v.Get("name").Text()]
 		// The scheduler wants every claim, but a Workflow gives its Pods only the volumes that they mount.
 		if mounted || r.Kind != workflowKind {
-			r.readClaimUse(volume.Get("persistentVolumeClaim", "claimName"), doubts)
+			r.readClaimUse(v.Get("persistentVolumeClaim", "claimName"), doubts)
 		}
 		// The kubelet passes over a volume that no container mounts.
 		if !mounted {
 			continue
 		}
-		r.readSource(secretKind, volume.Get("secret"), "secretName", doubts)
-		r.readSource(configMapKind, volume.Get("configMap"), "name", doubts)
-		for _, source := range volume.Get("projected", "sources").Items() {
+		r.readSource(secretKind, v.Get("secret"), "secretName", doubts)
+		r.readSource(configMapKind, v.Get("configMap"), "name", doubts)
+		for _, source := range v.Get("projected", "sources").Items() {
 			r.readSource(secretKind, source.Get("secret"), "name", doubts)
 			r.readSource(configMapKind, source.Get("configMap"), "name", doubts)
 		}
@@ -168,44 +195,13 @@ func (r reader) readClaimUse(name *yamlfile.Node, doubts []doubt) {
 }
 
 func (r reader) readSource(kind health.GroupKind, source *yamlfile.Node, nameField string, doubts []doubt) {
-	if source.Exists() && source.Get("optional").Decode() != true {
-		r.need(lateDependency, kind, source.Get(nameField), doubts...)
+	if !source.Exists() {
+		return
 	}
-}
-
-// readAwaitedJobs takes each word of an init container for a Job's name. Most name nothing, and so need nothing.
-func (r reader) readAwaitedJobs(container *yamlfile.Node, doubts []doubt) {
-	doubts = joinDoubts(doubts, []doubt{{condition: "the init container waits for that Job"}})
-	for _, text := range commandOf(container) {
-		at := r.ctx.At(text)
-		for _, word := range wordsOf(text.Text()) {
-			r.needs = append(r.needs, need{ref: r.refTo(jobKind, "", word), at: at, rule: waitsForLaterHook, doubts: doubts})
-		}
+	name := source.Get(nameField)
+	n := need{ref: r.refTo(kind, "", name.Text()), rule: lateDependency, doubts: doubts, key: strings.Clone(source.Get("key").Text())}
+	if source.Get("optional").Decode() == true {
+		n.rule = noRule
 	}
-}
-
-func (r reader) readMentions(container *yamlfile.Node) {
-	for _, text := range commandOf(container) {
-		r.words = append(r.words, wordsOf(strings.Clone(text.Text()))...)
-		r.speaksOfSecrets = r.speaksOfSecrets || strings.Contains(strings.ToLower(text.Text()), "secret")
-	}
-}
-
-// commandOf returns the texts that tell a container what to do.
-func commandOf(container *yamlfile.Node) []*yamlfile.Node {
-	texts := slices.Concat(container.Get("command").Items(), container.Get("args").Items())
-	for _, variable := range container.Get("env").Items() {
-		texts = append(texts, variable.Get("value"))
-	}
-	texts = append(texts, container.Get("source"))
-	return slices.DeleteFunc(texts, func(text *yamlfile.Node) bool { return text.Text() == "" })
-}
-
-// wordsOf returns, once each, the longest runs of characters that could be a name or a flag.
-func wordsOf(text string) []string {
-	words := strings.FieldsFunc(text, func(c rune) bool {
-		return !unicode.IsLetter(c) && !unicode.IsDigit(c) && !strings.ContainsRune("-._", c)
-	})
-	slices.Sort(words)
-	return slices.Compact(words)
+	r.note(n, name)
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/hookhealth/hookhealth/internal/argocd"
-	"github.com/hookhealth/hookhealth/internal/kube/finding"
 	"github.com/hookhealth/hookhealth/internal/plan/order"
 )
 
@@ -19,8 +18,6 @@ type firstSync struct {
 	awaited []*Object
 	// neighbours is keyed by file. Under allFiles it covers the whole input.
 	neighbours map[string]neighbours
-	// moved has the step to which an earlier cure moves an object, so that cures agree.
-	moved map[*Object]order.Step
 	// last is the sync that has run, and later is this one with what that has left. Both are nil if there was none.
 	last  *firstSync
 	later *timeline
@@ -36,7 +33,6 @@ func (g *graph) newFirstSync() *firstSync {
 	f := &firstSync{
 		steps:      order.Sync(planned, g.Destination).Steps,
 		stepOf:     map[*Object]int{},
-		moved:      map[*Object]order.Step{},
 		neighbours: map[string]neighbours{},
 	}
 	var jobs []*Object
@@ -55,7 +51,7 @@ func (g *graph) newFirstSync() *firstSync {
 				jobs = append(jobs, o)
 			}
 			for _, file := range []string{o.Pos.File, allFiles} {
-				f.neighbours[file] = g.addNeighbour(f.neighbours[file], o, step.Phase)
+				f.neighbours[file] = f.neighbours[file].with(o, step.Phase)
 			}
 		}
 	}
@@ -65,8 +61,8 @@ func (g *graph) newFirstSync() *firstSync {
 		step, isApplied := f.stepOf[o.provider]
 		return step, isApplied
 	}
-	// What holds up a claim's consumer, or a Job, is reported of that object itself.
-	inherits := func(o offer) bool { return o.provider.pods == noPods }
+	// What holds up a claim's consumer, or a Job, is reported of that object itself. A Service exists without a backend.
+	inherits := func(o offer) bool { return o.provider.pods == noPods && o.kind != serviceKind }
 	f.timeline = g.newTimeline(arrival, inherits)
 	if g.Live != nil {
 		f.addLastSync()
@@ -74,35 +70,72 @@ func (g *graph) newFirstSync() *firstSync {
 	return f
 }
 
-// findStalls reports each need that is met only after the step that waits for it.
+// first returns the step in which a sync first applies an object.
+func (f *firstSync) first(o *Object) order.Step { return f.steps[f.stepOf[o]] }
+
+// lastStep returns that of a sync that succeeds.
+func (f *firstSync) lastStep() order.Step {
+	last := len(f.steps) - 1
+	if f.steps[last].Phase == argocd.SyncFail {
+		last--
+	}
+	return f.steps[last]
+}
+
+// A stall is a need that is met only after the step that waits for its object.
+type stall struct {
+	*Object
+	need   need
+	supply *supply
+	doubts []doubt
+}
+
 func (f *firstSync) findStalls(found problems) {
+	var stalls []stall
 	for _, o := range f.awaited {
-		if !f.holdsUp(o) {
-			continue
+		if f.holdsUp(o) {
+			stalls = append(stalls, f.stallsOf(o)...)
 		}
-		for written := range o.distinct(func(n need) string { return f.interpret(n).rule }) {
-			n := f.interpret(written)
-			s := f.supplyFor(o, n)
-			if s == nil || s.time <= f.stepOf[o] {
-				continue
-			}
-			doubts, stalls := f.weigh(o, n, s)
-			if !stalls {
-				continue
-			}
-			isSpared := f.later != nil && f.later.supplyFor(o, n).time <= f.stepOf[o]
-			problem := newProblem(n.at, f.describe(o, n, s, isSpared), f.cure(o, n, s), joinDoubts(s.doubts, doubts))
-			if isSpared {
-				problem.Severity, problem.Fix = finding.Note, "this sync finds that in place; for a new cluster, "+problem.Fix
-			}
-			found[n.rule] = append(found[n.rule], problem)
+	}
+	cures := f.newCures(stalls)
+	for _, s := range stalls {
+		isSpared := f.later != nil && f.later.supplyFor(s.Object, s.need).time <= f.stepOf[s.Object]
+		problem := newProblem(s.need.at, f.describe(s, isSpared), cures.advice(s), s.doubts)
+		if isSpared {
+			problem = spared(problem)
 		}
+		found.add(s.need.rule, problem)
 	}
 }
 
+// stallsOf has at most one for each rule that guesses, since the cure for that covers the others.
+func (f *firstSync) stallsOf(o *Object) (stalls []stall) {
+	needs := slices.Collect(o.distinct(func(n need) string { return f.interpret(n).rule }))
+	for _, n := range f.connectionsOf(o) {
+		// Most servers start without the other servers that they name.
+		if (o.pods == podsOnce || n.isDatabase || n.isOfInit) && !n.at.Ignores(lateService) {
+			needs = append(needs, n)
+		}
+	}
+	for _, written := range needs {
+		n := f.interpret(written)
+		s := f.supplyFor(o, n)
+		if s == nil || s.time <= f.stepOf[o] {
+			continue
+		}
+		isSaid := func(other stall) bool {
+			return other.need.rule == n.rule && (n.rule == lateService || n.kind == migration && other.supply.provider == s.provider)
+		}
+		if doubts, isStalled := f.weigh(o, n, s); isStalled && !slices.ContainsFunc(stalls, isSaid) {
+			stalls = append(stalls, stall{Object: o, need: n, supply: s, doubts: joinDoubts(s.doubts, doubts)})
+		}
+	}
+	return stalls
+}
+
 // interpret turns the need for a Secret that no manifest provides into one for a Job that names it.
-func (f *firstSync) interpret(n need) need {
-	if n.kind == secretKind && len(f.someOffers(n.ref)) == 0 {
+func (g *graph) interpret(n need) need {
+	if n.kind == secretKind && n.rule != noRule && len(g.someOffers(n.ref)) == 0 {
 		n.kind, n.rule = mention, waitsForLaterHook
 		n.doubts = joinDoubts(n.doubts, []doubt{{condition: "nothing else makes the Secret"}})
 	}
@@ -112,23 +145,27 @@ func (f *firstSync) interpret(n need) need {
 // weigh reports whether a need that is met late stalls the sync, and what else that depends on.
 func (f *firstSync) weigh(o *Object, n need, s *supply) (doubts []doubt, stalls bool) {
 	if o.pods == noPods && f.HasOwnCheck(o.Kind) {
-		doubts = append(doubts, doubt{condition: fmt.Sprintf("your own check for %s waits for that", o.Kind), isWeak: true})
+		doubts = append(doubts, ownCheckWaits(o))
 	}
-	if isClusterWide(s.cause.Kind) && n.kind != permission {
+	if isClusterWide(s.cause.Kind) && n.kind != permission && n.kind != database {
 		doubts = append(doubts, doubt{condition: fmt.Sprintf("the cluster does not have %s already", s.cause)})
 	}
 	switch n.kind {
 	case secretKind:
 		return slices.Concat(doubts, f.earlierMaker(o, n)), true
 	case jobKind:
-		// The init container is more likely to wait for a Service of that name.
-		return doubts, len(f.someOffers(o.refTo(serviceKind, "", n.name))) == 0
+		return doubts, !f.namesAService(o, n)
 	case consumer:
 		classDoubts, bindsLate := f.bindingOf(o)
-		return slices.Concat(doubts, classDoubts), bindsLate
+		return slices.Concat(doubts, classDoubts), bindsLate && !f.hasReservedVolume(o)
 	default:
 		return doubts, true
 	}
+}
+
+// namesAService reports whether an init container that names a Job is more likely to wait for a Service of that name.
+func (g *graph) namesAService(o *Object, n need) bool {
+	return n.kind == jobKind && len(g.someOffers(o.refTo(serviceKind, "", n.name))) > 0
 }
 
 // earlierMaker has a doubt if a Job may have made a Secret in time, whose manifest then only takes it over.
@@ -156,105 +193,4 @@ func (f *firstSync) bindingOf(claim *Object) (doubts []doubt, bindsLate bool) {
 	default:
 		return nil, true
 	}
-}
-
-// A timeline works out when each need is met. It remembers its answers, so the work
-// is linear in the size of the graph.
-type timeline struct {
-	*graph
-	// arrival returns when an offer comes, or false if it has no part in this timeline.
-	arrival func(offer) (int, bool)
-	// inherits reports whether an offer must also wait for what its provider needs.
-	inherits func(offer) bool
-
-	earliest map[ref]*supply
-	slowest  map[*Object]*supply
-}
-
-// A supply says when and how a need is met.
-type supply struct {
-	offer
-	time int
-	// cause is the object whose arrival decides the time: the provider, or something that it needs.
-	cause  *Object
-	doubts []doubt
-}
-
-func (g *graph) newTimeline(arrival func(offer) (int, bool), inherits func(offer) bool) *timeline {
-	return &timeline{
-		graph: g, arrival: arrival, inherits: inherits,
-		earliest: map[ref]*supply{}, slowest: map[*Object]*supply{},
-	}
-}
-
-// supplyFor returns nil if nothing in the input meets the need, which is then taken to be met already.
-func (t *timeline) supplyFor(o *Object, n need) *supply {
-	sureKey, possibleKey := t.keysOf(n.ref)
-	sure, possible := t.earliestUnder(sureKey), t.earliestUnder(possibleKey)
-	first := sure
-	if sure == nil || (possible != nil && possible.time < sure.time) {
-		first = possible
-	}
-	if first == nil {
-		return nil
-	}
-
-	s := *first
-	s.doubts = joinDoubts(n.doubts, s.doubts, t.fileDoubts(o, s.provider))
-	if sure == nil {
-		s.doubts = joinDoubts(s.doubts, []doubt{oneNamespace})
-	}
-	return &s
-}
-
-func (t *timeline) earliestUnder(key ref) *supply {
-	offers := t.offers[key]
-	first, isKnown := t.earliest[key]
-	if isKnown || len(offers) == 0 {
-		return first
-	}
-	// Needs can form a circle. Storing nil first ends the recursion if it comes back to this key.
-	t.earliest[key] = nil
-	for _, o := range offers {
-		s := t.supplyOf(o)
-		if s != nil && (first == nil || s.time < first.time) {
-			first = s
-		}
-	}
-	t.earliest[key] = first
-	return first
-}
-
-func (t *timeline) supplyOf(o offer) *supply {
-	time, hasPart := t.arrival(o)
-	if !hasPart {
-		return nil
-	}
-	if t.inherits(o) {
-		last := t.slowestFor(o.provider)
-		if last != nil && last.time > time {
-			return &supply{offer: o, time: last.time, cause: last.cause, doubts: last.doubts}
-		}
-	}
-	return &supply{offer: o, time: time, cause: o.provider}
-}
-
-// slowestFor returns the last to come of the things without which an object cannot work at all.
-func (t *timeline) slowestFor(o *Object) *supply {
-	last, isKnown := t.slowest[o]
-	if isKnown {
-		return last
-	}
-	t.slowest[o] = nil
-	for _, n := range o.needs {
-		if n.rule != lateDependency {
-			continue
-		}
-		s := t.supplyFor(o, n)
-		if s != nil && (last == nil || s.time > last.time) {
-			last = s
-		}
-	}
-	t.slowest[o] = last
-	return last
 }

@@ -12,13 +12,19 @@ import (
 	"github.com/hookhealth/hookhealth/internal/plan/order"
 )
 
-func (f *firstSync) describe(o *Object, n need, s *supply, isSpared bool) string {
+func (f *firstSync) describe(s stall, isSpared bool) string {
 	which := "a first sync"
 	if f.later != nil && !isSpared {
 		which = "the sync"
 	}
 	return fmt.Sprintf("%s in %s %s, which Argo CD applies only in %s, so %s never gets that far",
-		o, f.steps[f.stepOf[o]], f.describeNeed(n, s), f.steps[s.time], which)
+		s.Object, f.first(s.Object), f.describeNeed(s.need, s.supply), f.steps[s.supply.time], which)
+}
+
+// spared makes a note of a problem that an earlier sync has taken care of.
+func spared(problem rule.Problem) rule.Problem {
+	problem.Severity, problem.Fix = finding.Note, "this sync finds that in place; for a new cluster, "+problem.Fix
+	return problem
 }
 
 // describeNeed completes a sentence about the object that has the need. It ends with the supply's cause.
@@ -33,12 +39,20 @@ func (g *graph) describeNeed(n need, s *supply) string {
 		text = fmt.Sprintf("needs Secret/%s, which no manifest holds and which seems to come from %s", n.name, s.provider)
 	case n.kind == jobKind:
 		text = fmt.Sprintf("has an init container that names %s", s.provider)
-	case n.kind != s.provider.Kind:
+	case n.kind == migration:
+		text = fmt.Sprintf("has an init container that seems to wait for the migration of %s", s.provider)
+	case n.rule == lateService:
+		text = fmt.Sprintf("has settings that name %s", s.provider)
+	case n.rule == autoscalerBeforeTarget:
+		text = fmt.Sprintf("is Degraded without its target, %s", s.provider)
+	case n.kind == secretKind && s.provider.Kind != secretKind:
 		text = fmt.Sprintf("needs %s from %s", kube.ID{Kind: n.kind, Name: n.name}.Subject(), s.provider)
 	default:
 		text = fmt.Sprintf("needs %s", s.provider)
 	}
-	if s.cause != s.provider {
+	if s.cause != s.provider && n.kind == server {
+		text += fmt.Sprintf(", and that gets its Pods from %s", s.cause)
+	} else if s.cause != s.provider {
 		text += fmt.Sprintf(", and that needs %s", s.cause)
 	}
 	if g.isRepeated[s.cause.Object] {
@@ -90,6 +104,10 @@ var (
 	oneNamespace   = doubt{condition: "the Application's destination is the namespace that only one of them names"}
 	callsAPI       = doubt{condition: "the hook calls the Kubernetes API"}
 )
+
+func ownCheckWaits(o *Object) doubt {
+	return doubt{condition: fmt.Sprintf("your own check for %s waits for that", o.Kind), isWeak: true}
+}
 
 // joinDoubts leaves out repeats, so that a long chain of needs has a short list.
 func joinDoubts(lists ...[]doubt) []doubt {

@@ -1,6 +1,7 @@
 package linttest
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,7 +16,7 @@ import (
 )
 
 var (
-	annotateAdvice = regexp.MustCompile(`^(?:to keep the order, )?annotate (\S+) with (.+)$`)
+	annotateAdvice = regexp.MustCompile(`^(?:to keep the order, )?annotate (.+?) with (.+)$`)
 	removeAdvice   = regexp.MustCompile(`^remove (.+) from (\S+)$`)
 	copyAdvice     = regexp.MustCompile(`^give the hook a copy of (.+) under another name, annotated only with (.+)$`)
 	ifAdvice       = regexp.MustCompile(`^if (\S+) connects to .+, give it(.*) (\S+: \S+) instead$`)
@@ -47,10 +48,14 @@ func Annotate(t testing.TB, manifests string, findings []finding.Finding) string
 			switch {
 			case take != nil:
 				takeWord(find(take[3]), take[2], take[1])
-			case edit == "a deletion that needs this work can have a hook of its own":
-				// This asks for no edit.
+			case edit == "a deletion that needs this work can have a hook of its own", strings.HasPrefix(edit, "or "):
+				// This asks for no edit, or offers another way.
 			case annotate != nil:
-				setAnnotations(t, find(annotate[1]), annotate[2])
+				for _, name := range objectName.FindAllString(annotate[1], -1) {
+					setAnnotations(t, find(name), annotate[2])
+				}
+			case remove != nil && strings.HasPrefix(remove[1], "spec."):
+				unstructured.RemoveNestedField(find(remove[2]).Object, strings.Split(remove[1], ".")...)
 			case remove != nil:
 				for name := range strings.SplitSeq(remove[1], " and ") {
 					unstructured.RemoveNestedField(find(remove[2]).Object, "metadata", "annotations", name)
@@ -87,12 +92,15 @@ func Annotate(t testing.TB, manifests string, findings []finding.Finding) string
 
 func setAnnotations(t testing.TB, object *unstructured.Unstructured, advice string) {
 	t.Helper()
-	var annotations map[string]any
-	require.NoError(t, yaml.Unmarshal([]byte(strings.ReplaceAll(advice, " and ", "\n")), &annotations))
-	for name, value := range annotations {
+	var added map[string]any
+	require.NoError(t, yaml.Unmarshal([]byte(strings.ReplaceAll(advice, " and ", "\n")), &added))
+	annotations := map[string]string{}
+	maps.Copy(annotations, object.GetAnnotations())
+	for name, value := range added {
 		require.IsType(t, "", value, advice)
-		require.NoError(t, unstructured.SetNestedField(object.Object, value, "metadata", "annotations", name))
+		annotations[name] = value.(string)
 	}
+	object.SetAnnotations(annotations)
 }
 
 func takeWord(object *unstructured.Unstructured, annotation, word string) {

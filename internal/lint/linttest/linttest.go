@@ -59,6 +59,10 @@ func Examples(t testing.TB, dir string) (examples []Example) {
 			if filepath.Base(name) != "override.txtar" {
 				e.Options.Disabled = []string{"hides-builtin", "wildcard-hides-builtins"}
 			}
+			// And few of their examples would make sense as an Application.
+			if filepath.Base(name) != "whole.txtar" {
+				e.Options.Disabled = append(e.Options.Disabled, "only-hooks", "repeated-object")
+			}
 			examples = append(examples, e)
 		}
 	}

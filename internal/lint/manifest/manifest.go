@@ -13,7 +13,6 @@ import (
 	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/kube"
 	"github.com/hookhealth/hookhealth/internal/kube/finding"
-	"github.com/hookhealth/hookhealth/internal/kube/kinds"
 	"github.com/hookhealth/hookhealth/internal/lint/deadlock"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 	"github.com/hookhealth/hookhealth/internal/plan/order"
@@ -22,10 +21,12 @@ import (
 
 // Family lists the rules of this package.
 var Family = rule.Family{Title: "Manifests", Rules: []rule.Any{
-	incompleteObjectRule, missingNameRule, jobTTLRule, jobNotKeptRule, hookTTLRule, unknownHookRule, hookOnTemplateRule,
+	incompleteObjectRule, missingNameRule, unknownKindRule, tooLargeToApplyRule, repeatedObjectRule,
+	jobTTLRule, jobNotKeptRule, hookTTLRule, unknownHookRule, hookOnTemplateRule,
 	unknownDeletePolicyRule, policyWithoutHookRule, policiesAddUpRule, badWaveRule, annotationNotAStringRule,
 	skippedHookRule, skipIgnoredRule, unsupportedHookRule, hookLeftBehindRule, dataAsHookRule, replaceWithoutForceRule,
 	jobImmutableRule, hookWithoutCheckRule, deleteHookHealthRule, deleteHookOrderRule, deleteHookNameRule,
+	onlyHooksRule, wavesWithoutCheckRule,
 }}
 
 // A Document is YAML that lacks an apiVersion or a kind.
@@ -55,11 +56,16 @@ func CheckDeadlocks(app Application) []finding.Finding {
 type Application struct {
 	// Cluster has every argocd-cm of the input in its Config, in whichever folder.
 	rule.Cluster
-	Objects []Summary
+	// Objects are those that Argo CD holds, and Replaced those that it drops for a later namesake.
+	Objects, Replaced []Summary
 	// Destination is the namespace of the objects that name none, or "" if it is not known.
 	Destination string
 	// IsWhole is set if the objects are known to be one Application, whichever files hold them.
 	IsWhole bool
+	// IsAlone is set if the input has no other objects.
+	IsAlone bool
+	// Owner is that Application, or nil if its settings are not known.
+	Owner *argocd.Application
 	// RuleKinds has the kind or glob of every check in a rule file.
 	RuleKinds []health.GroupKind
 	// Live has the objects of the last sync, and is nil before the first. Pruned has those that this one deletes.
@@ -107,7 +113,7 @@ func (o *Object) Summary() Summary {
 func (app Application) graph() deadlock.Application {
 	return deadlock.Application{
 		Objects: needsOf(app.Objects), Destination: app.Destination, IsWhole: app.IsWhole, Live: needsOf(app.Live), Pruned: app.Pruned,
-		HasCheck: app.hasCheck, HasOwnCheck: app.hasOwnCheck, MayBeDatabase: kinds.MayBeDatabase,
+		HasCheck: app.hasCheck, HasOwnCheck: app.hasOwnCheck, Owner: app.Owner,
 	}
 }
 

@@ -1,28 +1,46 @@
 package manifest
 
 import (
+	"strings"
+
+	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/kube"
 	"github.com/hookhealth/hookhealth/internal/kube/finding"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
+	"github.com/hookhealth/hookhealth/internal/plan/change"
 )
 
 var missingNameRule = rule.Rule[*Object]{
 	ID:       "missing-name",
 	Severity: finding.Error,
+	Stop:     change.Rejection,
 	If:       isApplied,
 	Check:    checkMissingName,
-	Doc:      "An object has `metadata` and a `spec` or `data`, but no `name` or `generateName`. Argo CD cannot apply it.",
+	Doc:      "An object has no `name`, so Argo CD cannot apply it. A `generateName` will do only for a hook, or with `Replace=true`.",
 }
 
 func checkMissingName(o *Object) []rule.Problem {
 	metadata := o.root.Get("metadata")
-	hasName := metadata.Get("name").Exists() || metadata.Get("generateName").Exists()
-	if hasName || !metadata.IsMap() || !hasBody(o.root) || o.Use == kube.Unlisted {
-		return nil
+	prefix := metadata.Get("generateName")
+	switch {
+	case metadata.Get("name").Exists() || !metadata.IsMap() || o.Use == kube.Unlisted:
+	case !prefix.Exists() && hasBody(o.root):
+		return []rule.Problem{{
+			At:      o.At(metadata),
+			Message: "this " + o.root.Get("kind").Text() + " has no name, so Argo CD cannot apply it",
+			Fix:     "add a name under metadata",
+		}}
+	// Under Replace, an object that is not there is created, and Kubernetes names it.
+	case prefix.Exists() && !o.declared.IsHook && !o.isReplaced():
+		fix := "write name: " + strings.TrimRight(prefix.Text(), "-.") + " in its place"
+		if o.runs() {
+			fix += ", to run it once; or to run it at every sync, annotate it with " + argocd.HookAnnotation + ": Sync"
+		}
+		return []rule.Problem{{
+			At:      o.At(prefix),
+			Message: o.subject() + " has only a generateName, and Argo CD makes up names only for hooks, so every sync fails",
+			Fix:     fix,
+		}}
 	}
-	return []rule.Problem{{
-		At:      o.At(metadata),
-		Message: "this " + o.root.Get("kind").Text() + " has no name, so Argo CD cannot apply it",
-		Fix:     "add a name under metadata",
-	}}
+	return nil
 }

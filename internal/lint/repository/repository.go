@@ -19,7 +19,7 @@ import (
 // Family lists the rules of this package.
 var Family = rule.Family{Title: "Whole repositories", Rules: []rule.Any{
 	missingSourceRule, renderFailedRule, lostFieldRule, unstableRenderRule,
-	invalidApplicationRule, duplicateApplicationRule, repeatedObjectRule, sharedObjectRule, lateSiblingRule, projectForbidsRule,
+	invalidApplicationRule, duplicateApplicationRule, sharedObjectRule, lateSiblingRule, projectForbidsRule,
 }}
 
 // An Application is one of a repository's.
@@ -37,8 +37,8 @@ type Application struct {
 	Host, Target string
 	// Destination has as many of that cluster's names as are known.
 	Destination argocd.Destination
-	// Objects are those that Argo CD holds, and Replaced those that it drops for a later namesake.
-	Objects, Replaced []*order.Object
+	// Objects are those that Argo CD holds.
+	Objects []*order.Object
 	// Area differs for two Applications that are only assumed to be of one Argo CD.
 	Area string
 	// Projects has each definition of its AppProject that the repository holds.

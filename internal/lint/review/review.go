@@ -13,7 +13,7 @@ import (
 
 // Family lists the rules of this package.
 var Family = rule.Family{Title: "Changes", Rules: []rule.Any{
-	refusedUpdateRule, takenObjectRule, dataLossRule, unknownContentsRule, awaitsConfirmationRule,
+	refusedUpdateRule, takenObjectRule, dataLossRule, claimInUseRule, unknownContentsRule, awaitsConfirmationRule,
 	hookOnlyChangeRule, notPrunedRule, orphanedObjectsRule, ineffectiveChangeRule, noSyncRule,
 }}
 

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/hookhealth/hookhealth/internal/kube/finding"
+	"github.com/hookhealth/hookhealth/internal/plan/change"
 )
 
 // A Rule is one kind of finding, and the check that finds it in a Subject.
@@ -19,6 +20,8 @@ type Rule[Subject any] struct {
 	Severity finding.Severity
 	// BreaksLoad is set if Argo CD then rejects every customization.
 	BreaksLoad bool
+	// Stop is what becomes of a sync in which the rule finds an error, or "" if that goes on.
+	Stop change.Stop
 	// If, unless it is nil, says which subjects the rule is for.
 	If func(Subject) bool
 	// Check must not change its subject, which the other rules read too.
@@ -29,7 +32,7 @@ type Rule[Subject any] struct {
 
 // For returns a rule with another check, for the same fault in another type of subject.
 func For[Other, Subject any](r Rule[Subject], check func(Other) []Problem) Rule[Other] {
-	return Rule[Other]{ID: r.ID, Severity: r.Severity, BreaksLoad: r.BreaksLoad, Check: check, Doc: r.Doc}
+	return Rule[Other]{ID: r.ID, Severity: r.Severity, BreaksLoad: r.BreaksLoad, Stop: r.Stop, Check: check, Doc: r.Doc}
 }
 
 // A Problem is what a check found.
@@ -64,11 +67,12 @@ type Info struct {
 	ID         string
 	Severity   finding.Severity
 	BreaksLoad bool
+	Stop       change.Stop
 	Doc        string
 }
 
 func (r Rule[Subject]) info() Info {
-	return Info{ID: r.ID, Severity: r.Severity, BreaksLoad: r.BreaksLoad, Doc: r.Doc}
+	return Info{ID: r.ID, Severity: r.Severity, BreaksLoad: r.BreaksLoad, Stop: r.Stop, Doc: r.Doc}
 }
 
 // Check runs each of a family's rules that is for the type of the subject, and leaves

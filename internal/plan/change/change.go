@@ -206,7 +206,7 @@ func (p *Plan) IsDeletion() bool { return p.Start >= Deleted }
 // Reaches reports whether an object's action is carried out, once the plan has started.
 func (p *Plan) Reaches(o *Object) bool {
 	switch {
-	case o.step == noStep, o.IsRefused():
+	case o.step == noStep, p.stop == noStep, o.IsRefused():
 		return false
 	case p.Steps[o.step].Phase == argocd.SyncFail:
 		return p.End == Fails
@@ -238,10 +238,30 @@ func (p *Plan) stopAt(step int, o *Object, end End, isHeld bool) {
 	}
 }
 
-// Stall has the sync wait for ever for an object, which is named as a finding names it.
-func (p *Plan) Stall(object string) {
+// A Stop is how a fault in one manifest ends any sync that has it.
+type Stop string
+
+// The stops.
+const (
+	// Rejection comes before the first step, so nothing is applied or pruned.
+	Rejection Stop = "rejection"
+	// Failure and Hang come in the object's step.
+	Failure Stop = "failure"
+	Hang    Stop = "hang"
+)
+
+// Stop ends the sync for an object, which is named as a finding names it.
+func (p *Plan) Stop(object string, stop Stop) {
 	for _, o := range p.Objects {
-		if o.New != nil && o.New.String() == object {
+		if o.New == nil || o.New.String() != object || o.step == noStep {
+			continue
+		}
+		switch stop {
+		case Rejection:
+			p.End, p.Obstacle, p.stop = Fails, o, noStep
+		case Failure:
+			p.stopAt(o.step, o, Fails, false)
+		case Hang:
 			p.stopAt(o.step, o, Hangs, false)
 		}
 	}

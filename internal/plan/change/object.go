@@ -203,11 +203,10 @@ func (s *sync) apply(p *pair) {
 }
 
 func wayOf(app State, next, live *order.Object) update.Way {
-	isServerSide := app.HasSyncOption(argocd.SyncOptionServerSide) || slices.Contains(next.Options, argocd.SyncOptionServerSide)
 	switch {
-	case app.HasSyncOption(argocd.SyncOptionReplace) || slices.Contains(slices.Concat(next.Options, live.Options), argocd.SyncOptionReplace):
+	case next.HasOption(argocd.SyncOptionReplace, app.Application) || slices.Contains(live.Options, argocd.SyncOptionReplace):
 		return update.Replace
-	case isServerSide && !slices.Contains(next.Options, argocd.SyncOptionClientSide):
+	case next.IsAppliedOnServer(app.Application):
 		return update.ServerSide
 	}
 	return update.ClientSide

@@ -71,6 +71,28 @@ func Describe(version argocd.Version, object kube.Object) *Object {
 	return o
 }
 
+// HasOption reports whether the object has a sync option, or its Application does. That is nil if it is not known.
+func (o *Object) HasOption(option string, app *argocd.Application) bool {
+	return slices.Contains(o.Options, option) || app != nil && app.HasSyncOption(option)
+}
+
+// AddOption returns the annotation, as YAML, that gives the object one more sync option.
+func (o *Object) AddOption(option string) string {
+	name, _, _ := strings.Cut(option, "=")
+	others := slices.DeleteFunc(slices.Clone(o.Options), func(own string) bool { return strings.HasPrefix(own, name+"=") })
+	return argocd.SyncOptionsAnnotation + ": " + strings.Join(append(others, option), ",")
+}
+
+// IsAppliedOnServer reports whether the object gets a server-side apply, unless it is replaced.
+func (o *Object) IsAppliedOnServer(app *argocd.Application) bool {
+	return o.HasOption(argocd.SyncOptionServerSide, app) && !slices.Contains(o.Options, argocd.SyncOptionClientSide)
+}
+
+// Outlives reports whether the object stays when its Application is deleted, by its own options or by that one's.
+func (o *Object) Outlives(app *argocd.Application) bool {
+	return o.OutlivesApp || app != nil && o.Protection("Delete=", app) == argocd.SyncOptionNoDelete
+}
+
 // Protection returns the option, such as Prune=false, that counts for the object among those that start with a prefix.
 func (o *Object) Protection(prefix string, app *argocd.Application) string {
 	options := o.Options

@@ -1,0 +1,161 @@
+package deadlock
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/hookhealth/hookhealth/internal/kube/kinds"
+)
+
+// This file has the needs that no one manifest spells out, and that the graph works out from several.
+
+// addBackends has each workload offer Pods to the Services that select them.
+func (g *graph) addBackends() {
+	byLabel := map[string][]*Object{}
+	for _, o := range g.Objects {
+		for _, label := range o.labels {
+			byLabel[label] = append(byLabel[label], o)
+		}
+	}
+	for _, service := range g.Objects {
+		if service.selector == nil {
+			continue
+		}
+		rarest := slices.MinFunc(service.selector, func(a, b string) int { return len(byLabel[a]) - len(byLabel[b]) })
+		for _, workload := range byLabel[rarest] {
+			lacks := func(label string) bool { return !slices.Contains(workload.labels, label) }
+			if !slices.ContainsFunc(service.selector, lacks) {
+				g.add(offer{ref: workload.refTo(backend, "", service.Name), provider: workload})
+			}
+		}
+	}
+}
+
+// addVolumes offers the free volumes of its class to each claim that has none reserved.
+func (g *graph) addVolumes() {
+	isNamed := map[string]bool{}
+	for _, o := range g.Objects {
+		for _, n := range o.needs {
+			isNamed[n.name] = isNamed[n.name] || n.kind == volumeKind
+		}
+	}
+	free := map[string][]*Object{}
+	for _, o := range g.Objects {
+		if o.Kind == volumeKind && o.offers == nil && !isNamed[o.Name] && len(free[o.class]) < maxOffers {
+			free[o.class] = append(free[o.class], o)
+		}
+	}
+	for _, claim := range g.Objects {
+		if claim.Kind != claimKind || g.hasReservedVolume(claim) {
+			continue
+		}
+		// A claim with a class mostly gets its volume from a provisioner.
+		bindsThere := doubt{condition: "nothing else gives " + claim.String() + " a volume", isWeak: claim.class != ""}
+		for _, pv := range free[strings.TrimPrefix(claim.class, defaultClass)] {
+			g.add(offer{ref: claim.refTo(volume, "", claim.Name), provider: pv, doubts: []doubt{bindsThere}})
+		}
+	}
+}
+
+func (g *graph) hasReservedVolume(claim *Object) bool {
+	return slices.ContainsFunc(g.someOffers(claim.refTo(volume, "", claim.Name)), func(o offer) bool { return o.doubts == nil })
+}
+
+// connectionsOf returns a need for each Service of the input that an object's settings name, databases first.
+func (g *graph) connectionsOf(o *Object) []need {
+	connections, isKnown := g.connections[o]
+	if isKnown {
+		return connections
+	}
+	var named []need
+	for _, n := range g.serversNamedBy(o) {
+		if n, offers := g.findServer(n); len(offers) > 0 {
+			n.rule, n.isDatabase = lateService, offers[0].provider.isDatabase
+			named = append(named, n)
+		}
+	}
+	slices.SortStableFunc(named, func(a, b need) int { return cmp.Compare(b.certainty(), a.certainty()) })
+	for _, n := range named {
+		// A migration is often given all the settings of its program, and uses only those of the database.
+		isBystander := n.isOfMany && o.pods == podsOnce && named[0].isDatabase
+		isListed := func(other need) bool { return other.ref == n.ref }
+		if !n.isDatabase && (isBystander || g.isOwnServer(o, n)) || slices.ContainsFunc(connections, isListed) {
+			continue
+		}
+		connects := doubt{condition: o.String() + " cannot do without it", isWeak: !n.isDatabase && !n.isOfInit}
+		n.doubts = joinDoubts(n.doubts, []doubt{connects})
+		connections = append(connections, n)
+	}
+	g.connections[o] = connections
+	return connections
+}
+
+func (n need) certainty() int {
+	switch {
+	case n.isDatabase:
+		return 2
+	case n.isOfInit:
+		return 1
+	}
+	return 0
+}
+
+// serversNamedBy adds to the Services in an object's own manifest those in the ConfigMaps and Secrets that it reads.
+func (g *graph) serversNamedBy(o *Object) []need {
+	if o.pods == noPods {
+		return nil
+	}
+	named := slices.Clone(o.servers)
+	for _, source := range slices.Concat(o.needs, o.wants) {
+		if source.kind != secretKind && source.kind != configMapKind {
+			continue
+		}
+		offers := g.someOffers(source.ref)
+		if len(offers) == 0 && source.kind == secretKind {
+			// An operator names the Secrets that it makes after their database.
+			named = append(named, need{ref: o.refTo(database, "", source.name), at: source.at, doubts: source.doubts})
+		}
+		for _, offered := range offers {
+			for _, s := range offered.provider.settings {
+				if source.key == "" || source.key == s.key {
+					named = append(named, need{ref: s.server, at: source.at, doubts: source.doubts, isOfMany: source.key == ""})
+				}
+			}
+		}
+	}
+	return named
+}
+
+// findServer takes a name that no Service has for that of an operator's database, with or without an ending such as -rw.
+func (g *graph) findServer(n need) (need, []offer) {
+	offers := g.someOffers(n.ref)
+	for name := n.name; len(offers) == 0 && name != ""; name = name[:max(0, strings.LastIndex(name, "-"))] {
+		n.kind, n.name = database, name
+		offers = g.someOffers(n.ref)
+	}
+	return n, offers
+}
+
+// isOwnServer reports whether a Service is that of the program which the object serves, and so must not be brought
+// ahead of it. One set of settings is often for a program and its migration, and a Job that makes a certificate names its host.
+func (g *graph) isOwnServer(o *Object, n need) bool {
+	if n.isOfInit {
+		return false
+	}
+	n.kind = backend
+	isMadeByIt := func(other need) bool {
+		other = g.interpret(other)
+		return other.rule == waitsForLaterHook && slices.ContainsFunc(g.someOffers(other.ref), func(made offer) bool { return made.provider == o })
+	}
+	return slices.ContainsFunc(g.someOffers(n.ref), func(pods offer) bool {
+		isSameProgram := o.pods == podsOnce && o.program != "" && pods.provider.program == o.program
+		return pods.provider == o || isSameProgram || slices.ContainsFunc(pods.provider.needs, isMadeByIt)
+	})
+}
+
+func (r reader) readDatabase() {
+	if r.isDatabase = kinds.IsDatabase(r.Kind); r.isDatabase {
+		r.offer(r.refTo(database, "", r.Name), false)
+	}
+}

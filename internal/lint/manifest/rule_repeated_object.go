@@ -1,0 +1,34 @@
+package manifest
+
+import (
+	"fmt"
+
+	"github.com/hookhealth/hookhealth/internal/kube/finding"
+	"github.com/hookhealth/hookhealth/internal/lint/rule"
+)
+
+var repeatedObjectRule = rule.Rule[Application]{
+	ID:       "repeated-object",
+	Severity: finding.Warning,
+	Check:    checkRepeatedObject,
+	Doc: "A file or an Application has two objects of one kind and name, and Argo CD drops all but the last. " +
+		"With several sources that is a way to override one, and so a note.",
+}
+
+func checkRepeatedObject(app Application) (problems []rule.Problem) {
+	for _, o := range app.Replaced {
+		if !o.IsSynced() {
+			continue
+		}
+		problem := rule.Problem{
+			At:      o.needs.At,
+			Message: fmt.Sprintf("a later manifest is %s too, and Argo CD uses only the last, so this one has no effect", o.Subject()),
+			Fix:     "give each a name of its own, or remove all but one",
+		}
+		if app.Owner != nil && len(app.Owner.Sources()) > 1 {
+			problem.Severity = finding.Note
+		}
+		problems = append(problems, problem)
+	}
+	return problems
+}
