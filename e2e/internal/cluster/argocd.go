@@ -80,7 +80,13 @@ spec:
 // InstallWorkflowCRD installs a CRD with no controller. Tests write the status.
 func (c *Cluster) InstallWorkflowCRD(t testing.TB) {
 	t.Helper()
-	c.Apply(t, workflowCRD)
+	c.InstallCRD(t, workflowCRD)
+}
+
+// InstallCRD applies a CRD, and waits until it is served.
+func (c *Cluster) InstallCRD(t testing.TB, manifest string) {
+	t.Helper()
+	c.Apply(t, manifest)
 	c.awaitCRDs(t)
 }
 

@@ -22,8 +22,8 @@ func (c *Cluster) RunWorkloads(t testing.TB) {
 	t.Helper()
 	c.Apply(t, storageClass)
 	Run(t, nil, Program(t, "kube-controller-manager"), "--kubeconfig", c.Kubeconfig,
-		"--controllers=deployment,replicaset,persistentvolume-binder,pvc-protection,pv-protection", "--pvclaimbinder-sync-period=2s",
-		"--leader-elect=false", "--secure-port=0", "--kube-api-qps=500", "--kube-api-burst=1000")
+		"--controllers=deployment,replicaset,persistentvolume-binder,pvc-protection,pv-protection,horizontalpodautoscaling",
+		"--pvclaimbinder-sync-period=2s", "--horizontal-pod-autoscaler-sync-period=1s", "--leader-elect=false", "--secure-port=0", "--kube-api-qps=500", "--kube-api-burst=1000")
 
 	factory := informers.NewSharedInformerFactory(c.Clientset, 0)
 	_, err := factory.Core().V1().PersistentVolumeClaims().Informer().AddEventHandler(cache.ResourceEventHandlerFuncs{
@@ -36,6 +36,9 @@ func (c *Cluster) RunWorkloads(t testing.TB) {
 
 // provision leaves errors to the test that waits for the claim to be bound.
 func (c *Cluster) provision(ctx context.Context, claim *corev1.PersistentVolumeClaim) {
+	if class := claim.Spec.StorageClassName; class != nil && *class != "standard" {
+		return
+	}
 	volume := &corev1.PersistentVolume{Spec: corev1.PersistentVolumeSpec{
 		StorageClassName: "standard", AccessModes: claim.Spec.AccessModes, Capacity: claim.Spec.Resources.Requests,
 		ClaimRef: &corev1.ObjectReference{Namespace: claim.Namespace, Name: claim.Name, UID: claim.UID},
