@@ -42,6 +42,8 @@ type Error struct {
 	Message string
 	// Summary says what went wrong, without the line and the traceback.
 	Summary string
+	// Fix says how to mend a syntax error that comes of another language's habit. Otherwise it is "".
+	Fix string
 
 	kind       error
 	isOwnLimit bool
@@ -49,6 +51,14 @@ type Error struct {
 
 // Error returns the message.
 func (e *Error) Error() string { return e.Message }
+
+// SummaryAndFix is for a report that has no place of its own for the fix.
+func (e *Error) SummaryAndFix() string {
+	if e.Fix == "" {
+		return e.Summary
+	}
+	return e.Summary + "; " + e.Fix
+}
 
 // Unwrap returns the kind of the failure, such as [ErrDeadline], or nil.
 func (e *Error) Unwrap() error { return e.kind }
@@ -73,12 +83,16 @@ func compileError(err error, source string) *Error {
 	syntax, ok := errors.AsType[*parse.Error](err)
 	switch {
 	case !ok:
+		return failure
 	case syntax.Pos.Line == parse.EOF:
 		failure.Line = 1 + strings.Count(strings.TrimRight(source, " \t\r\n"), "\n")
 		failure.Summary = "syntax error at the end of the script; an end, a bracket or a quote is missing"
 	default:
 		failure.Line = syntax.Pos.Line
 		failure.Summary = fmt.Sprintf("%s near '%s'", strings.TrimSpace(syntax.Message), syntax.Token)
+	}
+	if fix, line := adviseOn(source); fix != "" {
+		failure.Fix, failure.Line = fix, line
 	}
 	return failure
 }

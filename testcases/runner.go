@@ -215,7 +215,7 @@ func isStopped(err error) bool {
 // explain records where and why a case failed.
 func (o *outcome) explain(trace lua.Trace, obj map[string]any) {
 	failure := failureOf(trace.Err)
-	o.Error = failure.Summary
+	o.Error, o.Hint = failure.Summary, failure.Fix
 	o.Script = position(o.script.Pos(cmp.Or(failure.Line, trace.LastLine)))
 	o.Printed = trace.Printed
 	if o.script.NeedsOpenLibs(obj, trace.Err) {

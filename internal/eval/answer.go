@@ -100,7 +100,7 @@ func (e Evaluator) interpret(script *argocdcm.Script, obj map[string]any, return
 	switch {
 	case err != nil:
 		failure := argocdcm.FailureOf(err)
-		answer.Error = fmt.Sprintf("%s: %s", script.Pos(failure.Line), failure.Summary)
+		answer.Error = fmt.Sprintf("%s: %s", script.Pos(failure.Line), failure.SummaryAndFix())
 		return e.withEffects(answer)
 	case isTerminating && returned.DeletionMessage != "":
 		answer.Message = returned.DeletionMessage

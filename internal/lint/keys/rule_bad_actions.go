@@ -1,6 +1,7 @@
 package keys
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -43,7 +44,7 @@ func checkBadActions(s *setting) []rule.Problem {
 			problems = append(problems, rule.Problem{
 				At:      s.config.AtLine(program.PosOfLine(failure.Line), slices.Collect(strings.Lines(program.Text())), failure.Line),
 				Message: "the Lua in " + s.name() + " cannot run: " + failure.Summary,
-				Fix:     "correct the syntax",
+				Fix:     cmp.Or(failure.Fix, "correct the syntax"),
 			})
 		}
 	}

@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/hookhealth/hookhealth/internal/kube/finding"
@@ -11,7 +12,8 @@ var luaSyntaxRule = rule.Rule[source]{
 	ID:       "lua-syntax",
 	Severity: finding.Error,
 	Check:    checkLuaSyntax,
-	Doc:      "A script does not compile, so every object of its kind is Unknown.",
+	Doc: "A script does not compile, so every object of its kind is Unknown. " +
+		"For a habit of another language, such as `!=`, the fix gives the Lua.",
 }
 
 func checkLuaSyntax(s source) []rule.Problem {
@@ -21,6 +23,6 @@ func checkLuaSyntax(s source) []rule.Problem {
 	return []rule.Problem{{
 		At:      s.atLine(s.syntaxError.Line),
 		Message: fmt.Sprintf("the check for %s does not compile, so its objects read Unknown: %s", s.GroupKind, s.syntaxError.Summary),
-		Fix:     "correct the Lua",
+		Fix:     cmp.Or(s.syntaxError.Fix, "correct the Lua"),
 	}}
 }

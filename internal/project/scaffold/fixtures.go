@@ -160,7 +160,7 @@ func Adopt(gk health.GroupKind, script *argocdcm.Script, objects []map[string]an
 
 func describeCrash(script *argocdcm.Script, obj map[string]any, err error) string {
 	failure := argocdcm.FailureOf(err)
-	text := fmt.Sprintf("%s: %s", script.Pos(failure.Line), failure.Summary)
+	text := fmt.Sprintf("%s: %s", script.Pos(failure.Line), failure.SummaryAndFix())
 	if script.NeedsOpenLibs(obj, err) {
 		text += "; it uses a library that is closed in argocd-cm, so set useOpenLibs for it there"
 	}
