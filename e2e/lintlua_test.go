@@ -1,6 +1,8 @@
 package e2e
 
 import (
+	"os"
+	"slices"
 	"testing"
 
 	argolua "github.com/argoproj/argo-cd/v3/util/lua"
@@ -9,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/yaml"
 
+	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/kube/finding"
 	"github.com/hookhealth/hookhealth/internal/lint"
 	"github.com/hookhealth/hookhealth/internal/lint/linttest"
@@ -69,4 +72,68 @@ func TestArgoCDVariesTheOrderOfAMapButNotOfAList(t *testing.T) {
 	}
 	assert.Len(t, messages(map[string]any{"a": "1", "b": "2"}), 2)
 	assert.Len(t, messages([]any{"1", "2"}), 1)
+}
+
+// findsIn reports whether a rule objects to a script.
+func findsIn(t *testing.T, rule, suffix, source string) bool {
+	config, err := yaml.Marshal(map[string]any{
+		"kind": "ConfigMap", "data": map[string]string{"resource.customizations.health." + suffix: source},
+	})
+	require.NoError(t, err)
+	findings := linttest.Findings(t, lint.Options{Version: linked}, "cm.yaml", string(config))
+	return slices.ContainsFunc(findings, func(f finding.Finding) bool { return f.Rule == rule })
+}
+
+// Lint writes its own samples, and these fixtures come from a real Job controller.
+func TestLintObjectsToJustTheChecksThatMisjudgeARealJob(t *testing.T) {
+	for _, test := range []string{
+		`false`,
+		`last.type == "Failed" and last.status == "True"`,
+		`first.type == "FailureTarget"`,
+		`first.type == "Failed"`,
+		`last.type == "Failed" and last.status == true`,
+		`last.reason == "BackoffLimitExceeded"`,
+		`obj.status.failed`,
+		`(obj.status.failed or 0) > obj.spec.backoffLimit`,
+		`obj.status.failed and not obj.status.active`,
+		`last.type and not obj.status.completionTime`,
+	} {
+		source := `local all = obj.status.conditions or {}
+			local first, last = all[1] or {}, all[#all] or {}
+			if ` + test + ` then return {status = "Degraded"} end
+			return {status = obj.status.completionTime and "Healthy" or "Progressing"}`
+		isDegraded := func(fixture string) bool {
+			text, err := os.ReadFile("../testcases/batch/Job/testdata/" + fixture + ".yaml")
+			require.NoError(t, err)
+			var job map[string]any
+			require.NoError(t, yaml.Unmarshal(text, &job))
+			answer, err := argoEval(source, false, job)
+			require.NoError(t, err)
+			return answer.Status == health.Degraded
+		}
+		assert.Equal(t, !isDegraded("backoff-limit") || !isDegraded("deadline"), findsIn(t, "never-degraded", "batch_Job", source), test)
+		isTooSoon := isDegraded("retrying") || isDegraded("complete-after-retry")
+		assert.Equal(t, isTooSoon, findsIn(t, "degraded-on-retry", "batch_Job", source), test)
+	}
+}
+
+func TestLintFindsJustTheHolesOnWhichArgoCDFails(t *testing.T) {
+	for statement, fails := range map[string]bool{
+		`if node.down then list[i] = "a" end`:           true,
+		`n = n + 1 if node.down then list[n] = "a" end`: true,
+		`list[i] = node.down and "a" or nil`:            true,
+		`if node.down then n = n + 1 list[n] = "a" end`: false,
+		`if node.down then table.insert(list, "a") end`: false,
+		`table.insert(list, node.down and "a" or nil)`:  false,
+		`if node.down then list["node" .. i] = "a" end`: false,
+		`if node.down then list[#list + 1] = "a" end`:   false,
+	} {
+		source := `local list, n = {}, 0
+			for i, node in ipairs((obj.status or {}).nodes or {}) do ` + statement + ` end
+			return {status = "Progressing", message = table.concat(list)}`
+		nodes := []any{map[string]any{"down": false}, map[string]any{"down": true}}
+		_, err := argoEval(source, false, map[string]any{"status": map[string]any{"nodes": nodes}})
+		assert.Equal(t, fails, err != nil, "%s: %v", statement, err)
+		assert.Equal(t, fails, findsIn(t, "list-with-holes", "a.com_B", source), statement)
+	}
 }

@@ -146,7 +146,9 @@ func (r *reader) readConfigs(ctx rule.Context, node *yamlfile.Node) bool {
 		}
 		r.waiting = append(r.waiting, func(known schema.Known) []finding.Finding { return keys.CheckSchemas(config, known) })
 		for _, s := range config.Scripts() {
-			r.waiting = append(r.waiting, func(known schema.Known) []finding.Finding { return script.Check(ctx, s, source.Form, known) })
+			r.waiting = append(r.waiting, func(known schema.Known) []finding.Finding {
+				return script.Check(ctx, s, config.Loaded, source.Form, known)
+			})
 			r.scripts = append(r.scripts, override.Custom{
 				At: config.PlaceOfKind(s.GroupKind), Kind: s.GroupKind, Script: s.Source, Defers: script.DefersToGo(s),
 			})

@@ -118,8 +118,8 @@ func kindsNear(lines []string, number int) []string {
 	var kinds []string
 	groups := groupField.FindAllStringSubmatch(document, -1)
 	for _, kind := range kindField.FindAllStringSubmatch(document, -1) {
-		// These only hold the customizations.
-		if slices.Contains([]string{"ArgoCD", "Kustomization", "Application", "ConfigMap"}, kind[1]) {
+		// These only hold the customizations, unless a rule file is for one.
+		if slices.Contains([]string{"ArgoCD", "Kustomization", "Application", "ConfigMap"}, kind[1]) && !strings.HasPrefix(document, "group:") {
 			continue
 		}
 		for _, group := range groups {

@@ -16,6 +16,7 @@ import (
 	"github.com/hookhealth/hookhealth/internal/kube/finding"
 	"github.com/hookhealth/hookhealth/internal/lint/override"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
+	"github.com/hookhealth/hookhealth/internal/lint/script"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
@@ -74,7 +75,13 @@ func (d *Document) about(message string) string {
 }
 
 // Check runs the rules that need only one check.
-func Check(d *Document) []finding.Finding { return rule.Check(Family, d) }
+func Check(d *Document) []finding.Finding {
+	findings := rule.Check(Family, d)
+	if d.check == nil {
+		return findings
+	}
+	return append(findings, script.CheckCompiled(d.Summary().at, d.check.Source.GroupKind, d.script)...)
+}
 
 // A Summary is what the rules about several checks need to know of one.
 type Summary struct {

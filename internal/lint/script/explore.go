@@ -224,7 +224,7 @@ var causedByNil = regexp.MustCompile(`\bnil\b|undefined|must be a number`)
 
 // blame records the crash of a run, if one missing field is its cause.
 func (x *exploration) blame(r run) {
-	if x.isBrokenAt(r.failure.Line) || x.NeedsOpenLibs(r.object, r.failure) {
+	if x.isBrokenAt(r.failure.Line) || x.listWithHole(r.failure) != "" || x.NeedsOpenLibs(r.object, r.failure) {
 		return
 	}
 	for _, g := range slices.Backward(r.gaps) {

@@ -7,6 +7,8 @@ import (
 
 	"github.com/yuin/gopher-lua/ast"
 
+	"github.com/hookhealth/hookhealth/health"
+	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/argocd/argocdcm"
 	"github.com/hookhealth/hookhealth/internal/kube/crd"
 	"github.com/hookhealth/hookhealth/internal/kube/kinds"
@@ -85,6 +87,7 @@ type program struct {
 	// crashOnEmpty is that of one whose status is empty.
 	crash, crashOnEmpty *lua.Error
 	explored            func() *exploration
+	sampled             sampled
 
 	returns []flow.Return
 	// flaws has what is wrong with the results, on any path.
@@ -93,13 +96,16 @@ type program struct {
 	hasDeadPaths bool
 }
 
-func readProgram(c *code, crds crd.Set) *program {
+func readProgram(c *code, all argocd.Customizations, crds crd.Set) *program {
 	p := &program{code: c, resolver: newResolver(c.chunk), trials: runTrials(c.Script, c.chunk), returns: flow.Returns(c.chunk)}
 	root, err := crds.Root(c.GroupKind) // The rule unreadable-crd reports an error.
 	p.schema, p.hasSchema = root, err == nil && crds[c.GroupKind] != nil
 	if kinds.IsBuiltin(c.GroupKind) {
 		p.schema, p.hasSchema = crd.OfBuiltin(c.GroupKind), true
 	}
+	instance := argocd.Instance{Version: c.Version, Config: all}
+	answersFor := func(gk health.GroupKind) bool { return slices.Contains(instance.Check(gk).Scripts, c.GroupKind) }
+	p.sampled = sampled{kind: c.GroupKind, at: c.atLine, runs: runSamples(c.Script, answersFor)}
 	p.explored = sync.OnceValue(func() *exploration { return explore(p) })
 	if p.crash = p.crashForLackOfStatus(); p.crash == nil {
 		p.crashOnEmpty = p.crashOnEmptyStatus()

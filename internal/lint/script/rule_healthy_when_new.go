@@ -19,6 +19,18 @@ var healthyWhenNewRule = rule.Rule[*program]{
 }
 
 func checkHealthyWhenNew(p *program) []rule.Problem {
+	// Such a check mostly passes on the Application's health, so it need not name Progressing.
+	if p.sampled.statusOf(progressingApp) == health.Progressing {
+		created := progressingApp.object()
+		delete(created, "status")
+		if r := runOn(p.Script, created); r.result.Status == health.Healthy {
+			return []rule.Problem{{
+				At:      p.atLine(r.lastLine),
+				Message: p.sayf("an Application that has no status yet is Healthy, so its parent's next wave can start as soon as it is created"),
+				Fix:     `start from "Progressing" in place of "Healthy", and answer "Healthy" only when status.health.status says so`,
+			}}
+		}
+	}
 	x := p.explored()
 	// A script that is Healthy only for some specs, such as a paused one, means that. And a
 	// CronJob has nothing to show before its first run.

@@ -21,12 +21,13 @@ var neverDegradedRule = rule.Rule[*program]{
 	If:       isWritten,
 	Check:    checkNeverDegraded,
 	Doc: "A script has no path to Degraded, although its kind can fail: the CRD's status lists a failure, or " +
-		"hookhealth knows the kind, as it does a Job. A sync then hangs on a failure or passes it.",
+		"hookhealth knows the kind, as it does a Job. Or a script or a rule file gives a failed Job or Workflow " +
+		"another answer. A sync then hangs on a failure or passes it.",
 }
 
 func checkNeverDegraded(p *program) []rule.Problem {
 	statuses, areKnown := p.statuses()
-	if !areKnown || statuses[health.Degraded] {
+	if !areKnown || statuses[health.Degraded] || checkMissedFailure(p.sampled) != nil {
 		return nil
 	}
 	sign := p.failureInSchema()
@@ -42,6 +43,34 @@ func checkNeverDegraded(p *program) []rule.Problem {
 		Message: p.sayf("no path answers Degraded, so a sync hangs or goes on when %s", sign),
 		Fix:     fmt.Sprintf(`return {status = "Degraded"} when %s`, sign),
 	}}
+}
+
+// checkMissedFailure also finds a path to Degraded that a real failure does not take.
+func checkMissedFailure(c sampled) []rule.Problem {
+	for _, failed := range failures {
+		consequence := "a sync that waits for it never ends"
+		switch c.statusOf(failed) {
+		case health.Progressing, health.Suspended:
+		case health.Healthy:
+			consequence = "a sync goes on as if it had succeeded"
+		default:
+			continue
+		}
+		fix := fmt.Sprintf(`return {status = "Degraded"} when %s, ahead of the other answers`, knownFailures[failed.kind])
+		if c.isRuleFile {
+			fix = fmt.Sprintf(`put this rule first: {when: "%s", status: Degraded}`, failureInCEL[failed.kind])
+		}
+		if c.kind == failed.kind {
+			fix += "; or remove the check, since Argo CD has its own"
+		}
+		return c.problem(failed, consequence, fix)
+	}
+	return nil
+}
+
+var failureInCEL = map[health.GroupKind]string{
+	job:      "conditions.Failed.status == 'True'",
+	workflow: "status.phase in ['Failed', 'Error']",
 }
 
 // statuses returns those that a script can give, if it writes each of them out.
@@ -75,10 +104,10 @@ func (x *exploration) passesStatusOn(named map[health.Status]bool) bool {
 
 // knownFailures says how the kinds that are common as hooks show a failure.
 var knownFailures = map[health.GroupKind]string{
-	"batch/Job":              `the condition Failed is "True"`,
+	job:                      `the condition Failed is "True"`,
 	"Pod":                    `status.phase is "Failed"`,
 	"apps/Deployment":        `the condition Progressing has the reason "ProgressDeadlineExceeded"`,
-	"argoproj.io/Workflow":   `status.phase is "Failed" or "Error"`,
+	workflow:                 `status.phase is "Failed" or "Error"`,
 	"tekton.dev/PipelineRun": `the condition Succeeded is "False"`,
 	"tekton.dev/TaskRun":     `the condition Succeeded is "False"`,
 }

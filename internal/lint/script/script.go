@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/hookhealth/hookhealth/generator"
+	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/argocd/argocdcm"
 	"github.com/hookhealth/hookhealth/internal/kube/finding"
@@ -18,18 +19,21 @@ import (
 	"github.com/hookhealth/hookhealth/internal/lint/flow"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 	"github.com/hookhealth/hookhealth/internal/lint/schema"
+	"github.com/hookhealth/hookhealth/lua"
 	"github.com/hookhealth/hookhealth/lua/luaast"
 )
 
 // Family lists the rules of this package.
 var Family = rule.Family{Title: "Scripts", Rules: []rule.Any{
 	luaSyntaxRule, closedLibraryRule, unsetGlobalRule, unmadeTableRule, invalidStatusRule, badMessageRule, noStatusRule,
-	crashesWhenNewRule, crashesWithoutFieldRule, healthyWhenNewRule, neverDegradedRule, ignoresStatusRule,
-	conditionOrderRule, pairsOrderRule, actionResultRule,
+	crashesWhenNewRule, crashesWithoutFieldRule, listWithHolesRule, healthyWhenNewRule,
+	neverDegradedRule, rule.For(neverDegradedRule, checkMissedFailure), degradedOnRetryRule,
+	ignoresStatusRule, ignoresSyncRule, conditionOrderRule, pairsOrderRule, actionResultRule,
 }}
 
 // Check runs the rules on a health script, from an argocd-cm that is kept in some form.
-func Check(ctx rule.Context, script *argocdcm.Script, form argocdcm.Form, known schema.Known) []finding.Finding {
+// The script is one of all, which say whether a wildcard answers for a kind.
+func Check(ctx rule.Context, script *argocdcm.Script, all argocd.Customizations, form argocdcm.Form, known schema.Known) []finding.Finding {
 	s := readSource(ctx, script)
 	s.form = form
 	findings := rule.Check(Family, s)
@@ -37,13 +41,21 @@ func Check(ctx rule.Context, script *argocdcm.Script, form argocdcm.Form, known 
 		return findings
 	}
 	c := readCode(s)
-	p := readProgram(c, known.CRDs)
+	p := readProgram(c, all, known.CRDs)
 	findings = slices.Concat(findings, rule.Check(Family, c), rule.Check(Family, p))
 	if !isWritten(p) {
 		return findings
 	}
 	reader := schema.Reader{Kind: s.GroupKind, Name: "the check for " + string(s.GroupKind), Effect: "it is always nil", Reads: p.reads}
-	return slices.Concat(findings, known.Check(reader))
+	return slices.Concat(findings, rule.Check(Family, p.sampled), known.Check(reader))
+}
+
+// CheckCompiled runs the rules that judge only a check's answers, on the Lua of a rule file.
+func CheckCompiled(at rule.Place, kind health.GroupKind, source string) []finding.Finding {
+	script := argocdcm.ScriptInFile(kind, at.File, source, lua.Options{OpenLibs: true})
+	// Whether a wildcard answers for a kind depends on the other checks of the bundle.
+	runs := runSamples(script, func(gk health.GroupKind) bool { return gk == kind })
+	return rule.Check(Family, sampled{kind: kind, at: func(int) rule.Place { return at }, isRuleFile: true, runs: runs})
 }
 
 // CheckAction runs the rules on a discovery.lua or an action.lua. Package keys

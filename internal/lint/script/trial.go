@@ -130,7 +130,7 @@ func (b *budget) unfinished(ruleID, sought string) rule.Problem {
 func (p *program) crashForLackOfStatus() *lua.Error {
 	for _, t := range p.trials {
 		failure := t.onNew.failure
-		if failure == nil || p.isBrokenAt(failure.Line) {
+		if failure == nil || p.isBrokenAt(failure.Line) || p.listWithHole(failure) != "" {
 			continue
 		}
 		statusChangesIt := t.onEmpty.failure == nil || t.onEmpty.failure.Message != failure.Message
