@@ -67,6 +67,7 @@ func TestOtherInstalls(t *testing.T) {
 	// This goes first, since its exit code is that of the whole cluster.
 	alone(t, "a slow hook is a note", argo, slowHookIsANote)
 	together(t, "no controller", argo, diagnoses, deadlocks(), map[string]scenario{"changes": someChangesAgree})
+	alone(t, "ignored paths in lists", argo, listsFreezeAsLintSays)
 	alone(t, "installed by Argo CD", argo, installedByArgoCD)
 	alone(t, "a policy, keeping always", argo, func(t *testing.T, argo *cluster.ArgoCD) {
 		removeAdmission(t, argo.Cluster)

@@ -88,6 +88,9 @@ const (
 	// IgnoreAnnotations ignores the jsonPointers in an object's annotation
 	// argocd.argoproj.io/ignore-differences.
 	IgnoreAnnotations
+	// ListsRestored applies a list as it is in Git under RespectIgnoreDifferences=true, if no
+	// item there has an ignored field. Earlier versions may apply the live list all the same.
+	ListsRestored
 	// BetaAutoscalers checks a HorizontalPodAutoscaler of v2beta1 or v2beta2, on
 	// which later versions fail.
 	BetaAutoscalers
@@ -142,6 +145,7 @@ var behaviors = map[Behavior][]span{
 	DefaultProtections:   {{from: Version{3, 4, 0}}},
 	ValueFileGlobs:       {{from: Version{3, 4, 0}}},
 	Helm4:                {{from: Version{3, 5, 0}}},
+	ListsRestored:        {{from: Version{3, 5, 0}}},
 	PreDeleteHooks:       {{from: Version{3, 3, 0}}},
 	deleteHookRetries:    {{from: Version{3, 3, 0}}},
 	DeleteHookLists:      {{from: Version{3, 3, 3}}},

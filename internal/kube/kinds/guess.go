@@ -144,6 +144,9 @@ func builtinNamed(name string) (health.GroupKind, bool) {
 	return "", false
 }
 
+// Builtin lists Kubernetes' own kinds in order. The list must not be changed.
+func Builtin() []health.GroupKind { return builtinNames() }
+
 var builtinNames = sync.OnceValue(func() []health.GroupKind { return slices.Sorted(maps.Keys(builtin())) })
 
 var (

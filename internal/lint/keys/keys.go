@@ -21,7 +21,7 @@ var Family = rule.Family{Title: "Keys and values", Rules: []rule.Any{
 	rule.For(unknownFieldRule, checkUnknownFieldInApplication), emptyScriptRule, strayOpenLibsRule, healthAllRule,
 	overlappingWildcardsRule, wildcardUnsupportedRule, rule.For(wildcardUnsupportedRule, checkWildcardInApplication),
 	badJQRule, deadPathRule, managedFieldsUnusedRule, updatesNotIgnoredRule, badSwitchRule, unknownKnownTypeRule,
-	badActionsRule, badIgnoreEntryRule, ignoreNotRespectedRule,
+	badActionsRule, badIgnoreEntryRule, ignoreNotRespectedRule, frozenListRule,
 }}
 
 // Check runs the rules on an argocd-cm.

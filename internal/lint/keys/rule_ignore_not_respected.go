@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/argocd/ignore"
 	"github.com/hookhealth/hookhealth/internal/kube/finding"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
@@ -27,18 +29,27 @@ func checkIgnoreNotRespected(app *application) []rule.Problem {
 	if !isWhole || decidesOnRespect(app) {
 		return nil
 	}
-	for _, e := range app.differences() {
-		if ignoresAppliedField(e.node) {
-			return []rule.Problem{{
-				At: app.At(e.node.Parent()),
-				Message: fmt.Sprintf("%s only hides a difference: each sync still writes any value in Git over the live one",
-					e.name),
-				Fix: fmt.Sprintf("add %s=true to %s.syncPolicy.syncOptions, or leave the field out of the manifest",
-					respectOption, app.specPath),
-			}}
+	entries := app.differences()
+	first := slices.IndexFunc(entries, func(e record) bool { return ignoresAppliedField(e.node) })
+	if first < 0 {
+		return nil
+	}
+	subject := entries[first]
+	fix := fmt.Sprintf("add %s to %s.syncPolicy.syncOptions%s, or leave the field out of the manifest",
+		argocd.SyncOptionRespectIgnored, app.specPath, ignore.Caveat(app.Config))
+	// The option is for all the entries, so one that it would harm rules it out.
+	for _, e := range slices.Backward(entries) {
+		if freezes := freezesOf(e); freezes != nil {
+			subject = e
+			fix = fmt.Sprintf("leave the field out of the manifest, or keep its value in Git and remove %#q; "+
+				"a sync cannot respect it without freezing all of %s", freezes[0].Written, freezes[0].ListName())
 		}
 	}
-	return nil
+	return []rule.Problem{{
+		At:      app.At(subject.node.Parent()),
+		Message: subject.name + " only hides a difference: each sync still writes any value in Git over the live one",
+		Fix:     fix,
+	}}
 }
 
 // decidesOnRespect reports whether the option is set either way, or may be by a template.

@@ -3,9 +3,11 @@ package repository
 import (
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 
 	"github.com/hookhealth/hookhealth/health"
+	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/argocd/ignore"
 	"github.com/hookhealth/hookhealth/internal/kube"
 	"github.com/hookhealth/hookhealth/internal/kube/fieldpath"
@@ -52,13 +54,29 @@ func checkUnstableRender(u Unstable) []rule.Problem {
 	if len(pointers) == 0 {
 		return nil
 	}
-	group, kind := u.Kind.Split()
 	return []rule.Problem{{
 		At:      u.AtPos(u.Field(paths[0]).Pos()),
 		Message: fmt.Sprintf("%s has a new value in %s at each render%s", u.Subject(), suggest.Some(pointers, 3), consequence),
-		Fix: fmt.Sprintf("give the chart a fixed value, or add {group: %q, kind: %s, name: %s, jsonPointers: [%s]} to the Application's "+
-			"ignoreDifferences, and RespectIgnoreDifferences=true to its syncOptions", group, kind, u.Name, strings.Join(pointers, ", ")),
+		Fix:     "give the chart a fixed value" + u.orIgnore(pointers),
 	}}
+}
+
+// orIgnore returns the advice to ignore some fields, as far as following it freezes no list.
+func (u Unstable) orIgnore(pointers []string) string {
+	if ignore.Freezes(u.Kind, argocd.Ignore{JSONPointers: pointers}) != nil {
+		return ""
+	}
+	group, kind := u.Kind.Split()
+	advice := fmt.Sprintf(", or add {group: %q, kind: %s, name: %s, jsonPointers: [%s]} to the Application's ignoreDifferences",
+		group, kind, u.Name, strings.Join(pointers, ", "))
+	freezes := func(e argocd.IgnoredFields) bool { return ignore.Freezes(e.GroupKind(), e.Ignore) != nil }
+	switch {
+	case u.Owner.HasSyncOption(argocd.SyncOptionRespectIgnored):
+		return advice
+	case slices.ContainsFunc(u.Owner.Spec.IgnoreDifferences, freezes):
+		return advice + ", though each sync then still writes a new value"
+	}
+	return advice + ", and " + argocd.SyncOptionRespectIgnored + " to its syncOptions" + ignore.Caveat(u.Config)
 }
 
 // asApplied moves a Secret's stringData to its data, as Argo CD does before it compares.
