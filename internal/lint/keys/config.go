@@ -141,6 +141,8 @@ type record struct {
 	// isExact is set if Kubernetes reads the fields' names. Argo CD reads them without
 	// regard to case.
 	isExact bool
+	// config is set for an item of the operator's resourceHealthChecks.
+	config *Config
 }
 
 // normalize gives the same text for two names that count as one field.
@@ -159,12 +161,8 @@ var (
 )
 
 func (c *Config) readRecords() {
-	var blobFields []string
-	for _, field := range argocd.Fields() {
-		blobFields = append(blobFields, field.BlobName())
-	}
 	for _, e := range c.blobEntries() {
-		c.records = append(c.records, record{name: e.Key() + " in " + argocd.BlobKey, node: e, fields: blobFields})
+		c.records = append(c.records, record{name: e.Key() + " in " + argocd.BlobKey, node: e, fields: blobFields()})
 	}
 
 	for _, s := range c.settings {
@@ -183,7 +181,7 @@ func (c *Config) readRecords() {
 	if c.source.Form == argocdcm.Operator {
 		for _, item := range c.source.Root.Get("spec", "resourceHealthChecks").Items() {
 			name := "resourceHealthChecks for " + string(argocdcm.KindOfItem(item))
-			c.records = append(c.records, record{name: name, node: item, fields: healthCheckFields, isExact: true})
+			c.records = append(c.records, record{name: name, node: item, fields: healthCheckFields, isExact: true, config: c})
 		}
 	}
 }

@@ -2,6 +2,7 @@ package keys
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/hookhealth/hookhealth/health"
@@ -18,40 +19,46 @@ var deadKindRule = rule.Rule[*setting]{
 	Severity: finding.Error,
 	Check:    checkDeadKind,
 	Doc: "A key or an Application's entry names no kind that can exist, such as `batch.Job`, `batch_job`, " +
-		"`core_Pod`, `group: apps/v1` or a bare `Deployment`. A custom kind in lower case is a note, or a warning if it is plural.",
+		"`core_Pod`, `a.com_*` in the blob, `group: apps/v1` or a bare `Deployment`. " +
+		"A custom kind in lower case is a note, or a warning if it is plural.",
 }
 
 func checkDeadKind(s *setting) []rule.Problem {
-	if s.GroupKind.IsGlob() {
-		return nil
-	}
 	written := s.GroupKind
 	// The code that diffs splits the name itself, and so reads "/Pod" as a core kind.
 	if s.isIgnoreList() || s.Field == argocd.KnownTypeFields {
 		written = health.GroupKind(strings.TrimPrefix(string(written), "/"))
 	}
+	_, verdict := kinds.Guess(written)
 	parts := misplacedField.FindStringSubmatch(string(written))
-	if parts != nil && !s.inBlob {
-		return []rule.Problem{fieldInGroup(s, parts[1], health.GroupKind(parts[2]))}
+	hasField := parts != nil && !s.inBlob && !s.typed
+	if hasField || deadGlob.MatchString(string(written)) && written.IsGlob() {
+		verdict = kinds.Impossible
 	}
-
-	meant, verdict := kinds.Guess(written)
-	if verdict == kinds.Possible {
+	if verdict == kinds.Possible || s.isNested && isBlob(s.structure) {
 		return nil
 	}
 	problem := deadKindProblem(s.at(s.kindNode), s.name(), s.GroupKind, verdict)
+	if hasField {
+		problem.Message = fmt.Sprintf("%s never applies: Argo CD takes %q for part of the kind's name", s.name(), parts[1])
+	}
+	meant := meantKind(written)
 	switch {
-	case meant == "*/*" && s.Field == argocd.Health:
-		problem.Fix = nameTheGroups
-	case meant.IsGlob() && meant != "*/*":
-		problem.Fix = fmt.Sprintf("name a kind, or write %s in the map under %s", meant, argocd.BlobKey)
-	case s.typed:
-		problem.Fix = schema.WriteGroupAndKind(meant)
+	case !s.inBlob:
+		problem.Fix = s.config.mend(s.entry)
+	case meant == "":
+		problem.Fix = "name a kind, as in batch/Job"
 	default:
-		problem.Fix = renameTo(s.spell(meant))
+		problem.Fix = s.moveTo(argocd.Key{Field: s.Field, GroupKind: meant})
+	}
+	if meant == written+"/*" || meant == written+"*" {
+		problem.Fix = "name a kind, or " + problem.Fix
 	}
 	return []rule.Problem{problem}
 }
+
+// deadGlob matches what no group/Kind has: an underscore, or a second slash.
+var deadGlob = regexp.MustCompile(`^[^[{]*(_|/[^[{]*/)`)
 
 func checkDeadKindInApplication(app *application) []rule.Problem {
 	var problems []rule.Problem
@@ -88,17 +95,4 @@ func deadKindProblem(at rule.Place, subject string, written health.GroupKind, ve
 	case kinds.Possible, kinds.Impossible:
 	}
 	return problem
-}
-
-// fieldInGroup describes a key that has the blob's name for a field before its kind.
-func fieldInGroup(s *setting, extra string, kind health.GroupKind) rule.Problem {
-	meant := argocd.Key{Field: s.Field, GroupKind: kind}
-	if strings.Contains(extra, string(argocd.UseOpenLibs)) {
-		meant.Field = argocd.UseOpenLibs
-	}
-	return rule.Problem{
-		At:      s.at(s.kindNode),
-		Message: fmt.Sprintf("%s never applies: Argo CD takes %q for part of the group", s.name(), extra),
-		Fix:     renameTo(meant.String()),
-	}
 }

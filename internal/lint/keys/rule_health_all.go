@@ -15,10 +15,8 @@ var healthAllRule = rule.Rule[*setting]{
 	Doc:      "`health.all` replaces the built-in check of every kind with a group, and misses the core kinds.",
 }
 
-const nameTheGroups = "name the groups that you mean, with wildcards under " + argocd.BlobKey
-
 func checkHealthAll(s *setting) []rule.Problem {
-	if s.Field != argocd.Health || s.GroupKind != "*/*" || s.isEmptyScript() {
+	if s.Field != argocd.Health || s.GroupKind != allKinds || s.isEmptyScript() || s.isNested {
 		return nil
 	}
 	hidden := 0
@@ -31,6 +29,6 @@ func checkHealthAll(s *setting) []rule.Problem {
 		At: s.at(s.kindNode),
 		Message: fmt.Sprintf("%s replaces Argo CD's own checks for Deployments, Jobs and every other kind with a group "+
 			"(%d checks in %s), and never runs for core kinds", s.name(), hidden, s.config.Version),
-		Fix: nameTheGroups,
+		Fix: s.config.nameTheGroups(),
 	}}
 }

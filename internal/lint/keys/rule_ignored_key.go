@@ -41,30 +41,30 @@ func nestedKeys(c *Config) []rule.Problem {
 func misspeltKeys(c *Config) []rule.Problem {
 	var problems []rule.Problem
 	for _, e := range c.entries {
-		meant, isMisspelt := respellKey(e)
+		fix, isMisspelt := respellKey(c, e)
 		if !isMisspelt {
 			continue
 		}
 		problems = append(problems, rule.Problem{
 			At:      c.At(e.Node),
 			Message: "Argo CD passes over the key " + e.Key + ", so it has no effect",
-			Fix:     renameTo(meant),
+			Fix:     fix,
 		})
 	}
 	return problems
 }
 
-// respellKey returns the key that was meant, if Argo CD passes over this one.
-func respellKey(e entry) (meant string, ok bool) {
+// respellKey returns the advice for a key, if Argo CD passes over it.
+func respellKey(c *Config, e entry) (fix string, ok bool) {
 	if e.Key == argocd.BlobKey || e.Key == argocd.CompareOptionsKey {
 		return "", false
 	}
 	if near, ok := suggest.Closest(e.Key, []string{argocd.CompareOptionsKey}); ok {
-		return near, true
+		return renameTo(near), true
 	}
 	isPassedOver := e.parsed == argocd.Key{} && !e.hasBadSuffix
-	if e.matters && e.reachesArgoCD() && isPassedOver {
-		return meantKey(e.Key), true
+	if argocdcm.Resembles(e.Key) && e.illegal == nil && isPassedOver {
+		return c.mend(e), true
 	}
 	return "", false
 }

@@ -1,13 +1,9 @@
 package keys
 
 import (
-	"fmt"
-
-	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/argocd/argocdcm"
 	"github.com/hookhealth/hookhealth/internal/kube/finding"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
-	"github.com/hookhealth/hookhealth/internal/lint/schema"
 )
 
 var illegalKeyRule = rule.Rule[*Config]{
@@ -27,7 +23,10 @@ func checkIllegalKey(c *Config) []rule.Problem {
 		problem := rule.Problem{
 			At:      c.At(e.Node),
 			Message: e.illegal.Problem + ", so it cannot be applied",
-			Fix:     legalPlace(c, e),
+			Fix:     e.illegal.Fix,
+		}
+		if argocdcm.Resembles(e.Key) {
+			problem.Fix = c.mend(e)
 		}
 		if c.source.Form == argocdcm.Operator {
 			problem.Message = e.illegal.Problem + ", so the operator cannot write argocd-cm"
@@ -35,30 +34,4 @@ func checkIllegalKey(c *Config) []rule.Problem {
 		problems = append(problems, problem)
 	}
 	return problems
-}
-
-// legalPlace says where an entry can be written.
-func legalPlace(c *Config, e entry) string {
-	if !argocdcm.Resembles(e.Key) {
-		return e.illegal.Fix
-	}
-	meant := e.parsed
-	if !e.hasKnownField() || !meant.GroupKind.IsGlob() {
-		meant, _ = argocd.ParseKey(meantKey(e.Key))
-	}
-	switch {
-	case meant.GroupKind.IsGlob() && c.source.Form == argocdcm.Operator:
-		return moveToBlob(meant) + ", in spec.extraConfig"
-	case meant.GroupKind.IsGlob():
-		return moveToBlob(meant)
-	case meant.Field == "" || argocdcm.CheckKey(meant.String()) != nil:
-		return e.illegal.Fix
-	case e.Typed:
-		return schema.WriteGroupAndKind(meant.GroupKind)
-	}
-	return renameTo(meant.String())
-}
-
-func moveToBlob(key argocd.Key) string {
-	return fmt.Sprintf("move it to %s of %q in the map under %s", key.Field.BlobName(), key.GroupKind, argocd.BlobKey)
 }

@@ -18,7 +18,7 @@ var managedFieldsUnusedRule = rule.Rule[*setting]{
 }
 
 func checkManagedFieldsUnused(s *setting) []rule.Problem {
-	if s.Field != argocd.IgnoreDifferences || s.GroupKind == "*/*" {
+	if s.Field != argocd.IgnoreDifferences || s.GroupKind == allKinds {
 		return nil
 	}
 	managers := s.structure.GetFold("managedFieldsManagers")
@@ -30,10 +30,8 @@ func checkManagedFieldsUnused(s *setting) []rule.Problem {
 	switch {
 	case s.GroupKind.IsGlob():
 		fix = "move them to an entry for each kind"
-	case isBareCoreKind && s.typed:
-		fix = "put them under " + s.spell("/"+s.GroupKind) + ", in spec.extraConfig"
 	case isBareCoreKind:
-		fix = "put them under " + s.spell("/"+s.GroupKind)
+		fix = s.moveTo(s.Key)
 	default:
 		return nil
 	}

@@ -16,7 +16,7 @@ var nestedValueRule = rule.Rule[*setting]{
 	ID:       "nested-value",
 	Severity: finding.Error,
 	Check:    checkNestedValue,
-	Doc: "A key of its own holds `health.lua:` or another field of the blob, as a map or in a string, " +
+	Doc: "A key of its own holds `health.lua:`, another field of the blob or a whole map of kinds, as a map or in a string, " +
 		"where it takes the value itself.",
 }
 
@@ -24,14 +24,20 @@ func checkNestedValue(s *setting) []rule.Problem {
 	if !s.isNested {
 		return nil
 	}
+	if isBlob(s.structure) && !s.structure.GetFold(s.Field.BlobName()).Exists() {
+		return []rule.Problem{{
+			At:      s.at(s.node),
+			Message: fmt.Sprintf("%s cannot work: it holds a map of kinds, which only %s takes", s.name(), argocd.BlobKey),
+			Fix:     s.moveToBlobKey(),
+		}}
+	}
 	field := s.Field.BlobName()
 	fix := fmt.Sprintf("remove the line with %s, and put what is under it directly under %s, after a |", field, s.node.Key())
 	if s.typed && s.isIgnoreList() {
 		fix = fmt.Sprintf("remove the line with %s, and put what is under it directly under %s", field, s.node.Key())
 	}
 	if opensLibraries(s.node) {
-		key := argocd.Key{Field: argocd.UseOpenLibs, GroupKind: s.GroupKind}
-		fix += fmt.Sprintf(`; replace %s with the key %s: "true"`, argocd.UseOpenLibs.BlobName(), key)
+		fix += fmt.Sprintf("; replace %s with %s", argocd.UseOpenLibs.BlobName(), s.config.setOpenLibs(s.GroupKind))
 	}
 	return []rule.Problem{{
 		At:      s.at(s.node),
@@ -53,10 +59,14 @@ func holdsBlobField(s *setting) bool {
 		return false
 	case s.Field == argocd.Health && healthLine.MatchString(s.node.Text()):
 		// A script that compiles has the line in a string or a comment.
-		_, err := lua.Compile(s.node.Text(), lua.Options{})
-		return err != nil
+		return !isLua(s.node.Text())
 	}
-	return s.structure.GetFold(s.Field.BlobName()).Exists()
+	return s.structure.GetFold(s.Field.BlobName()).Exists() || isBlob(s.structure)
+}
+
+func isLua(text string) bool {
+	_, err := lua.Compile(text, lua.Options{})
+	return err == nil
 }
 
 func opensLibraries(value *yamlfile.Node) bool {

@@ -64,9 +64,9 @@ func strayOpenLibs(s *setting, closed []health.GroupKind, index *argocdcm.Index)
 func moveOpenLibs(c *Config, to health.GroupKind) string {
 	key := argocd.Key{Field: argocd.UseOpenLibs, GroupKind: to}
 	if c.Loaded[to].HealthKey == argocd.BlobKey {
-		return moveToBlob(key) + ", as true without quotes"
+		return c.moveToBlob(key) + ", as true without quotes"
 	}
-	return fmt.Sprintf(`move it to the key %s, as "true"`, key)
+	return fmt.Sprintf(`move it to the key %s%s, as "true"`, key, c.inExtraConfig())
 }
 
 // scriptsWithoutLibraries returns the kinds that have a script and no useOpenLibs.

@@ -74,9 +74,8 @@ func unknownFieldOf(ctx rule.Context, r record, field *yamlfile.Node) rule.Probl
 	case slices.Equal(r.fields, ignoreListFields) && (name == "name" || name == "namespace"):
 		problem.Message += ", so the list applies to every object of the kind"
 		problem.Fix = "remove it; to ignore fields of one object, use spec.ignoreDifferences in its Application"
-	case slices.Equal(r.fields, healthCheckFields) && strings.EqualFold(name, string(argocd.UseOpenLibs)):
-		key := argocd.Key{Field: argocd.UseOpenLibs, GroupKind: argocdcm.KindOfItem(r.node)}
-		problem.Fix = fmt.Sprintf(`remove it, and set %s: "true" in spec.extraConfig`, key)
+	case r.config != nil && strings.EqualFold(name, string(argocd.UseOpenLibs)):
+		problem.Fix = "remove it, and set " + r.config.setOpenLibs(argocdcm.KindOfItem(r.node))
 	case slices.Equal(r.fields, differenceFields) && (name == "version" || name == "apiVersion"):
 		problem.Severity = finding.Note
 		problem.Fix = "remove it: an entry covers every version of its group"

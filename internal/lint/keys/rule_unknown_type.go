@@ -19,7 +19,7 @@ func checkUnknownType(c *Config) []rule.Problem {
 		problems = append(problems, rule.Problem{
 			At:      c.At(f.entry.Node),
 			Message: f.message(f.Problem),
-			Fix:     renameTo(meantKey(f.Key)),
+			Fix:     c.mend(f.entry),
 		})
 	}
 	return problems

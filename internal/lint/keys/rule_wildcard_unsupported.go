@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/kube/finding"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
@@ -18,14 +17,13 @@ var wildcardUnsupportedRule = rule.Rule[*setting]{
 }
 
 func checkWildcardUnsupported(s *setting) []rule.Problem {
-	needsExactKind := s.Field == argocd.Actions || s.Field == argocd.KnownTypeFields
-	if !needsExactKind || !s.GroupKind.IsGlob() {
+	if !needsExactKind(s.Field) || !s.GroupKind.IsGlob() || s.isNested {
 		return nil
 	}
 	return []rule.Problem{{
 		At:      s.at(s.node),
 		Message: fmt.Sprintf("%s never applies: Argo CD looks %s up by exact kind", s.name(), s.Field),
-		Fix:     "replace it with one for each kind",
+		Fix:     oneForEachKind,
 	}}
 }
 

@@ -1,12 +1,12 @@
 package keys
 
 import (
-	"regexp"
 	"slices"
 
 	"github.com/hookhealth/hookhealth/health"
+	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/argocd/argocdcm"
-	"github.com/hookhealth/hookhealth/internal/kube/fieldpath"
+	"github.com/hookhealth/hookhealth/internal/argocd/ignore"
 	"github.com/hookhealth/hookhealth/internal/kube/finding"
 	"github.com/hookhealth/hookhealth/internal/kube/kinds"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
@@ -21,10 +21,7 @@ func CheckSchemas(c *Config, known schema.Known) []finding.Finding {
 		if len(known.CRDs) == 0 || isDeadKind(s.GroupKind) {
 			continue
 		}
-		rename := func(gk health.GroupKind) string { return renameTo(s.spell(gk)) }
-		if s.typed {
-			rename = schema.WriteGroupAndKind
-		}
+		rename := func(gk health.GroupKind) string { return s.moveTo(argocd.Key{Field: s.Field, GroupKind: gk}) }
 		findings = append(findings, known.CheckKey(schema.Key{Kind: s.GroupKind, Name: s.name(), At: s.at(s.kindNode), Rename: rename})...)
 		if s.isIgnoreList() {
 			findings = append(findings, known.Check(ignoreReader(c.Context, s.GroupKind, s.name(), s.structure))...)
@@ -60,31 +57,24 @@ func isDeadKind(gk health.GroupKind) bool {
 	return verdict == kinds.Impossible
 }
 
-// plainQuery matches the path that a jq expression starts with, if the rest works on that.
-var plainQuery = regexp.MustCompile(`^\s*((?:\.[A-Za-z_]\w*\??|\.?\[(?:\d*|"[^"\\]*")\]\??)+)\s*(?:$|\|[^=])`)
-
 func ignoreReader(ctx rule.Context, gk health.GroupKind, name string, list *yamlfile.Node) schema.Reader {
 	reads := func() []schema.Read {
 		var reads []schema.Read
-		add := func(node *yamlfile.Node, path string) {
-			steps := meantSteps(path)
-			for i, step := range steps {
-				if steps[i] = unescape(step); step == everyItem {
-					steps[i] = fieldpath.Item
+		add := func(node *yamlfile.Node, paths ...[]string) {
+			for _, path := range paths {
+				if !isTemplate(node) {
+					reads = append(reads, schema.Read{Path: path, At: func() rule.Place { return ctx.At(node) }})
 				}
 			}
-			reads = append(reads, schema.Read{Path: steps, At: func() rule.Place { return ctx.At(node) }})
 		}
 		for _, pointer := range list.GetFold("jsonPointers").Items() {
 			// The rule dead-path has the others.
-			if !isTemplate(pointer) && fixForPointer(pointer.Text()) == "" {
-				add(pointer, pointer.Text())
+			if fixForPointer(pointer.Text()) == "" {
+				add(pointer, ignore.Steps(pointer.Text()))
 			}
 		}
 		for _, expression := range list.GetFold("jqPathExpressions").Items() {
-			if match := plainQuery.FindStringSubmatch(expression.Text()); match != nil && !isTemplate(expression) {
-				add(expression, match[1])
-			}
+			add(expression, ignore.QueryPaths(expression.Text())...)
 		}
 		return reads
 	}

@@ -2,6 +2,7 @@ package keys
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/argocd"
@@ -18,6 +19,8 @@ type setting struct {
 	node     *yamlfile.Node
 	kindNode *yamlfile.Node
 	inBlob   bool
+	// entry is zero for a setting in the blob.
+	entry entry
 	// typed is set if the setting is in the operator's own fields.
 	typed bool
 
@@ -42,7 +45,7 @@ func (c *Config) readSettings() {
 		if !e.hasKnownField() || e.illegal != nil {
 			continue
 		}
-		s := &setting{Key: e.parsed, node: e.Node, kindNode: e.Node}
+		s := &setting{Key: e.parsed, node: e.Node, kindNode: e.Node, entry: e}
 		if e.Typed && e.Node.Parent().Get("kind").Exists() {
 			s.kindNode = e.Node.Parent().Get("kind")
 			s.typed = true
@@ -54,11 +57,9 @@ func (c *Config) readSettings() {
 func (c *Config) addSetting(s *setting) {
 	s.config = c
 	s.structure = s.node
-	holdsYAML := s.Field != argocd.Health && s.Field != argocd.UseOpenLibs
-	if holdsYAML && s.node.IsString() {
-		if inner, err := s.node.Embedded(); err == nil {
-			s.structure = inner
-		}
+	// A script is YAML only by mistake, and then it has a field of the blob.
+	if s.Field != argocd.Health || strings.Contains(s.node.Text(), argocd.Health.BlobName()) {
+		s.structure = structureOf(s.node)
 	}
 	s.isNested = !s.inBlob && holdsBlobField(s)
 	if s.isNested {
@@ -93,14 +94,6 @@ func (s *setting) isEmptyScript() bool {
 // isUsableActions reports whether Argo CD would look at the setting for actions.
 func (s *setting) isUsableActions() bool {
 	return s.Field == argocd.Actions && !s.GroupKind.IsGlob() && !s.isNested
-}
-
-// spell returns how this setting would name another kind.
-func (s *setting) spell(gk health.GroupKind) string {
-	if s.inBlob {
-		return string(gk)
-	}
-	return argocd.Key{Field: s.Field, GroupKind: gk}.String()
 }
 
 // A repeat is a key that sets a field of a kind which an earlier setting has set.
