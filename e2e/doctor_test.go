@@ -140,6 +140,11 @@ var diagnoses = map[string]scenario{
 	"a Workflow loops on its TTL":       workflowLoopIsNamed,
 	"a prune waits for a finalizer":     heldPruneIsNamed,
 	"an Application deploys to another": otherClusterIsNotJudged,
+	"an object's Delete=confirm":        deletionIsConfirmed("Delete=confirm", "", annotate),
+	"an object's Prune=confirm":         deletionIsConfirmed("Prune=confirm", "", confirmDeletion),
+	"an Application's Delete=confirm":   deletionIsConfirmed("", "Delete=confirm", annotate),
+	"an Application's Prune=confirm":    deletionIsConfirmed("", "Prune=confirm", annotate),
+	"a prune awaits confirmation":       pruneIsConfirmed,
 }
 
 func slowHookIsANote(t *testing.T, argo *cluster.ArgoCD) {

@@ -99,6 +99,7 @@ func TestWithoutArgoCD(t *testing.T) {
 		{"updates", updatesAgree},
 		{"controller", controllerAlone},
 		{"doctor", doctorAlone},
+		{"lists that fail", failedListsAreExplained},
 		{"from cluster", fromCluster},
 		{"uninstall", uninstall},
 		{"two installs", twoInstalls},

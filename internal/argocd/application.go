@@ -138,6 +138,8 @@ type Result struct {
 	// These are set only among the resources. From Argo CD 3.0, Health is left out by default.
 	RequiresPruning bool          `json:"requiresPruning"`
 	Health          health.Result `json:"health"`
+	// RequiresDeletionConfirmation shows Delete=confirm, or from 3.4 Prune=confirm, on the object or its Application.
+	RequiresDeletionConfirmation bool `json:"requiresDeletionConfirmation"`
 }
 
 // IsHook reports whether a sync applied the object as a hook.

@@ -29,6 +29,8 @@ type ArgoCD struct {
 	SecondWay *Proxy
 
 	start func() *Process
+	// startServer starts Argo CD's API server at an address.
+	startServer func(t testing.TB, address string)
 	// first is an empty Application.
 	first *App
 }
@@ -136,6 +138,11 @@ func (c *Cluster) StartArgoCD(t testing.TB, settings ...string) *ArgoCD {
 			"--namespace=argocd", "--application-namespaces=*", "--redis="+redis, "--repo-server="+repoServer,
 			"--metrics-port="+Port(FreeAddress(t)), "--self-heal-timeout-seconds=1", "--loglevel=warn")
 	}
+	a.startServer = func(t testing.TB, address string) {
+		Run(t, append(env, "ARGOCD_BINARY_NAME=argocd-server"), Env(t, "ARGOCD_BIN"),
+			"--address=127.0.0.1", "--port="+Port(address), "--metrics-address=127.0.0.1", "--metrics-port="+Port(FreeAddress(t)),
+			"--namespace=argocd", "--redis="+redis, "--repo-server="+repoServer, "--insecure", "--disable-auth", "--loglevel=warn")
+	}
 	a.Controller = a.start()
 	c.keepAwake(t)
 
@@ -160,6 +167,17 @@ spec: {completions: 0, template: {spec: {restartPolicy: Never, containers: [{nam
 	app := a.NewApp(t, "", later)
 	app.Sync()
 	Await(t, func() bool { app.Refresh(); return app.Synced() }, "Argo CD's cache")
+}
+
+// CLI runs the argocd command, against an API server that lasts until the test ends.
+func (a *ArgoCD) CLI(t testing.TB, args ...string) string {
+	t.Helper()
+	address := FreeAddress(t)
+	a.startServer(t, address)
+	Await(t, func() bool { return listens(address) }, "Argo CD's API server")
+	cmd := exec.Command(Env(t, "ARGOCD_BIN"), append(args, "--server="+address, "--plaintext")...)
+	cmd.Env = []string{"ARGOCD_BINARY_NAME=argocd", "HOME=" + t.TempDir()}
+	return Output(t, cmd)
 }
 
 // WhileStopped runs f with the application controller down.

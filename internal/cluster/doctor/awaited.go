@@ -57,6 +57,9 @@ func (e *exam) whyAwaited(ctx context.Context, app *argocd.Application, r argocd
 		return unseen
 	}
 	served, isServed := e.inventory.kinds[r.GroupKind()]
+	if down, isDown := e.inventory.undiscovered[r.Group]; isDown && !isServed {
+		return cause{why: "it was not examined, since " + down.why, fix: down.fix}
+	}
 	if !isServed {
 		return cause{why: "it was not examined, since its kind is not served", fix: "check its CRD or API"}
 	}
@@ -71,7 +74,8 @@ func (e *exam) whyAwaited(ctx context.Context, app *argocd.Application, r argocd
 	case apierrors.IsNotFound(err):
 		return cause{why: "it no longer exists", fix: e.terminate(app) + " and sync again", isFault: true}
 	case err != nil:
-		return cause{why: "it could not be read: " + err.Error(), fix: "run as a user who can get it"}
+		unread := whyUnread(err, "get it")
+		return cause{why: "it could not be read, since " + unread.why, fix: unread.fix}
 	case key.Kind.IsOther():
 		return e.whyUnhealthy(ctx, key, u)
 	}
@@ -147,7 +151,7 @@ func (e *exam) whyUnhealthy(ctx context.Context, key workload.Key, u *unstructur
 	wait := whatItSays(key, u)
 	events, err := e.eventsOf(ctx, u)
 	if err != nil {
-		wait.why += ", and its Events could not be read: " + err.Error()
+		wait.why += ", and its Events could not be read, since " + whyUnread(err, "list Events").why
 	} else if len(events) > 0 {
 		wait.why += ", and its last warning was: " + quote(events[0].Message)
 	}

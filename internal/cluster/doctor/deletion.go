@@ -27,19 +27,40 @@ func (e *exam) checkDeletion(app *argocd.Application) {
 		causes = append(causes, fmt.Sprintf("Argo CD, which reports %q", message))
 	}
 
-	fix := e.unblockDeletion(app)
-	if len(causes) == 0 {
-		causes = []string{"nothing in this cluster"}
-		fix = "read the application controller's log; on Argo CD 2.10 and 2.11, install the bundle"
+	var fixes []string
+	if causes != nil {
+		fixes = append(fixes, e.unblockDeletion(app))
+	}
+	for _, wait := range []cause{e.syncBeforeDeletion(app), e.deletionConfirmation(app)} {
+		if wait.why != "" {
+			causes, fixes = append(causes, wait.why), append(fixes, wait.fix)
+		}
+	}
+	switch {
+	case place == elsewhere:
+		unseen := e.whyUnseen(app)
+		if causes == nil {
+			causes = []string{"nothing in this cluster"}
+		}
+		causes, fixes = append(causes, unseen.why), append(fixes, unseen.fix)
+	case causes == nil && e.inventory.isPartial:
+		causes, fixes = []string{"nothing that could be listed"}, []string{"see the notes on what could not be, or " + readTheLog}
+	case causes == nil:
+		causes, fixes = []string{"nothing in this cluster"}, []string{readTheLog}
 	}
 	message := fmt.Sprintf("it has been deleting for %s, is held by %s, and waits for %s",
 		age(app.DeletionTimestamp.Time), strings.Join(app.Finalizers, " and "), strings.Join(causes, "; "))
-	if place == elsewhere {
-		unseen := e.whyUnseen(app)
-		message += "; " + unseen.why
-		fix = unseen.fix
+	e.report("stuck-deleting", severity, app.String(), message, strings.Join(fixes, "; "))
+}
+
+const readTheLog = "read the application controller's log; on Argo CD 2.10 and 2.11, install the bundle"
+
+// syncBeforeDeletion is zero unless a sync is in flight, during which Argo CD deletes nothing.
+func (e *exam) syncBeforeDeletion(app *argocd.Application) cause {
+	if app.Operation == nil {
+		return cause{}
 	}
-	e.report("stuck-deleting", severity, app.String(), message, fix)
+	return cause{why: "its sync to end", fix: "deal with what the sync waits for, or " + e.terminate(app)}
 }
 
 // unblockDeletion offers --fix only where there is a hook finalizer for it to release.

@@ -27,6 +27,8 @@ const (
 type atlas struct {
 	// addresses are those of the clusters that are registered by name.
 	addresses map[string]string
+	// unread is why the Secrets with those could not be listed.
+	unread error
 	// traced are the destinations whose Applications have their objects here.
 	traced map[string]bool
 	// knowsThisAddress is set if Argo CD uses the same address for this cluster as doctor does.
@@ -61,6 +63,7 @@ func (e *exam) readClusterNames(ctx context.Context) {
 	clusters := metav1.ListOptions{LabelSelector: "argocd.argoproj.io/secret-type=cluster"}
 	secrets, err := e.typedHub.CoreV1().Secrets(e.ArgoCDNamespace).List(ctx, clusters)
 	if err != nil {
+		e.atlas.unread = err
 		return
 	}
 	for _, secret := range secrets.Items {
@@ -141,12 +144,18 @@ func (e *exam) whyUnseen(app *argocd.Application) cause {
 		}
 	}
 	fix := "if it is this cluster, use a kubeconfig with the address that Argo CD has for it; if not, " + lookThere
-	if e.addressOf(app) == "" {
-		fix = "run as a user who can list Secrets in " + e.ArgoCDNamespace +
-			", which give each cluster's address; or " + lookThere
+	why := "it deploys to " + to + ", which may be another cluster, so its objects were not examined"
+	switch {
+	case e.addressOf(app) != "":
+	case app.Spec.Destination.Name == "":
+		fix = "give it a spec.destination.server or name"
+	case e.atlas.unread != nil:
+		unread := whyUnread(e.atlas.unread, "list Secrets in "+e.ArgoCDNamespace)
+		why += "; the Secrets that give each cluster's address could not be listed, since " + unread.why
+		fix = unread.fix + "; or " + lookThere
+	default:
+		why += "; no cluster Secret in " + e.ArgoCDNamespace + " has that name"
+		fix = "correct spec.destination.name, or add that cluster to Argo CD"
 	}
-	return cause{
-		why: "it deploys to " + to + ", which may be another cluster, so its objects were not examined",
-		fix: fix,
-	}
+	return cause{why: why, fix: fix}
 }

@@ -158,7 +158,11 @@ func (e *exam) readApplications(ctx context.Context) error {
 		unreadable = cmp.Or(unreadable, err)
 		e.apps[app.Name] = append(e.apps[app.Name], workload.Summarize(app))
 		// Every Application stays in memory, and these can be most of one.
+		approval, isApproved := app.Annotations[approvalAnnotation]
 		app.Annotations = nil
+		if isApproved {
+			app.Annotations = map[string]string{approvalAnnotation: approval}
+		}
 		if !app.IsInFlight() {
 			app.ManagedFields = nil
 		}

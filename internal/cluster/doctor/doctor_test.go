@@ -165,7 +165,7 @@ func TestWhatCannotBeReadIsSaid(t *testing.T) {
 		refuse := func(clienttesting.Action) (bool, runtime.Object, error) { return true, nil, errors.New("denied") }
 		p.clients.typed.(*typedfake.Clientset).PrependReactor("list", resource, refuse)
 		assert.Contains(t, p.diagnosis(t),
-			"no-account: note: it has not finished, and its "+want+" could not be read: denied [not-examined]")
+			"no-account: note: it has not finished, and its "+want+" could not be read, since the request failed: denied [not-examined]")
 	}
 }
 

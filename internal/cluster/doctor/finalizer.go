@@ -147,9 +147,9 @@ func covers[S ~string](list []S, value S) bool {
 // checkUntended looks at an object that relies on the controller.
 func (e *exam) checkUntended(w *workload.Workload, app lifecycle.Application) {
 	if e.leaseError != nil {
+		unread := whyUnread(e.leaseError, "list leases")
 		e.report("not-examined", finding.Note, "Cluster//",
-			"objects rely on hookhealth's controller, and its lease could not be read: "+e.leaseError.Error(),
-			"run as a user who can list leases")
+			"objects rely on hookhealth's controller, and its lease could not be read, since "+unread.why, unread.fix)
 		e.leaseError = nil // Once is enough.
 	}
 

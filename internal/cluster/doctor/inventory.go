@@ -19,7 +19,6 @@ import (
 	"github.com/hookhealth/hookhealth/controller/workload"
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/argocd"
-	"github.com/hookhealth/hookhealth/internal/kube/finding"
 )
 
 // An inventory is what the metadata of every object in the cluster shows.
@@ -30,11 +29,16 @@ type inventory struct {
 	existing map[argocd.Resource]bool
 	// listed has every kind that could be read.
 	listed map[health.GroupKind]bool
+	// isPartial is set if any could not. undiscovered says why for each API group whose kinds are not even known.
+	isPartial    bool
+	undiscovered map[string]cause
 	// kinds has every kind that Argo CD could have applied.
 	kinds map[health.GroupKind]servedKind
 	// blockers describes the objects that each Application's deletion may be waiting for.
 	blockers    map[types.NamespacedName][]string
 	terminating []terminating
+	// deleteOptions has every tracked object, with its Delete= option if it has one.
+	deleteOptions map[argocd.Resource]string
 
 	// marked gives the Application of each object that this Argo CD has applied.
 	marked map[argocd.Resource]types.NamespacedName
@@ -67,19 +71,25 @@ func (i inventory) lacks(r argocd.Resource) bool {
 
 func (e *exam) takeInventory(ctx context.Context) error {
 	e.inventory = inventory{
-		existing:     map[argocd.Resource]bool{},
-		listed:       map[health.GroupKind]bool{},
-		kinds:        map[health.GroupKind]servedKind{},
-		blockers:     map[types.NamespacedName][]string{},
-		marked:       map[argocd.Resource]types.NamespacedName{},
-		applications: map[string][]metav1.ObjectMeta{},
+		existing:      map[argocd.Resource]bool{},
+		listed:        map[health.GroupKind]bool{},
+		kinds:         map[health.GroupKind]servedKind{},
+		blockers:      map[types.NamespacedName][]string{},
+		marked:        map[argocd.Resource]types.NamespacedName{},
+		applications:  map[string][]metav1.ObjectMeta{},
+		undiscovered:  map[string]cause{},
+		deleteOptions: map[argocd.Resource]string{},
 	}
-	var unread []string
+	unlisted := map[cause][]string{}
 	groups, err := discovery.ServerPreferredResources(e.typed.Discovery())
-	if discovery.IsGroupDiscoveryFailedError(err) {
-		unread = append(unread, "the API groups that do not answer")
-	} else if err != nil {
+	failed, isPartial := discovery.GroupDiscoveryFailedErrorGroups(err)
+	if err != nil && !isPartial {
 		return fmt.Errorf("discover the cluster's kinds: %w", err)
+	}
+	for api, err := range failed {
+		why := whyUndiscovered(api, err)
+		e.inventory.undiscovered[api.Group] = why
+		unlisted[why] = append(unlisted[why], "the kinds of "+api.String())
 	}
 
 	for _, kind := range possibleHooks(groups) {
@@ -87,15 +97,12 @@ func (e *exam) takeInventory(ctx context.Context) error {
 		err := e.noteEach(ctx, kind.Kind)
 		e.inventory.listed[kind.GroupKind()] = err == nil
 		if err != nil {
-			unread = append(unread, kind.Resource.GroupResource().String())
+			why := whyUnread(err, "list them")
+			unlisted[why] = append(unlisted[why], kind.Resource.GroupResource().String())
 		}
 	}
-	if unread != nil {
-		slices.Sort(unread)
-		e.report("not-examined", finding.Note, "Cluster//",
-			"these could not be listed, and may hide a leak: "+strings.Join(unread, ", "),
-			"run as a user who can list them")
-	}
+	e.inventory.isPartial = len(unlisted) > 0
+	e.reportUnlisted(unlisted)
 	return nil
 }
 
@@ -156,6 +163,7 @@ func (e *exam) note(kind *workload.Kind, o *metav1.PartialObjectMetadata) {
 	if tracked == "" {
 		return
 	}
+	inv.deleteOptions[key.Resource()] = deleteOptionOf(o.Annotations)
 	if e.isMarkedByThisArgoCD(o) {
 		inv.marked[key.Resource()] = app
 	}

@@ -69,7 +69,7 @@ func (e *exam) checkRequest(ctx context.Context, app *argocd.Application) {
 // Argo CD says only in its message that a sync waits for one of these.
 var (
 	windowWait = regexp.MustCompile(`blocked by sync window`)
-	pruneWait  = regexp.MustCompile(`waiting for pruning confirmation of /?(.*)`)
+	pruneWait  = regexp.MustCompile(`[Ww]aiting for pruning confirmation of /?(.*)`)
 	deleteWait = regexp.MustCompile(`waiting for deletion of (?:hook )?([^/ ]*)/([^/ ]+)/(\S+)`)
 )
 
@@ -97,10 +97,7 @@ func (e *exam) waitsOf(ctx context.Context, app *argocd.Application) []cause {
 			isFault: true,
 		}}
 	case pruneWait.MatchString(state.Message):
-		return []cause{{
-			why: "waits for someone to confirm that it may prune " + pruneWait.FindStringSubmatch(state.Message)[1],
-			fix: "run argocd app confirm-deletion " + e.cliName(app),
-		}}
+		return []cause{e.pruneConfirmation(app, pruneWait.FindStringSubmatch(state.Message)[1])}
 	case deleteWait.MatchString(state.Message):
 		return e.deletionWaits(app)
 	case len(app.Awaited()) > 0:
@@ -188,9 +185,9 @@ func (e *exam) readAgain(ctx context.Context, app *argocd.Application) *argocd.A
 		return now
 	}
 	if !apierrors.IsNotFound(err) {
+		unread := whyUnread(err, "get Applications in "+app.Namespace)
 		e.report("not-examined", finding.Warning, app.String(),
-			"its sync looks stuck, and it could not be read again to make sure: "+err.Error(),
-			"deal with that, and run doctor again")
+			"its sync looks stuck, and it could not be read again to make sure, since "+unread.why, unread.fix)
 	}
 	return nil
 }

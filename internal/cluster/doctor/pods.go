@@ -79,10 +79,9 @@ func (e *exam) examinePods(ctx context.Context, key workload.Key, u *unstructure
 }
 
 func unread(what string, key workload.Key, err error) podReport {
-	return podReport{isUnread: true, cause: cause{
-		why: fmt.Sprintf("its %s could not be read: %v", what, err),
-		fix: fmt.Sprintf("run as a user who can list %s in %s", what, key.Namespace),
-	}}
+	failure := whyUnread(err, "list "+what+" in "+key.Namespace)
+	failure.why = "its " + what + " could not be read, since " + failure.why
+	return podReport{isUnread: true, cause: failure}
 }
 
 // podsOf returns nothing for a kind that selects no Pods.
