@@ -78,6 +78,8 @@ func TestOtherInstalls(t *testing.T) {
 		})
 	})
 	alone(t, "holding delete hooks", argo, holdingNeedsNothingElse)
+	// This goes last, since it leaves Argo CD tracking by label.
+	alone(t, "label tracking and impersonation", argo, impersonatedAccountIsFound)
 }
 
 // TestWithoutArgoCD gives each test the same two clusters, emptied.

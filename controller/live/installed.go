@@ -69,6 +69,27 @@ func (c Client) Remaining(ctx context.Context, namespace string) ([]string, erro
 	return parts, unread.err()
 }
 
+// Admissions returns the webhook or the policy of each install.
+func (c Client) Admissions(ctx context.Context) ([]admission.Installed, error) {
+	var installs []admission.Installed
+	for _, resource := range parkers {
+		if resource.Resource == policyBindings {
+			resource.Resource = "mutatingadmissionpolicies"
+		}
+		err := Each(ctx, c.Cluster.Resource(resource), func(u *unstructured.Unstructured) {
+			if installed, ok := admission.ReadInstalled(u.Object); ok && isParker(u.GetName(), "") {
+				installs = append(installs, installed)
+			}
+		})
+		// Most clusters serve no policies. They refuse a list of them all the same, unless the user has the right.
+		isMoot := apierrors.IsNotFound(err) || apierrors.IsForbidden(err) && installs != nil
+		if err != nil && !isMoot {
+			return nil, err
+		}
+	}
+	return installs, nil
+}
+
 func isParker(suffixed, namespace string) bool {
 	name, owner := suffix.Split(suffixed)
 	isOurs := name == admission.Name || strings.HasPrefix(name, admission.Name+"-park-")

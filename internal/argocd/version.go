@@ -51,6 +51,8 @@ const (
 	// HookFinalizers puts [HookFinalizer] on sync hooks, and asks for the
 	// health of a terminating object that has it.
 	HookFinalizers
+	// LabelsByDefault tracks objects by label, unless argocd-cm says otherwise.
+	LabelsByDefault
 	// PostDeleteHooks runs PostDelete hooks.
 	PostDeleteHooks
 	// PreDeleteHooks runs PreDelete hooks.
@@ -134,6 +136,7 @@ var behaviors = map[Behavior][]span{
 	LenientResults:       {{from: Version{2, 12, 0}}},
 	UpdatesIgnored:       {{from: Version{2, 14, 0}}},
 	HookFinalizers:       {{from: Version{2, 14, 3}, through: Version{2, 14, 3}}, {from: Version{3, 0, 0}}},
+	LabelsByDefault:      {{through: lastOf2}},
 	StackTraces:          {{through: Version{3, 0, lastPatch}}},
 	ActionParams:         {{from: Version{3, 1, 0}}},
 	WildcardFolders:      {{from: Version{3, 1, 0}}},

@@ -59,7 +59,7 @@ against stale hooks, and on request hold delete hooks. "hookhealth manifests" in
 		if f.Cluster, f.Hub, err = clusters.load(); err != nil {
 			return err
 		}
-		return r.Controller(c.Context(), f.Options, f.userNotes())
+		return r.Controller(c.Context(), f.Options, f.userNotes(*servesWebhook))
 	})
 }
 
@@ -195,9 +195,14 @@ func valuesOf(flag *pflag.Flag) []string {
 	return []string{flag.Value.String()}
 }
 
-// userNotes points out each --argocd-user that is plainly a ServiceAccount's
-// name. It is no error, since a user of a certificate may have any name.
-func (f *behaviorFlags) userNotes() []string {
+// userNotes says if admission rests on the default --argocd-user. It also points out each one that is
+// plainly a ServiceAccount's name, which is no error, since a user of a certificate may have any name.
+func (f *behaviorFlags) userNotes(mentionDefault bool) []string {
+	if mentionDefault && !f.set.Changed("argocd-user") {
+		const assumed = "assumed that Argo CD writes as %s; if it tracks by label and has another account, as with the operator, " +
+			"on a spoke or with sync impersonation, admission parks nothing: pass --argocd-user, or use manifests --from-cluster"
+		return []string{fmt.Sprintf(assumed, f.scope.Users[0])}
+	}
 	const note = "--argocd-user=%s looks like a ServiceAccount, and would not match one; " +
 		"if it is, write system:serviceaccount:%s:%s"
 	var notes []string

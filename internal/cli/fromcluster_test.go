@@ -60,6 +60,22 @@ func TestTheFoundVersionDecides(t *testing.T) {
 	}
 }
 
+func TestUnderLabelTrackingAnUnknownUserMustBeGiven(t *testing.T) {
+	kubeconfig := fakecluster.Serve(t, map[string]string{
+		"/version": "gitVersion: v1.34.0",
+
+		"/api/v1/namespaces/argocd/configmaps/argocd-cm": "data: {application.resourceTrackingMethod: label}",
+		"/apis/apps/v1/namespaces/argocd/statefulsets":   "403",
+		"/apis/apps/v1/namespaces/argocd/deployments":    "403",
+	})
+	for flag, want := range map[string]int{"--admission=webhook": 2, "--argocd-user=me": 0, "--admission=none": 0, "--dry-run": 0} {
+		var out, notes strings.Builder
+		assert.Equal(t, want, cli.Run([]string{"manifests", "--from-cluster", "--kubeconfig", kubeconfig, flag}, nil, &out, &notes), flag)
+		assert.Equal(t, want == 2, out.Len() == 0, flag)
+		assert.Equal(t, want == 2, strings.Contains(notes.String(), "pass --argocd-user for each account"), notes.String())
+	}
+}
+
 func TestUninstallFailsOnAServerThatHasNoJobs(t *testing.T) {
 	var stdout, stderr strings.Builder
 	assert.Equal(t, 2, cli.Run([]string{"uninstall", "--kubeconfig", fakecluster.Serve(t, nil)}, nil, &stdout, &stderr))

@@ -24,6 +24,8 @@ type manifestsFlags struct {
 	fromCluster bool
 	clusters    *clusterFlags
 	out         *command.Out
+	// userUnknown says why the cluster did not show a user that admission needs.
+	userUnknown string
 }
 
 func manifestsCommand() *subcommand {
@@ -88,9 +90,15 @@ func (f *manifestsFlags) run(ctx context.Context, r command.Run, flags *pflag.Fl
 	if !flags.Changed("kube-version") && !o.DryRun && o.HasWorkloads() {
 		r.Notef("assumed Kubernetes %s; give yours with --kube-version if it is earlier, or to use a policy", o.Kubernetes)
 	}
-	r.Note(append(notes, f.behavior.userNotes()...)...)
+	admits := o.Admission != install.None
+	r.Note(append(notes, f.behavior.userNotes(admits && !f.fromCluster)...)...)
 	if err != nil {
 		return err
+	}
+	if admits && f.userUnknown != "" {
+		const unknown = "pass --argocd-user for each account that Argo CD syncs as, or admission would park nothing: " +
+			"Argo CD tracks by label, and those accounts cannot be found, since %s"
+		return fmt.Errorf(unknown, f.userUnknown)
 	}
 
 	content, err := install.Render(o)
@@ -190,6 +198,7 @@ func (f *manifestsFlags) askCluster(ctx context.Context, r command.Run, flags *p
 			return err
 		}
 	}
+	f.userUnknown = found.UserUnknown
 	f.options.Served = found.Served
 	f.options.Plurals = found.Plurals
 	return nil

@@ -1,7 +1,6 @@
 package detect
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,7 +22,7 @@ func (d *detector) findArgoCD(ctx context.Context) error {
 		return err
 	}
 	d.findVersion(c)
-	if err := d.findUser(ctx, c); err != nil {
+	if err := d.findUsers(ctx, c); err != nil {
 		return err
 	}
 	return d.findServerSideDiff(ctx, c)
@@ -46,6 +45,7 @@ func (d *detector) readConfigMap(ctx context.Context) error {
 		return fmt.Errorf("read %s: %w", name, err)
 	}
 
+	d.settings, d.tracking = cm.Data, argocd.TrackingOf(cm.Data)
 	d.findInstallationID(name, cm.Data)
 	if !workload.IgnoresTTL(cm.Data) {
 		d.notef("install the bundle first, with hookhealth merge or generate: %s lacks its ignoreDifferences "+
@@ -96,22 +96,31 @@ func (d *detector) namespacesWithConfigMap(ctx context.Context) (namespaces []st
 const versionLabel = "app.kubernetes.io/version"
 
 func (d *detector) findVersion(c controller) {
-	assumption := fmt.Sprintf("Argo CD %s, with the guard for the delete hooks of 3.4 and 3.5", argocd.Version{})
+	version, evidence := c.version()
+	if version == (argocd.Version{}) {
+		d.assume(d.ArgoCDVersion, fmt.Sprintf("Argo CD %s, with the guard for the delete hooks of 3.4 and 3.5", version), evidence)
+	} else {
+		d.choose(d.ArgoCDVersion, version.Full(), evidence)
+	}
+	d.version = version
+	if given, err := argocd.ParseVersion(d.ArgoCDVersion.Value); err == nil {
+		d.version = given
+	}
+}
+
+// version is zero if nothing shows it.
+func (c controller) version() (version argocd.Version, evidence string) {
 	if c.missing != "" {
-		d.assume(d.ArgoCDVersion, assumption, c.missing)
-		return
+		return argocd.Version{}, c.missing
 	}
 	image, label := c.container.Image, c.pod.Labels[versionLabel]
 	if version, err := argocd.ParseVersion(tagOf(image)); err == nil {
-		d.choose(d.ArgoCDVersion, version.Full(), fmt.Sprintf("%s runs %s", c.name, image))
-		return
+		return version, fmt.Sprintf("%s runs %s", c.name, image)
 	}
 	if version, err := argocd.ParseVersion(label); err == nil {
-		evidence := fmt.Sprintf("the Pods of %s have %s=%s", c.name, versionLabel, label)
-		d.choose(d.ArgoCDVersion, version.Full(), evidence)
-		return
+		return version, fmt.Sprintf("the Pods of %s have %s=%s", c.name, versionLabel, label)
 	}
-	d.assume(d.ArgoCDVersion, assumption, fmt.Sprintf("%s runs %s, which names no known version", c.name, image))
+	return argocd.Version{}, fmt.Sprintf("%s runs %s, which names no known version", c.name, image)
 }
 
 // tagOf returns "" for an image that has only a digest.
@@ -120,55 +129,4 @@ func tagOf(image string) string {
 	// A colon before the last slash is the registry's port.
 	_, tag, _ := strings.Cut(image[strings.LastIndex(image, "/")+1:], ":")
 	return tag
-}
-
-// DefaultUser is the application controller of a standard installation.
-func DefaultUser(argoCDNamespace string) string { return userOf(argoCDNamespace, controllerProgram) }
-
-func userOf(namespace, account string) string {
-	return "system:serviceaccount:" + namespace + ":" + account
-}
-
-func (d *detector) findUser(ctx context.Context, c controller) error {
-	if d.Hub != nil {
-		return d.findSpokeUser(ctx)
-	}
-	if c.missing != "" {
-		d.assumeUser(c.missing)
-		return nil
-	}
-	account := cmp.Or(c.pod.Spec.ServiceAccountName, "default")
-	user := userOf(d.ArgoCDNamespace, account)
-	evidence := fmt.Sprintf("%s runs as %s", c.name, account)
-	if d.User.IsGiven {
-		// The account's name alone would seem to agree with a flag that lacks the prefix.
-		evidence = fmt.Sprintf("%s writes as %s", c.name, user)
-	}
-	d.choose(d.User, user, evidence)
-	return nil
-}
-
-// findSpokeUser looks for the account that "argocd cluster add" makes. Only a
-// Secret on the hub could say for certain who Argo CD logs in as.
-func (d *detector) findSpokeUser(ctx context.Context) error {
-	const namespace, account = "kube-system", "argocd-manager"
-	const name = "ServiceAccount " + namespace + "/" + account
-
-	_, err := d.cluster.CoreV1().ServiceAccounts(namespace).Get(ctx, account, metav1.GetOptions{})
-	switch {
-	case apierrors.IsNotFound(err):
-		d.assumeUser("the spoke has no " + name)
-	case apierrors.IsForbidden(err):
-		d.assumeUser("you may not get the spoke's " + name)
-	case err != nil:
-		return fmt.Errorf("read the spoke's %s: %w", name, err)
-	default:
-		const evidence = `the spoke has the account that "argocd cluster add" makes`
-		d.choose(d.User, userOf(namespace, account), evidence)
-	}
-	return nil
-}
-
-func (d *detector) assumeUser(because string) {
-	d.assume(d.User, "that Argo CD writes as "+DefaultUser(d.ArgoCDNamespace), because)
 }

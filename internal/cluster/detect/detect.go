@@ -13,6 +13,7 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/hookhealth/hookhealth/health"
+	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/cluster/install"
 )
 
@@ -35,8 +36,10 @@ type Setting struct {
 
 // A Result is what fits the cluster.
 type Result struct {
-	// Chosen has each setting that was found and not given.
+	// Chosen has each setting that was found and not given. The user can be there several times.
 	Chosen []Setting
+	// UserUnknown is set if admission needs a user that was neither given nor found. It can follow "since".
+	UserUnknown string
 	// Notes say what was chosen and why, and what had to be assumed.
 	Notes []string
 	// Served is nil if the user asked for another Kubernetes than the cluster's.
@@ -49,6 +52,11 @@ type detector struct {
 	Options
 	Result
 	cluster, hub kubernetes.Interface
+	// These two are zero if argocd-cm could not be read.
+	settings map[string]string
+	tracking argocd.Tracking
+	// version is the one that was given, or else found.
+	version argocd.Version
 }
 
 // Ask asks a cluster. What is absent or forbidden leads to a note of what was

@@ -234,6 +234,15 @@ func quote(message string) string {
 	return string(text[:maxQuote/2]) + " ... " + string(text[len(text)-maxQuote/2:])
 }
 
+// firstFew keeps a list that can have hundreds of names short.
+func firstFew(names []string) string {
+	const most = 3
+	if len(names) <= most {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+}
+
 // cliName returns the name by which the argocd command knows an Application.
 func (e *exam) cliName(app *argocd.Application) string {
 	if app.Namespace == e.ArgoCDNamespace {

@@ -72,13 +72,7 @@ func (e *exam) deletionConfirmation(app *argocd.Application) cause {
 	if objects == nil {
 		return cause{}
 	}
-	// The Application's own option marks every object.
-	const most = 3
-	named := strings.Join(objects[:min(most, len(objects))], ", ")
-	if len(objects) > most {
-		named += fmt.Sprintf(" and %d more", len(objects)-most)
-	}
-	return e.confirmation(app, "delete "+named+", as Delete=confirm or Prune=confirm asks", began)
+	return e.confirmation(app, "delete "+firstFew(objects)+", as Delete=confirm or Prune=confirm asks", began)
 }
 
 // mayCascadeTo is needed because Argo CD also marks objects that are absent, or that it will spare, and those hold nothing.

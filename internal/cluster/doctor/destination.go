@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/cluster/detect"
 )
 
 // This file works out whether an Application deploys to the cluster that doctor
@@ -48,7 +48,7 @@ func (e *exam) locateApplications(ctx context.Context) {
 		switch {
 		case address == argocd.InClusterServer:
 			// Where that is does not depend on any object.
-		case address == normalize(e.Cluster.Host):
+		case address == detect.Normalize(e.Cluster.Host):
 			e.atlas.knowsThisAddress = true
 		case e.hasObjectsHere(app):
 			e.atlas.traced[e.clusterOf(app)] = true
@@ -68,27 +68,20 @@ func (e *exam) readClusterNames(ctx context.Context) {
 	}
 	for _, secret := range secrets.Items {
 		if name := string(secret.Data["name"]); name != "" {
-			e.atlas.addresses[name] = normalize(string(secret.Data["server"]))
+			e.atlas.addresses[name] = string(secret.Data["server"])
 		}
 	}
 }
 
-// addressOf returns "" if the destination has a name that cannot be looked up.
-func (e *exam) addressOf(app *argocd.Application) string {
-	to := app.Spec.Destination
-	return cmp.Or(normalize(to.Server), e.atlas.addresses[to.Name])
+// serverOf returns the address as Argo CD spells it, or "" if the destination has a name that cannot be looked up.
+func (e *exam) serverOf(app *argocd.Application) string {
+	return cmp.Or(app.Spec.Destination.Server, e.atlas.addresses[app.Spec.Destination.Name])
 }
+
+func (e *exam) addressOf(app *argocd.Application) string { return detect.Normalize(e.serverOf(app)) }
 
 func (e *exam) clusterOf(app *argocd.Application) string {
 	return cmp.Or(e.addressOf(app), app.Spec.Destination.Name)
-}
-
-func normalize(address string) string {
-	address = strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(address), "/"), ":443")
-	if address == argocd.InClusterServer+".cluster.local" {
-		return argocd.InClusterServer
-	}
-	return address
 }
 
 // hasObjectsHere reports whether an object that the Application lists is here, with its mark.
@@ -115,7 +108,7 @@ func (e *exam) placeOf(app *argocd.Application) place {
 		return here
 	case address == argocd.InClusterServer:
 		return elsewhere
-	case address == normalize(e.Cluster.Host):
+	case address == detect.Normalize(e.Cluster.Host):
 		return here
 	case isTraced && tracesAgree:
 		return here

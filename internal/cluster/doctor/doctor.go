@@ -50,8 +50,9 @@ type exam struct {
 	Options
 	clients
 
-	settings    *workload.Settings
-	settingsUID types.UID
+	settings     *workload.Settings
+	settingsUID  types.UID
+	settingsData map[string]string
 
 	// Each Application is held whole, and by name as the controller sums it up.
 	applications []*argocd.Application
@@ -125,6 +126,7 @@ func examine(ctx context.Context, o Options, c clients) ([]finding.Finding, erro
 	if err := e.checkWorkloads(ctx); err != nil {
 		return nil, err
 	}
+	e.checkAdmission(ctx)
 	for _, app := range e.applications {
 		e.checkOperation(ctx, app)
 		e.checkFailure(app)
@@ -148,6 +150,7 @@ func (e *exam) readSettings(ctx context.Context) error {
 	}
 	e.settings = workload.ReadSettings(cm)
 	e.settingsUID = cm.GetUID()
+	e.settingsData, _, _ = unstructured.NestedStringMap(cm.Object, "data")
 	return e.checkSettings(cm)
 }
 
@@ -198,8 +201,7 @@ func (e *exam) checkSettings(cm *unstructured.Unstructured) error {
 	}
 	e.findings = append(e.findings, faults...)
 
-	data, _, _ := unstructured.NestedStringMap(cm.Object, "data")
-	installed, _ := argocd.Load(data) // Lint has reported any fault.
+	installed, _ := argocd.Load(e.settingsData) // Lint has reported any fault.
 	e.checkBundle(object, installed)
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
@@ -44,6 +45,8 @@ type inventory struct {
 	marked map[argocd.Resource]types.NamespacedName
 	// applications identifies this cluster's own Applications, by name.
 	applications map[string][]metav1.ObjectMeta
+	// namespaces has the labels of each.
+	namespaces map[string]labels.Set
 	// hasSettings is set if the argocd-cm that was read is in this very cluster.
 	hasSettings bool
 }
@@ -77,6 +80,7 @@ func (e *exam) takeInventory(ctx context.Context) error {
 		blockers:      map[types.NamespacedName][]string{},
 		marked:        map[argocd.Resource]types.NamespacedName{},
 		applications:  map[string][]metav1.ObjectMeta{},
+		namespaces:    map[string]labels.Set{},
 		undiscovered:  map[string]cause{},
 		deleteOptions: map[argocd.Resource]string{},
 	}
@@ -146,6 +150,9 @@ func (e *exam) note(kind *workload.Kind, o *metav1.PartialObjectMetadata) {
 	}
 	if o.UID != "" && o.UID == e.settingsUID {
 		inv.hasSettings = true
+	}
+	if kind.Resource == live.Namespaces {
+		inv.namespaces[o.Name] = o.Labels
 	}
 	if kind.Resource.GroupResource() == live.Applications.GroupResource() {
 		identity := metav1.ObjectMeta{Namespace: o.Namespace, UID: o.UID}

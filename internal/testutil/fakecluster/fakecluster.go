@@ -54,9 +54,13 @@ var listKinds = map[schema.GroupVersionResource]string{
 	{Group: "batch", Version: "v1", Resource: "jobs"}:                     "JobList",
 	{Group: "coordination.k8s.io", Version: "v1", Resource: "leases"}:     "LeaseList",
 	{Group: "argoproj.io", Version: "v1alpha1", Resource: "applications"}: "ApplicationList",
+	{Group: "argoproj.io", Version: "v1alpha1", Resource: "appprojects"}:  "AppProjectList",
 	{Group: "argoproj.io", Version: "v1alpha1", Resource: "workflows"}:    "WorkflowList",
 
 	{Group: admissionGroup, Version: "v1", Resource: "mutatingwebhookconfigurations"}:         "WebhookList",
+	{Group: admissionGroup, Version: "v1", Resource: "mutatingadmissionpolicies"}:             "PolicyList",
+	{Group: admissionGroup, Version: "v1beta1", Resource: "mutatingadmissionpolicies"}:        "PolicyList",
+	{Group: admissionGroup, Version: "v1alpha1", Resource: "mutatingadmissionpolicies"}:       "PolicyList",
 	{Group: admissionGroup, Version: "v1", Resource: "mutatingadmissionpolicybindings"}:       "BindingList",
 	{Group: admissionGroup, Version: "v1beta1", Resource: "mutatingadmissionpolicybindings"}:  "BindingList",
 	{Group: admissionGroup, Version: "v1alpha1", Resource: "mutatingadmissionpolicybindings"}: "BindingList",
