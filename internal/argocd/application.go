@@ -20,7 +20,8 @@ type Application struct {
 	Status    Status     `json:"status"`
 }
 
-// An ApplicationSpec says what is synced, to where and how.
+// An ApplicationSpec says what is synced, to where and how. It has every field that Argo CD has,
+// since lint finds the misspelt ones by it.
 type ApplicationSpec struct {
 	Project string `json:"project"`
 	// Argo CD reads Source only if Sources is empty; see [Application.Sources].
@@ -29,23 +30,45 @@ type ApplicationSpec struct {
 	Destination Destination `json:"destination"`
 	// SourceHydrator has Argo CD render DrySource, commit the result, and sync that.
 	SourceHydrator *struct {
-		DrySource Source `json:"drySource"`
+		DrySource  Source `json:"drySource"`
+		SyncSource unread `json:"syncSource"`
+		HydrateTo  unread `json:"hydrateTo"`
 	} `json:"sourceHydrator"`
-	IgnoreDifferences []IgnoredFields `json:"ignoreDifferences"`
-	SyncPolicy        struct {
-		Automated *struct {
-			Enabled    *bool `json:"enabled"`
-			SelfHeal   bool  `json:"selfHeal"`
-			Prune      bool  `json:"prune"`
-			AllowEmpty bool  `json:"allowEmpty"`
-		} `json:"automated"`
-		SyncOptions              []string `json:"syncOptions"`
-		ManagedNamespaceMetadata *struct {
-			Labels      map[string]string `json:"labels"`
-			Annotations map[string]string `json:"annotations"`
-		} `json:"managedNamespaceMetadata"`
-	} `json:"syncPolicy"`
+	IgnoreDifferences    []IgnoredFields `json:"ignoreDifferences"`
+	SyncPolicy           SyncPolicy      `json:"syncPolicy"`
+	Info                 unread          `json:"info"`
+	RevisionHistoryLimit unread          `json:"revisionHistoryLimit"`
 }
+
+// A SyncPolicy says when and how an Application is synced.
+type SyncPolicy struct {
+	Automated *struct {
+		Enabled    *bool `json:"enabled"`
+		SelfHeal   bool  `json:"selfHeal"`
+		Prune      bool  `json:"prune"`
+		AllowEmpty bool  `json:"allowEmpty"`
+	} `json:"automated"`
+	SyncOptions              []string `json:"syncOptions"`
+	ManagedNamespaceMetadata *struct {
+		Labels      map[string]string `json:"labels"`
+		Annotations map[string]string `json:"annotations"`
+	} `json:"managedNamespaceMetadata"`
+	Retry struct {
+		Limit   unread `json:"limit"`
+		Refresh unread `json:"refresh"`
+		Backoff struct {
+			Duration    unread `json:"duration"`
+			Factor      unread `json:"factor"`
+			MaxDuration unread `json:"maxDuration"`
+		} `json:"backoff"`
+	} `json:"retry"`
+}
+
+// unread is a field of which only the name matters. It keeps no value, so two specs never differ by it.
+type unread struct{}
+
+// UnmarshalJSON accepts anything.
+func (*unread) UnmarshalJSON([]byte) error { return nil }
 
 // IgnoredFields is an entry of an Application's own ignoreDifferences. Group and Kind may be globs.
 type IgnoredFields struct {

@@ -28,33 +28,6 @@ const (
 // FieldManager is the name under which a sync applies objects.
 const FieldManager = "argocd-controller"
 
-// The sync options that hookhealth reads.
-const (
-	SyncOptionReplace        = "Replace=true"
-	SyncOptionForce          = "Force=true"
-	SyncOptionNoDelete       = "Delete=false"
-	SyncOptionServerSide     = "ServerSideApply=true"
-	SyncOptionNamespace      = "CreateNamespace=true"
-	SyncOptionClientSide     = "ServerSideApply=false"
-	SyncOptionNoPrune        = "Prune=false"
-	SyncOptionConfirmPrune   = "Prune=confirm"
-	SyncOptionConfirmDelete  = "Delete=confirm"
-	SyncOptionPruneLast      = "PruneLast=true"
-	SyncOptionOutOfSyncOnly  = "ApplyOutOfSyncOnly=true"
-	SyncOptionRespectIgnored = "RespectIgnoreDifferences=true"
-	SyncOptionSkipDryRun     = "SkipDryRunOnMissingResource=true"
-	SyncOptionFailOnShared   = "FailOnSharedResource=true"
-)
-
-// The values of [CompareOptionsAnnotation] that switch server-side diff.
-const (
-	CompareOptionServerSide = "ServerSideDiff=true"
-	CompareOptionClientSide = "ServerSideDiff=false"
-)
-
-// CompareOptionExtraneous keeps an object that has left Git from making its Application OutOfSync.
-const CompareOptionExtraneous = "IgnoreExtraneous"
-
 // The annotations that make a hook and steer a sync.
 const (
 	HookAnnotation           = "argocd.argoproj.io/hook"

@@ -17,11 +17,18 @@ type Source struct {
 	// Ref lets the value files of another source start at this one, as $ref/path.
 	Ref string `json:"ref"`
 
+	Name      unread `json:"name"`
+	TagPrefix unread `json:"tagPrefix"`
+
 	// At most one of these may say anything. If none does, the files decide.
-	Helm      Helm           `json:"helm"`
-	Kustomize Kustomize      `json:"kustomize"`
-	Directory Directory      `json:"directory"`
-	Plugin    map[string]any `json:"plugin"`
+	Helm      Helm      `json:"helm"`
+	Kustomize Kustomize `json:"kustomize"`
+	Directory Directory `json:"directory"`
+	Plugin    *struct {
+		Name       string `json:"name"`
+		Env        []any  `json:"env"`
+		Parameters []any  `json:"parameters"`
+	} `json:"plugin"`
 }
 
 // Helm says how a chart is rendered.
@@ -46,6 +53,7 @@ type Helm struct {
 		Path string `json:"path"`
 	} `json:"fileParameters"`
 
+	PassCredentials      bool `json:"passCredentials"`
 	SkipCrds             bool `json:"skipCrds"`
 	SkipSchemaValidation bool `json:"skipSchemaValidation"`
 	SkipTests            bool `json:"skipTests"`
@@ -55,7 +63,7 @@ type Helm struct {
 // IsZero reports whether Argo CD drops the settings before it looks at them.
 func (h Helm) IsZero() bool {
 	lists := len(h.ValueFiles) + len(h.Parameters) + len(h.FileParameters) + len(h.APIVersions)
-	isOn := h.IgnoreMissingValueFiles || h.SkipCrds || h.SkipSchemaValidation || h.SkipTests
+	isOn := h.IgnoreMissingValueFiles || h.PassCredentials || h.SkipCrds || h.SkipSchemaValidation || h.SkipTests
 	return h.Version+h.ReleaseName+h.Values+h.KubeVersion+h.Namespace == "" && h.ValuesObject == nil && lists == 0 && !isOn
 }
 

@@ -124,6 +124,8 @@ const (
 	// DefaultProtections takes an Application's Prune= and Delete= for each object that has
 	// none, and lets Prune=confirm hold a cascade too.
 	DefaultProtections
+	// policySkipsDryRun reads SkipDryRunOnMissingResource=true in an Application's sync policy too.
+	policySkipsDryRun
 )
 
 // A span is the first and last version with a behavior. Zero leaves an end open.
@@ -142,6 +144,7 @@ var behaviors = map[Behavior][]span{
 	WildcardFolders:      {{from: Version{3, 1, 0}}},
 	DestinationFirst:     {{from: Version{3, 1, 0}}},
 	SkipMarker:           {{from: Version{3, 1, 0}}},
+	policySkipsDryRun:    {{from: Version{3, 1, 0}}},
 	NestedSelectors:      {{from: Version{3, 0, 0}}},
 	ReversedPrunes:       {{from: Version{2, 10, 10}}},
 	Confirmations:        {{from: Version{2, 14, 0}}},
