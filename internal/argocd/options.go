@@ -14,6 +14,7 @@ const (
 	SyncOptionPruneLast      = "PruneLast=true"
 	SyncOptionOutOfSyncOnly  = "ApplyOutOfSyncOnly=true"
 	SyncOptionRespectIgnored = "RespectIgnoreDifferences=true"
+	SyncOptionSkipDryRun     = "SkipDryRunOnMissingResource=true"
 	SyncOptionFailOnShared   = "FailOnSharedResource=true"
 )
 
@@ -60,10 +61,7 @@ var Options = []Option{
 	{SyncOptionPruneLast, PolicyOptions | ObjectOptions, "PruneLast=false", nil},
 	{SyncOptionReplace, PolicyOptions | ObjectOptions, "Replace=false", nil},
 	{SyncOptionServerSide, PolicyOptions | ObjectOptions, SyncOptionClientSide, nil},
-	{
-		"SkipDryRunOnMissingResource=true", PolicyOptions | ObjectOptions, "SkipDryRunOnMissingResource=false",
-		needs{PolicyOptions: policySkipsDryRun},
-	},
+	{SyncOptionSkipDryRun, PolicyOptions | ObjectOptions, "SkipDryRunOnMissingResource=false", needs{PolicyOptions: policySkipsDryRun}},
 	{SyncOptionNoPrune, PolicyOptions | ObjectOptions, "Prune=true", needs{PolicyOptions: DefaultProtections}},
 	{SyncOptionNoDelete, PolicyOptions | ObjectOptions, "Delete=true", needs{PolicyOptions: DefaultProtections}},
 	{SyncOptionConfirmPrune, PolicyOptions | ObjectOptions, "", needs{PolicyOptions: DefaultProtections, ObjectOptions: Confirmations}},

@@ -17,6 +17,7 @@ import (
 	"github.com/hookhealth/hookhealth/internal/lint/rulefile"
 	"github.com/hookhealth/hookhealth/internal/lint/schema"
 	"github.com/hookhealth/hookhealth/internal/lint/script"
+	"github.com/hookhealth/hookhealth/internal/lint/settings"
 	"github.com/hookhealth/hookhealth/internal/plan/order"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
@@ -109,6 +110,7 @@ type reader struct {
 func (r *reader) readObject(ctx rule.Context, object kube.Object) {
 	o := manifest.Read(ctx, object)
 	r.findings = append(r.findings, rule.Check(manifest.Family, o)...)
+	r.findings = append(r.findings, settings.Check(o.Context, object)...)
 	// An object can hold an argocd-cm too, and findings in that name the object.
 	r.readIgnoreLists(o.Context, object.Node)
 	r.readConfigs(o.Context, object.Node)

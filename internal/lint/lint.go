@@ -12,6 +12,7 @@
 //   - override checks both against the checks that Argo CD ships.
 //   - manifest checks objects, one at a time and as a whole Application.
 //   - deadlock checks what they need from each other against the order of a sync.
+//   - settings finds the options, annotations and fields that Argo CD passes over.
 //   - repository checks what only a whole repository shows. Package gitops runs those.
 //   - review checks what a change will do in a cluster. Package gitops runs those too.
 //
@@ -43,6 +44,7 @@ import (
 	"github.com/hookhealth/hookhealth/internal/lint/rulefile"
 	"github.com/hookhealth/hookhealth/internal/lint/schema"
 	"github.com/hookhealth/hookhealth/internal/lint/script"
+	"github.com/hookhealth/hookhealth/internal/lint/settings"
 	"github.com/hookhealth/hookhealth/internal/machine/parallel"
 	"github.com/hookhealth/hookhealth/internal/plan/change"
 	"github.com/hookhealth/hookhealth/internal/plan/order"
@@ -249,7 +251,7 @@ func FailAlike(a, b []finding.Finding) bool {
 func Families() []rule.Family {
 	return []rule.Family{
 		keys.Family, installer.Family, script.Family, rulefile.Family, schema.Family, override.Family, manifest.Family, deadlock.Family,
-		repository.Family, review.Family,
+		settings.Family, repository.Family, review.Family,
 	}
 }
 

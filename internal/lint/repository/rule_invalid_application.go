@@ -2,7 +2,6 @@ package repository
 
 import (
 	"fmt"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -13,7 +12,6 @@ import (
 	"github.com/hookhealth/hookhealth/internal/kube/finding"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 	"github.com/hookhealth/hookhealth/internal/suggest"
-	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
 var invalidApplicationRule = rule.Rule[member]{
@@ -21,7 +19,7 @@ var invalidApplicationRule = rule.Rule[member]{
 	Severity: finding.Error,
 	Check:    checkInvalidApplication,
 	Doc: "Argo CD cannot sync an Application for its name, its destination or the misspelt kind of a child. Often a tag of an " +
-		"ApplicationSet was not filled in. A misspelt field of a source, which Kubernetes drops, is a warning.",
+		"ApplicationSet was not filled in.",
 }
 
 func checkInvalidApplication(m member) (problems []rule.Problem) {
@@ -41,10 +39,6 @@ func checkInvalidApplication(m member) (problems []rule.Problem) {
 	case to.Name != "" && to.Server != "":
 		add(m.at("spec", "destination"), "names its cluster twice, which Argo CD refuses", "remove its server or its name")
 	}
-	spec := m.Manifest.Get("spec")
-	for _, source := range append(spec.Get("sources").Items(), spec.Get("source")) {
-		problems = append(problems, m.misspelt(source, reflect.TypeFor[argocd.Source]())...)
-	}
 	return append(problems, m.misspeltKinds()...)
 }
 
@@ -61,27 +55,6 @@ func (m member) misspeltKinds() (problems []rule.Problem) {
 				At:      m.at("metadata", "name"),
 				Message: fmt.Sprintf("%s has %s of the kind %s, which does not exist, so its sync fails", m.subject(), o.Name, o.Kind),
 				Fix:     fmt.Sprintf("write apiVersion: %s/v1alpha1 and kind: %s", group, kind),
-			})
-		}
-	}
-	return problems
-}
-
-// misspelt looks only for a near miss, since a later Argo CD may have fields that are not known here.
-func (m member) misspelt(mapping *yamlfile.Node, of reflect.Type) (problems []rule.Problem) {
-	var known []string
-	for _, field := range reflect.VisibleFields(of) {
-		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-		if known = append(known, name); name != "" && field.Type.Kind() == reflect.Struct {
-			problems = append(problems, m.misspelt(mapping.Get(name), field.Type)...)
-		}
-	}
-	for _, field := range mapping.Fields() {
-		meant := suggest.Nearest(field.Key(), known)
-		if !slices.Contains(known, field.Key()) && suggest.Slips(field.Key(), meant) <= len(meant)/5 {
-			problems = append(problems, rule.Problem{
-				At: m.At(field), Severity: finding.Warning, Fix: "rename it to " + meant,
-				Message: fmt.Sprintf("%s has %s in its source, which is no field, and so has no effect", m.subject(), field.Key()),
 			})
 		}
 	}

@@ -1,0 +1,54 @@
+package settings
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/kube/finding"
+	"github.com/hookhealth/hookhealth/internal/lint/rule"
+	"github.com/hookhealth/hookhealth/internal/suggest"
+)
+
+var misspeltAnnotationRule = rule.Rule[object]{
+	ID:       "misspelt-annotation",
+	Severity: finding.Warning,
+	Check:    checkMisspeltAnnotation,
+	Doc:      "The name of the annotation for sync options, compare options or the sync wave is misspelt, so Argo CD passes over it.",
+}
+
+var annotationNames = []string{argocd.SyncOptionsAnnotation, argocd.CompareOptionsAnnotation, argocd.SyncWaveAnnotation}
+
+func checkMisspeltAnnotation(o object) (problems []rule.Problem) {
+	annotations := annotationsOf(o.Node).Fields()
+	if o.isSet() {
+		for _, template := range o.applications {
+			annotations = append(annotations, annotationsOf(template).Fields()...)
+		}
+	}
+	for _, annotation := range annotations {
+		if meant := meantAnnotation(annotation.Key()); meant != "" && !annotation.IsNull() {
+			problems = append(problems, rule.Problem{
+				At:      o.At(annotation),
+				Message: fmt.Sprintf("Argo CD does not know the annotation %s of %s, and passes over it", annotation.Key(), o.Subject()),
+				Fix:     renameAdvice(annotation.Parent().Get(meant)),
+			})
+		}
+	}
+	return problems
+}
+
+// meantAnnotation returns the annotation that a name is a misspelling of, or "".
+func meantAnnotation(name string) string {
+	if slices.Contains(annotationNames, name) {
+		return ""
+	}
+	// The prefix is often cut short, as in argoproj.io/sync-wave.
+	if prefix, _, _ := strings.Cut(name, "/"); strings.HasPrefix(prefix, "argocd") || prefix == "argoproj.io" {
+		name = path.Dir(argocd.SyncOptionsAnnotation) + strings.TrimPrefix(name, prefix)
+	}
+	meant, _ := suggest.Closest(name, annotationNames)
+	return meant
+}
