@@ -73,7 +73,7 @@ func (r *Reader) read(out render.Output, failure error, as reading) (*rendering,
 		return k, failure
 	}
 	options := r.Lint
-	options.Application = as.app
+	options.Application, options.IsRoot = as.app, as.app == nil
 	var excluded []string
 	isLeftOut := func(o kube.Object) bool {
 		return as.app == nil && !isArgoCDs(o) || as.app != nil && r.Exclusions.Has(o.Kind, as.server)

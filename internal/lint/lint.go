@@ -61,6 +61,8 @@ type Options struct {
 	// Application, if it is set, is the one that all the objects belong to. Otherwise
 	// each folder is taken for one.
 	Application *argocd.Application
+	// IsRoot is set if the objects are the first of a repository, which no Application syncs.
+	IsRoot bool
 	// Elsewhere has the kinds of the repository's other manifests.
 	Elsewhere Kinds
 	// Live has what that Application has synced before, if anything, and Pruned those objects that this sync deletes.

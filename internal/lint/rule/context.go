@@ -33,6 +33,8 @@ type Context struct {
 	Use kube.Use
 	// Owner is the Application that syncs the document, or nil if that is not known.
 	Owner *argocd.Application
+	// IsRoot is set if it is known that none does.
+	IsRoot bool
 
 	doc    *yamlfile.Document
 	object string

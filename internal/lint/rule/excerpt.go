@@ -15,7 +15,7 @@ var (
 	// safeKey matches the keys of Argo CD's, Helm's and our own, and the fields that name an object.
 	safeKey = regexp.MustCompile(`^(resource\.|(argocd\.argoproj\.io|helm\.sh|hookhealth\.io)/)|[a-z]Name$|^(` +
 		`name|namespace|group|kind|type|ttlSecondsAfterFinished|jsonPointers|jqPathExpressions|managedFieldsManagers|` +
-		`when|status|expression|messageExpression)$`)
+		`syncOptions|when|status|expression|messageExpression)$`)
 	// leadingKey matches a key, and the header of a block if that is its value.
 	leadingKey = regexp.MustCompile(`^("[^"]*":|[\w./*-]+:( |$))( *[|>][-+]?$)?`)
 	// indentation matches what can stand before a field and give nothing away.

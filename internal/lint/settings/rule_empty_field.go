@@ -24,7 +24,7 @@ var emptyFieldRule = rule.Rule[object]{
 // mayBeCompared reports whether a parent may compare the object with a live Application. A set's controller
 // drops the same fields from its template before it compares.
 func mayBeCompared(o object) bool {
-	return o.isApplication() && o.Use != kube.Patch && !o.Version.Hook(o.Annotations()).IsHook
+	return o.isApplication() && !o.IsRoot && o.Use != kube.Patch && !o.Version.Hook(o.Annotations()).IsHook
 }
 
 func checkEmptyField(o object) (problems []rule.Problem) {
