@@ -39,7 +39,10 @@ func checkOptionNotAString(o object) (problems []rule.Problem) {
 
 // asOptions returns the options that a node was meant to hold, with commas between them.
 func asOptions(node *yamlfile.Node) string {
-	options := splitOptions(node.Text())
+	var options []string
+	if node.IsString() {
+		options = splitOptions(node.Text())
+	}
 	for _, field := range node.Fields() {
 		options = append(options, field.Key()+"="+field.Text())
 	}
