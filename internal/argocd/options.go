@@ -1,5 +1,7 @@
 package argocd
 
+import "slices"
+
 // The sync options that hookhealth reads.
 const (
 	SyncOptionReplace        = "Replace=true"
@@ -95,4 +97,12 @@ func (v Version) Awaits(o Option, in OptionList) (first Version, isLater bool) {
 		}
 	}
 	return Version{}, false
+}
+
+// ReadsInPolicy reports whether a version reads an option in an Application's sync policy.
+func (v Version) ReadsInPolicy(text string) bool {
+	return slices.ContainsFunc(Options, func(o Option) bool {
+		_, isLater := v.Awaits(o, PolicyOptions)
+		return o.Text == text && o.In&PolicyOptions != 0 && !isLater
+	})
 }

@@ -57,8 +57,9 @@ func (r *report) addOwn(n *node, elsewhere lint.Kinds) (dependsOnVersion bool) {
 	r.addFailure(n)
 	options := r.Options
 	options.Application, options.Elsewhere, options.Live, options.Pruned = n.app, elsewhere, n.live, n.pruned
+	options.IsRoot = n.app == nil
 	findings := options.Findings(n.facts)
-	r.add(n, n, slices.DeleteFunc(slices.Concat(findings, n.findings), lint.IsRepeatedApplication))
+	r.add(n, n, slices.Concat(findings, n.findings))
 	return options.Version.IsAssumed() && !lint.FailAlike(findings, options.OnOldest().Findings(n.onOldest))
 }
 

@@ -25,7 +25,6 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/argocd"
@@ -163,7 +162,7 @@ func (o Options) enabled(findings []finding.Finding) []finding.Finding {
 
 // checkApplications runs the rules about several objects.
 func (o Options) checkApplications(objects []manifest.Summary, ruleKinds []health.GroupKind) []finding.Finding {
-	app := manifest.Application{Cluster: o.Cluster, RuleKinds: ruleKinds}
+	app := manifest.Application{Cluster: o.Cluster, RuleKinds: ruleKinds, IsRoot: o.IsRoot}
 	if o.Application != nil {
 		app.IsWhole, app.Owner, app.Destination = true, o.owner(), o.Application.Spec.Destination.Namespace
 		app.Objects, app.Replaced = splitReplaced(objects, app.Destination)
@@ -255,11 +254,6 @@ func Families() []rule.Family {
 		keys.Family, installer.Family, script.Family, rulefile.Family, schema.Family, override.Family, manifest.Family, deadlock.Family,
 		settings.Family, repository.Family, review.Family,
 	}
-}
-
-// IsRepeatedApplication reports whether a finding is one that the rules about a whole repository have as well.
-func IsRepeatedApplication(f finding.Finding) bool {
-	return f.Rule == "repeated-object" && strings.HasPrefix(f.Object, "Application/")
 }
 
 // StopOf returns how a finding ends the sync of its object, or "" if it is not sure to.

@@ -24,6 +24,8 @@ type Application struct {
 	IsWhole bool
 	// Owner is that Application, or nil if its settings are not known.
 	Owner *argocd.Application
+	// IsRoot is set if the objects are the first of a repository, which no Application deletes.
+	IsRoot bool
 	// HasCheck reports whether a kind has any health check, and HasOwnCheck whether the user wrote it.
 	HasCheck, HasOwnCheck func(health.GroupKind) bool
 	// Live has the objects of the last sync, and is nil before the first. Pruned has those that this one deletes.

@@ -25,7 +25,7 @@ func (r reader) readProject(root *yamlfile.Node) {
 
 // findGoneProjects reports each AppProject that a cascade deletes while an Application still needs it for its own deletion.
 func (g *graph) findGoneProjects(found problems) {
-	isDeleted := func(o *Object) bool { return o.StaysAfterSync() && !o.Outlives(g.Owner) }
+	isDeleted := func(o *Object) bool { return !g.IsRoot && o.StaysAfterSync() && !o.Outlives(g.Owner) }
 	var projects []*Object
 	// last has, for each project, the one of its Applications that is deleted last.
 	last := map[*Object]*Object{}

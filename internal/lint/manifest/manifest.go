@@ -62,8 +62,8 @@ type Application struct {
 	Destination string
 	// IsWhole is set if the objects are known to be one Application, whichever files hold them.
 	IsWhole bool
-	// IsAlone is set if the input has no other objects.
-	IsAlone bool
+	// IsAlone is set if the input has no other objects, and IsRoot if they are the first of a repository, which nothing syncs.
+	IsAlone, IsRoot bool
 	// Owner is that Application, or nil if its settings are not known.
 	Owner *argocd.Application
 	// RuleKinds has the kind or glob of every check in a rule file.
@@ -113,7 +113,7 @@ func (o *Object) Summary() Summary {
 func (app Application) graph() deadlock.Application {
 	return deadlock.Application{
 		Objects: needsOf(app.Objects), Destination: app.Destination, IsWhole: app.IsWhole, Live: needsOf(app.Live), Pruned: app.Pruned,
-		HasCheck: app.hasCheck, HasOwnCheck: app.hasOwnCheck, Owner: app.Owner,
+		HasCheck: app.hasCheck, HasOwnCheck: app.hasOwnCheck, Owner: app.Owner, IsRoot: app.IsRoot,
 	}
 }
 

@@ -3,6 +3,8 @@ package manifest
 import (
 	"fmt"
 
+	"github.com/hookhealth/hookhealth/internal/argocd"
+
 	"github.com/hookhealth/hookhealth/internal/kube/finding"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 )
@@ -17,7 +19,8 @@ var repeatedObjectRule = rule.Rule[Application]{
 
 func checkRepeatedObject(app Application) (problems []rule.Problem) {
 	for _, o := range app.Replaced {
-		if !o.IsSynced() {
+		// In a repository, another rule speaks of two Applications of one name.
+		if !o.IsSynced() || o.Kind == argocd.ApplicationKind && (app.IsRoot || app.Owner != nil) {
 			continue
 		}
 		problem := rule.Problem{

@@ -73,7 +73,7 @@ func Describe(version argocd.Version, object kube.Object) *Object {
 
 // HasOption reports whether the object has a sync option, or its Application does. That is nil if it is not known.
 func (o *Object) HasOption(option string, app *argocd.Application) bool {
-	return slices.Contains(o.Options, option) || app != nil && app.HasSyncOption(option)
+	return slices.Contains(o.Options, option) || app != nil && app.HasSyncOption(option) && o.version.ReadsInPolicy(option)
 }
 
 // AddOption returns the annotation, as YAML, that gives the object one more sync option.
