@@ -27,6 +27,13 @@ type written struct {
 	pos        yamlfile.Pos
 	lines      []string
 	kind, name string
+	// column decides among the lines that have one text, as an object's annotation and its template's do.
+	column int
+}
+
+func (w written) preferring(column int) written {
+	w.column = column
+	return w
 }
 
 // of returns where an object in the rendering of holder is written.
@@ -94,7 +101,7 @@ func (p *places) search(origin render.Origin, f finding.Finding) (rule.Place, bo
 			}
 		}
 	}
-	return best.find(excerpt, keyOf(excerpt)), true
+	return best.preferring(f.Column).find(excerpt, keyOf(excerpt)), true
 }
 
 // likeness is 0 for a document that cannot be an object's. Kustomize may have added to its name.
@@ -122,13 +129,20 @@ var (
 )
 
 func (w written) lineWith(text string) int {
+	found := -1
 	for i, line := range w.lines {
 		before, after, has := strings.Cut(line, text)
-		if has && len(text) > 1 && wordStart.MatchString(before) && (strings.HasSuffix(text, ":") || !wordRest.MatchString(after)) {
+		if !has || len(text) <= 1 || !wordStart.MatchString(before) || !strings.HasSuffix(text, ":") && wordRest.MatchString(after) {
+			continue
+		}
+		if len(before)+1 == w.column {
 			return i
 		}
+		if found < 0 {
+			found = i
+		}
 	}
-	return -1
+	return found
 }
 
 // find returns the place of the first of some texts that the document has, or else the line of its kind.

@@ -71,7 +71,7 @@ func (f *Facts) Config() argocd.Customizations { return argocd.Join(f.configs...
 func (o Options) Read(doc kube.Document) (Facts, error) {
 	r := reader{}
 	ctx := rule.NewContext(o.Cluster, doc)
-	ctx.Owner, ctx.IsRoot = o.owner(), o.IsRoot
+	ctx.Owner, ctx.IsRoot, ctx.IsLoose = o.owner(), o.IsRoot, doc.File.IsFound && o.Application == nil
 	if rulefile.Recognize(doc.Root) {
 		check := rulefile.Read(ctx, doc.Text, doc.Root)
 		pending := [][]pendingCheck{{check.CheckSchemas}}

@@ -2,7 +2,6 @@ package kinds
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/hookhealth/hookhealth/health"
 )
@@ -33,9 +32,26 @@ func IsDatabase(gk health.GroupKind) bool { return slices.Contains(databases, gk
 // MayBeDatabase is [IsDatabase], and is true of a StatefulSet too.
 func MayBeDatabase(gk health.GroupKind) bool { return gk == "apps/StatefulSet" || IsDatabase(gk) }
 
-// databasePorts are the usual ones of SQL Server, Oracle, etcd, MySQL, PostgreSQL, RabbitMQ, Redis,
-// ClickHouse, Cassandra, Kafka, Elasticsearch, CockroachDB and MongoDB.
-var databasePorts = strings.Fields("1433 1521 2379 3306 5432 5672 6379 8123 9042 9092 9200 26257 27017")
+// A Store is the sort of server that keeps a program's data.
+type Store int
 
-// IsDatabasePort reports whether a Service with a port is likely to lead to a database or a queue.
-func IsDatabasePort(port string) bool { return slices.Contains(databasePorts, port) }
+// The stores, from the one that a Job is the least likely to need.
+const (
+	NoStore Store = iota
+	// Cache is also a queue or an index.
+	Cache
+	Database
+)
+
+// StoreAt guesses from its port what a Service leads to.
+func StoreAt(port string) Store {
+	switch port {
+	// SQL Server, Oracle, MySQL, PostgreSQL, ClickHouse, Cassandra, CockroachDB and MongoDB
+	case "1433", "1521", "3306", "5432", "8123", "9042", "26257", "27017":
+		return Database
+	// etcd, RabbitMQ, Redis, Kafka and Elasticsearch
+	case "2379", "5672", "6379", "9092", "9200":
+		return Cache
+	}
+	return NoStore
+}

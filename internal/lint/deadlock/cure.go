@@ -126,7 +126,7 @@ func (c *cures) movesToMeet(m move, n need) (moves []move) {
 		return nil
 	}
 	// A Job that may not retry would fail while its database starts, so that goes a wave ahead.
-	if m.pods == podsOnce && n.isDatabase && !c.waitsForAJob(s.cause) {
+	if m.pods == podsOnce && n.store != kinds.NoStore && !c.waitsForAJob(s.cause) {
 		m.to.Wave--
 	}
 	for _, provider := range c.providersOf(n, s) {
@@ -241,7 +241,7 @@ const maxNamed = 3
 func (c *cures) joinDatabases(s stall, followers []*Object) []string {
 	isAhead := func(db *Object) bool { return c.at(db).Compare(c.at(s.Object)) <= 0 }
 	databases := slices.DeleteFunc(slices.Clone(c.neighboursOf(s).databases), isAhead)
-	if len(databases) == 0 || slices.ContainsFunc(c.connectionsOf(s.Object), func(n need) bool { return n.isDatabase }) {
+	if len(databases) == 0 || slices.ContainsFunc(c.connectionsOf(s.Object), func(n need) bool { return n.store == kinds.Database }) {
 		return nil
 	}
 	names := namesOf(databases[:min(len(databases), maxNamed)])

@@ -79,7 +79,7 @@ var Family = rule.Family{Title: "Deadlocks", Rules: []rule.Any{
 	newWarning(latePermission, "A hook's ServiceAccount gets its first Role or binding only in a later step."),
 	newWarning(lateService,
 		"The settings of a workload name a database, or its init container names a Service, that comes only in a later step. "+
-			"For any other Service that a Job names, it is a note."),
+			"For a cache, a queue or any other Service that a Job names, it is a note."),
 	newWarning(lateKind,
 		"A controller makes an object's CRD from another object of the same sync, such as a Gatekeeper ConstraintTemplate, and "+
 			"the object lacks `SkipDryRunOnMissingResource=true` or comes first."),

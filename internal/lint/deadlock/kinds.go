@@ -163,7 +163,7 @@ func (r reader) readService(root *yamlfile.Node) {
 	r.selector, r.healthIgnoresNeeds = pairsOf(root.Get("spec", "selector")), true
 	r.need(lateDependency, backend, root.Get("metadata", "name"))
 	for _, port := range root.Get("spec", "ports").Items() {
-		r.isDatabase = r.isDatabase || kinds.IsDatabasePort(port.Get("port").Text())
+		r.store = max(r.store, kinds.StoreAt(port.Get("port").Text()))
 	}
 }
 

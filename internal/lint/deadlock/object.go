@@ -72,8 +72,8 @@ type Object struct {
 	labels, selector []string
 	// program is the image of its first container, without a tag.
 	program string
-	// isDatabase is set for an operator's database, and for a Service with a database's port.
-	isDatabase bool
+	// store is set for an operator's database, and for a Service with a well-known port.
+	store kinds.Store
 	// pausedAt is the field that pauses it, or nil.
 	pausedAt *rule.Place
 	// hasFinalizer is set for an AppProject or an Application that has one, and for a set whose Applications do.
@@ -126,8 +126,10 @@ type need struct {
 	// key is the one value that is read from a ConfigMap or a Secret, or "" for all.
 	key string
 	// isOfInit is set for a server that an init container names, and isOfMany for one that is
-	// among all the values of a ConfigMap or a Secret. isDatabase is that of the server.
-	isOfInit, isOfMany, isDatabase bool
+	// among all the values of a ConfigMap or a Secret.
+	isOfInit, isOfMany bool
+	// store is that of the server.
+	store kinds.Store
 }
 
 // An offer is something that exists because its provider does.

@@ -71,19 +71,19 @@ func (g *graph) connectionsOf(o *Object) []need {
 	var named []need
 	for _, n := range g.serversNamedBy(o) {
 		if n, offers := g.findServer(n); len(offers) > 0 {
-			n.rule, n.isDatabase = lateService, offers[0].provider.isDatabase
+			n.rule, n.store = lateService, offers[0].provider.store
 			named = append(named, n)
 		}
 	}
 	slices.SortStableFunc(named, func(a, b need) int { return cmp.Compare(b.certainty(), a.certainty()) })
 	for _, n := range named {
 		// A migration is often given all the settings of its program, and uses only those of the database.
-		isBystander := n.isOfMany && o.pods == podsOnce && named[0].isDatabase
+		isBystander := n.isOfMany && o.pods == podsOnce && named[0].store == kinds.Database
 		isListed := func(other need) bool { return other.ref == n.ref }
-		if !n.isDatabase && (isBystander || g.isOwnServer(o, n)) || slices.ContainsFunc(connections, isListed) {
+		if n.store == kinds.NoStore && (isBystander || g.isOwnServer(o, n)) || slices.ContainsFunc(connections, isListed) {
 			continue
 		}
-		connects := doubt{condition: o.String() + " cannot do without it", isWeak: !n.isDatabase && !n.isOfInit}
+		connects := doubt{condition: o.String() + " cannot do without it", isWeak: !n.isLikely()}
 		n.doubts = joinDoubts(n.doubts, []doubt{connects})
 		connections = append(connections, n)
 	}
@@ -91,14 +91,14 @@ func (g *graph) connectionsOf(o *Object) []need {
 	return connections
 }
 
+// isLikely is true of a connection that an object can seldom do without.
+func (n need) isLikely() bool { return n.store == kinds.Database || n.isOfInit }
+
 func (n need) certainty() int {
-	switch {
-	case n.isDatabase:
-		return 2
-	case n.isOfInit:
-		return 1
+	if n.isLikely() {
+		return int(kinds.Database + n.store)
 	}
-	return 0
+	return int(n.store)
 }
 
 // serversNamedBy adds to the Services in an object's own manifest those in the ConfigMaps and Secrets that it reads.
@@ -155,7 +155,8 @@ func (g *graph) isOwnServer(o *Object, n need) bool {
 }
 
 func (r reader) readDatabase() {
-	if r.isDatabase = kinds.IsDatabase(r.Kind); r.isDatabase {
+	if kinds.IsDatabase(r.Kind) {
+		r.store = kinds.Database
 		r.offer(r.refTo(database, "", r.Name), false)
 	}
 }

@@ -113,7 +113,7 @@ func (f *firstSync) stallsOf(o *Object) (stalls []stall) {
 	needs := slices.Collect(o.distinct(func(n need) string { return f.interpret(n).rule }))
 	for _, n := range f.connectionsOf(o) {
 		// Most servers start without the other servers that they name.
-		if (o.pods == podsOnce || n.isDatabase || n.isOfInit) && !n.at.Ignores(lateService) {
+		if (o.pods == podsOnce || n.isLikely()) && !n.at.Ignores(lateService) {
 			needs = append(needs, n)
 		}
 	}

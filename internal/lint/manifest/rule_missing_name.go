@@ -3,6 +3,9 @@ package manifest
 import (
 	"strings"
 
+	"github.com/hookhealth/hookhealth/internal/kube/kinds"
+	"github.com/hookhealth/hookhealth/internal/yamlfile"
+
 	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/kube"
 	"github.com/hookhealth/hookhealth/internal/kube/finding"
@@ -16,7 +19,8 @@ var missingNameRule = rule.Rule[*Object]{
 	Stop:     change.Rejection,
 	If:       isApplied,
 	Check:    checkMissingName,
-	Doc:      "An object has no `name`, so Argo CD cannot apply it. A `generateName` will do only for a hook, or with `Replace=true`.",
+	Doc: "An object has no `name`, so Argo CD cannot apply it. A `generateName` will do only for a hook, or with `Replace=true`. " +
+		"It is a note for a custom kind in a folder, such as a Workflow that is submitted by hand.",
 }
 
 func checkMissingName(o *Object) []rule.Problem {
@@ -32,15 +36,23 @@ func checkMissingName(o *Object) []rule.Problem {
 		}}
 	// Under Replace, an object that is not there is created, and Kubernetes names it.
 	case prefix.Exists() && !o.declared.IsHook && !o.isReplaced():
-		fix := "write name: " + strings.TrimRight(prefix.Text(), "-.") + " in its place"
-		if o.runs() {
-			fix += ", to run it once; or to run it at every sync, annotate it with " + argocd.HookAnnotation + ": Sync"
-		}
-		return []rule.Problem{{
-			At:      o.At(prefix),
-			Message: o.subject() + " has only a generateName, and Argo CD makes up names only for hooks, so every sync fails",
-			Fix:     fix,
-		}}
+		return []rule.Problem{o.onlyGenerated(prefix)}
 	}
 	return nil
+}
+
+func (o *Object) onlyGenerated(prefix *yamlfile.Node) rule.Problem {
+	problem := rule.Problem{
+		At:      o.At(prefix),
+		Message: o.subject() + " has only a generateName, and Argo CD makes up names only for hooks, so every sync fails",
+		Fix:     "write name: " + strings.TrimRight(prefix.Text(), "-.") + " in its place",
+	}
+	if o.runs() {
+		problem.Fix += ", to run it once; or to run it at every sync, annotate it with " + argocd.HookAnnotation + ": Sync"
+	}
+	// Repositories keep such Workflows and pipeline runs for people to submit.
+	if o.IsLoose && !kinds.IsBuiltin(o.planned.Kind) {
+		problem.Severity, problem.Message = finding.Note, problem.Message+"; this holds if an Application syncs this file"
+	}
+	return problem
 }

@@ -24,6 +24,9 @@ func checkOnlyHooks(app Application) []rule.Problem {
 		return nil
 	}
 	o := app.Objects[hook]
+	if job := slices.IndexFunc(app.Objects, func(o Summary) bool { return o.hookAt != nil && o.IsSynced() && runsToResult(o.Kind) }); job >= 0 {
+		o = app.Objects[job]
+	}
 	problem := rule.Problem{
 		At:      *o.hookAt,
 		Message: "holds only hooks, which Argo CD does not compare, so it is always Synced and auto-sync never runs " + o.Subject(),

@@ -31,6 +31,8 @@ type Context struct {
 	File string
 	// Use is what becomes of that file.
 	Use kube.Use
+	// IsLoose is set if the file was only found in a folder, so that perhaps no Application syncs it.
+	IsLoose bool
 	// Owner is the Application that syncs the document, or nil if that is not known.
 	Owner *argocd.Application
 	// IsRoot is set if it is known that none does.
