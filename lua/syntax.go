@@ -31,17 +31,17 @@ var habits = sync.OnceValue(func() []habit {
 		h(`<‸>`, "~=", "write ~= in place of <>"),
 		h(`([=~])=‸=`, "==", "write $1= in place of $1=="),
 		h(`‸is\b`, "==", "write == in place of is"),
-		h(`‸&&`, " and ", "write and in place of &&"),
-		h(`‸(\|\||\?\?)`, " or ", "write or in place of $1"),
-		h(`‸!`, " not ", "write not and a space in place of !"),
+		h(`‸&&`, " and ", "write the word and in place of &&"),
+		h(`‸(\|\||\?\?)`, " or ", "write the word or in place of $1"),
+		h(`‸!`, " not ", "write the word not and a space in place of !"),
 		h(`‸\?\.`, ".", "write (a or {}).b in place of a?.b"),
 		h(`‸\?(.*):`, " and $1 or ", "write (test) and a or b in place of test ? a : b, unless a can be nil or false"),
 		h(`‸\+=`, "=", "write a = a + (b) in place of a += b, or a = a .. b to join strings"),
 		h(`‸([-*/%]|\.\.)=`, "=", "write a = a $1 (b) in place of a $1= b"),
 		h(`‸\+\+`, "= 1", "write a = a + 1 in place of a++"),
 		h(`(\w+) *:‸=`, "$1 =", "write local $1 = in place of $1 :="),
-		h(`\b(var|let|const) +‸`, "local ", "write local in place of $1"),
-		h(`\b(def|func) +‸`, "function ", "write function in place of $1"),
+		h(`\b(var|let|const) +‸`, "local ", "write the word local in place of $1"),
+		h(`\b(def|func) +‸`, "function ", "write the word function in place of $1"),
 
 		h(`(?m)(‸//|^[ \t]*/‸/).*`, "", "start a comment with -- in place of //"),
 		h(`/‸/.*`, "", "start a comment with -- in place of //; to divide and round down, write (a - a % b) / b"),
@@ -49,7 +49,7 @@ var habits = sync.OnceValue(func() []habit {
 		h(`(?s)(‸/|/‸)\*.*?\*/`, "", "write a comment between --[[ and ]] in place of /* and */"),
 
 		h(`\b(elif|elsif|elseIf)\b`, "elseif", "write elseif in place of $1"),
-		h(`\b(endif|endfor|fi|done)\b`, "end", "write end in place of $1"),
+		h(`\b(endif|endfor|fi|done)\b`, "end", "write the word end in place of $1"),
 		h(`\bcontinue\b`, "do end", "Lua has no continue; put the rest of the loop's body under an if with the opposite condition"),
 		h(`(?m)[{:][ \t\r]*$`, " then", "write if ... then ... else ... end, with no braces or colons"),
 		h(`\belse *‸[{:]`, "else ", "write if ... then ... else ... end, with no braces or colons"),
@@ -66,8 +66,8 @@ var habits = sync.OnceValue(func() []habit {
 
 		// These take in the rest of the line, since a stray word passes for the start of a statement.
 		// The line break ends a comment.
-		h(`‸do\b(.*)`, "then $1", "write then in place of do"),
-		h(`‸then\b(.*)`, "do $1", "write do in place of then"),
+		h(`‸do\b(.*)`, "then $1", "write the word then in place of do"),
+		h(`‸then\b(.*)`, "do $1", "write the word do in place of then"),
 		h(`\s*‸(.*\s*\S?)`, " \nthen $1", "write then after the condition"),
 		h(`\s*‸(.*\s*\S?)`, " \ndo $1", "write do before the loop's body"),
 	}

@@ -33,10 +33,10 @@ func TestAHabitOfAnotherLanguageGetsAdviceThatWorks(t *testing.T) {
 		{"if n is not nil then n = 2 end", "write ~= in place of is not", 1, []string{"is not", "~="}},
 		{"if t.x is nil then n = 2 end", "write == in place of is", 1, []string{" is ", " == "}},
 		{"if n === 1 then n = 2 end", "write == in place of ===", 1, []string{"===", "=="}},
-		{"if t &&\n n then n = 2 end", "write and in place of &&", 1, []string{"&&", "and"}},
-		{"n = t.x || 2", "write or in place of ||", 1, []string{"||", "or"}},
-		{"n = t.x ?? 2", "write or in place of ??", 1, []string{"??", "or"}},
-		{"if !t.x then n = 2 end", "write not and a space in place of !", 1, []string{"!", "not "}},
+		{"if t &&\n n then n = 2 end", "write the word and in place of &&", 1, []string{"&&", "and"}},
+		{"n = t.x || 2", "write the word or in place of ||", 1, []string{"||", "or"}},
+		{"n = t.x ?? 2", "write the word or in place of ??", 1, []string{"??", "or"}},
+		{"if !t.x then n = 2 end", "write the word not and a space in place of !", 1, []string{"!", "not "}},
 		{"n = t?.k", "write (a or {}).b in place of a?.b", 1, []string{"t?.k", "(t or {}).k"}},
 		{"n = n > 0 ? 2 : 3", "write (test) and a or b", 1, []string{"n > 0 ? 2 : 3", "(n > 0) and 2 or 3"}},
 		{"n += 1", "write a = a + (b) in place of a += b", 1, []string{"+= 1", "= n + (1)"}},
@@ -44,8 +44,8 @@ func TestAHabitOfAnotherLanguageGetsAdviceThatWorks(t *testing.T) {
 		{"n = ''\nn ..= 2", "write a = a .. (b) in place of a ..= b", 2, []string{"..= 2", "= n .. (2)"}},
 		{"n++", "write a = a + 1 in place of a++", 1, []string{"++", " = n + 1"}},
 		{"m := 2 n = m", "write local m = in place of m :=", 1, []string{"m :=", "local m ="}},
-		{"const m = 2 n = m", "write local in place of const", 1, []string{"const", "local"}},
-		{"def f() n = 2 end f()", "write function in place of def", 1, []string{"def", "function"}},
+		{"const m = 2 n = m", "write the word local in place of const", 1, []string{"const", "local"}},
+		{"def f() n = 2 end f()", "write the word function in place of def", 1, []string{"def", "function"}},
 		{"n = 2\n  // it's two", "start a comment with -- in place of //", 2, []string{"//", "--"}},
 		{"do // two\nn = 2 end", "start a comment with -- in place of //", 1, []string{"//", "--"}},
 		{"n = 5 // 2", "write (a - a % b) / b", 1, []string{"5 // 2", "(5 - 5 % 2) / 2"}},
@@ -58,7 +58,7 @@ func TestAHabitOfAnotherLanguageGetsAdviceThatWorks(t *testing.T) {
 		{"if t.x then\nelse if t.y then\nelse if t.k then n = 2\nend", "each else if", 3, []string{"else if", "elseif"}},
 		{"if t then\n  if t.x then\n  else if t.k then n = 2\n  end\nelse\nend", "each else if", 3, []string{"else if", "elseif"}},
 		{"if t then\n  if t.x then\n  else if t.k then n = 2\n  end\nend", "each else if", 3, []string{"else if", "elseif"}},
-		{"if t then n = 2\nfi", "write end in place of fi", 2, []string{"fi", "end"}},
+		{"if t then n = 2\nfi", "write the word end in place of fi", 2, []string{"fi", "end"}},
 		{
 			"for i = 2, 3 do\nif i == 3 then continue end n = i\nend", "an if with the opposite condition", 2,
 			[]string{"== 3 then continue end n = i", "~= 3 then n = i end"},
@@ -81,8 +81,8 @@ func TestAHabitOfAnotherLanguageGetsAdviceThatWorks(t *testing.T) {
 		{"n = “2”", `between plain " quotes`, 1, []string{"“", `"`, "”", `"`}},
 		{"n =\u00a02", "write a plain space", 1, []string{"\u00a0", " "}},
 		{"if t.k -- it is set\n  n = 2\nend", "write then after the condition", 1, []string{"t.k", "t.k then"}},
-		{"if t.k do n = 2 end", "write then in place of do", 1, []string{"do", "then"}},
-		{"for i = 1, 2 then n = i end", "write do in place of then", 1, []string{"then", "do"}},
+		{"if t.k do n = 2 end", "write the word then in place of do", 1, []string{"do", "then"}},
+		{"for i = 1, 2 then n = i end", "write the word do in place of then", 1, []string{"then", "do"}},
 		{"for i = 1, 2\n n = i end", "write do before the loop's body", 1, []string{"2", "2 do"}},
 	} {
 		t.Run(tt.source, func(t *testing.T) {
@@ -100,7 +100,7 @@ func TestAHabitOfAnotherLanguageGetsAdviceThatWorks(t *testing.T) {
 }
 
 func TestOnlyTheTokenAtFaultGetsAdvice(t *testing.T) {
-	assert.Equal(t, "write and in place of &&", syntaxError(t, "if a && b != c then end").Fix)
+	assert.Equal(t, "write the word and in place of &&", syntaxError(t, "if a && b != c then end").Fix)
 	for _, source := range []string{
 		`x = "a != b // elif" y`,
 		"x = = 1 -- a != b",

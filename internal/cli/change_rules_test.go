@@ -130,7 +130,7 @@ var scenarios = map[string]scenario{
 	"a workload that is paused before a later wave": {
 		before: files{"web/web.yaml": deployment("a", wave(-1))},
 		change: files{"web/web.yaml": strings.Replace(deployment("a", wave(-1)), "spec: {", "spec: {paused: true, ", 1)},
-		finds:  "error waits-for-suspended", says: []string{`syncs, and hangs`},
+		finds:  "error waits-for-suspended", says: []string{`syncs, and hangs: Deployment/web/web is paused`},
 		instead: files{"web/web.yaml": strings.Replace(deployment("a", wave(0)), "spec: {", "spec: {paused: true, ", 1)},
 	},
 	"a generated name, which stops even the first step": {
@@ -139,8 +139,13 @@ var scenarios = map[string]scenario{
 	},
 	"an object that outgrows its annotation": {
 		change: files{"web/settings.yaml": configMap("settings", strings.Repeat("x", 270_000))},
-		finds:  "error too-large-to-apply", says: []string{`syncs, and fails`},
+		finds:  "error too-large-to-apply", says: []string{`syncs, and fails: ConfigMap/web/settings is too large`}, saysNot: `it updates`,
 		first: files{"apps/web.yaml": app("web", onServer, "")},
+	},
+	"an edit to an object that was too large already": {
+		before: files{"web/settings.yaml": configMap("settings", strings.Repeat("x", 270_000))},
+		change: files{"web/settings.yaml": configMap("settings", strings.Repeat("z", 270_000))},
+		finds:  "error too-large-to-apply", says: []string{`syncs, and fails`},
 	},
 	"an object that no apply can store": {
 		before: files{"apps/web.yaml": app("web", onServer, "")}, change: files{"web/big.yaml": secret("big", strings.Repeat("x", 1<<20+1))},

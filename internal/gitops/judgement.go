@@ -133,7 +133,7 @@ func (j *judgement) admit(had finding.Tally, n *node, f *finding.Finding) bool {
 	switch {
 	case !j.isWanted(n) && n.State != Failed:
 		return false
-	case had.Take(j.gistOf(n, *f)):
+	case had.Take(j.gistOf(n, *f)) && !p.stopsItsOwnEdit(*f):
 		// How many there are of the others depends on what else is rendered.
 		if p != nil && j.isChanged(p) && !repository.IsAboutSeveral(*f) {
 			j.old++
@@ -146,6 +146,15 @@ func (j *judgement) admit(had finding.Tally, n *node, f *finding.Finding) bool {
 		p.plan.Stop(f.Object, lint.StopOf(*f))
 	}
 	return true
+}
+
+// stopsItsOwnEdit reports whether a finding keeps the change to its object from being applied, which is news even if the fault is old.
+func (p *pair) stopsItsOwnEdit(f finding.Finding) bool {
+	if at := lint.StopOf(f).At; p == nil || p.plan == nil || at != change.BeforeSync && at != change.OnApply {
+		return false
+	}
+	o := p.plan.Find(f.Object)
+	return o != nil && o.Fields != nil
 }
 
 // review runs the rules about one of a pair's plans, if it has that.

@@ -256,14 +256,17 @@ func Families() []rule.Family {
 	}
 }
 
-// StopOf returns how a finding ends the sync of its object, or "" if it is not sure to.
+// StopOf returns how a finding ends the sync of its object. Only an error is sure to.
 func StopOf(f finding.Finding) change.Stop {
+	if f.Severity != finding.Error {
+		return change.Stop{}
+	}
 	for _, r := range slices.Concat(manifest.Family.Table(), deadlock.Family.Table()) {
-		if r.ID == f.Rule && f.Severity == finding.Error {
+		if r.ID == f.Rule {
 			return r.Stop
 		}
 	}
-	return ""
+	return change.Stop{}
 }
 
 // CheckID refuses an ID that no rule has, or has had: project files still switch off fails-open.

@@ -46,8 +46,8 @@ const (
 // StoreAt guesses from its port what a Service leads to.
 func StoreAt(port string) Store {
 	switch port {
-	// SQL Server, Oracle, MySQL, PostgreSQL, ClickHouse, Cassandra, CockroachDB and MongoDB
-	case "1433", "1521", "3306", "5432", "8123", "9042", "26257", "27017":
+	// SQL Server, Oracle, MySQL, PostgreSQL, PgBouncer, ClickHouse, Cassandra, CockroachDB and MongoDB
+	case "1433", "1521", "3306", "5432", "6432", "8123", "9042", "26257", "27017":
 		return Database
 	// etcd, RabbitMQ, Redis, Kafka and Elasticsearch
 	case "2379", "5672", "6379", "9092", "9200":

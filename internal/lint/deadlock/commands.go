@@ -9,8 +9,13 @@ import (
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
-// readAwaitedJobs takes each word of an init container for a Job's name. Most name nothing, and so need nothing.
+// readAwaitedJobs takes each word of an init container that speaks of Jobs for the name of one. Most name nothing, and so need nothing.
 func (r reader) readAwaitedJobs(container *yamlfile.Node, doubts []doubt) {
+	speaksOfJobs := func(text string) bool { return strings.Contains(strings.ToLower(text), "job") }
+	isAboutJobs := func(variable *yamlfile.Node) bool { return speaksOfJobs(variable.Get("name").Text()) }
+	if !speaksOfJobs(purposeOf(container)) && !slices.ContainsFunc(container.Get("env").Items(), isAboutJobs) {
+		return
+	}
 	doubts = joinDoubts(doubts, []doubt{{condition: "the init container waits for that Job"}})
 	for _, text := range commandOf(container) {
 		at := r.ctx.At(text)

@@ -1,7 +1,6 @@
 package deadlock
 
 import (
-	"fmt"
 	"slices"
 	"sort"
 	"strings"
@@ -88,16 +87,18 @@ func (c *cures) movesFor(s stall) (moves []move, needsOrdinary bool) {
 		if i == 0 {
 			needs = append([]need{s.need}, needs...)
 		}
+		var further []move
 		for _, n := range needs {
-			for _, next := range c.movesToMeet(moves[i], n) {
-				isListed := func(m move) bool {
-					return m.Object == next.Object && (m.Object == s.Object || m.to.Compare(next.to) <= 0)
-				}
-				if !next.IsHook && next.to.Phase == argocd.PreSync {
-					needsOrdinary = true
-				} else if !slices.ContainsFunc(moves, isListed) {
-					moves = append(moves, next)
-				}
+			further = append(further, c.movesToMeet(moves[i], n)...)
+		}
+		for _, next := range append(further, c.companionsOf(moves[i], c.neighboursOf(s))...) {
+			isListed := func(m move) bool {
+				return m.Object == next.Object && (m.Object == s.Object || m.to.Compare(next.to) <= 0)
+			}
+			if !next.IsHook && next.to.Phase == argocd.PreSync {
+				needsOrdinary = true
+			} else if !slices.ContainsFunc(moves, isListed) {
+				moves = append(moves, next)
 			}
 		}
 	}
@@ -130,13 +131,17 @@ func (c *cures) movesToMeet(m move, n need) (moves []move) {
 		m.to.Wave--
 	}
 	for _, provider := range c.providersOf(n, s) {
-		to := m.to
-		if earlier, isMoved := c.moved[provider]; isMoved && earlier.Compare(to) < 0 {
-			to = earlier
-		}
-		moves = append(moves, move{provider, to})
+		moves = append(moves, c.moveTo(provider, m.to))
 	}
 	return moves
+}
+
+// moveTo keeps to an earlier step that another cure has chosen.
+func (c *cures) moveTo(o *Object, to order.Step) move {
+	if earlier, isMoved := c.moved[o]; isMoved && earlier.Compare(to) < 0 {
+		to = earlier
+	}
+	return move{o, to}
 }
 
 func (c *cures) waitsForAJob(o *Object) bool {
@@ -196,61 +201,4 @@ func (c *cures) advice(s stall) string {
 		all = append(all, c.joinDatabases(s, followers)...)
 	}
 	return strings.Join(all, "; ")
-}
-
-// neighbours are the objects whose order with a hook changes when a cure takes it out of PreSync.
-// Manifests do not show all that a hook does, so no finding would tell if that broke it.
-type neighbours struct {
-	// jobs has the PreSync hooks that run to a result, in order.
-	jobs []*Object
-	// databases has the objects of the Sync phase that a hook may connect to, in order.
-	databases []*Object
-}
-
-const allFiles = "(all files)"
-
-func (near neighbours) with(o *Object, phase argocd.Phase) neighbours {
-	switch {
-	case phase == argocd.PreSync && o.pods == podsOnce:
-		near.jobs = append(near.jobs, o)
-	case phase == argocd.Sync && kinds.MayBeDatabase(o.Kind):
-		near.databases = append(near.databases, o)
-	}
-	return near
-}
-
-// neighboursOf stays within one file if the finding does, since the next file may be another chart.
-func (c *cures) neighboursOf(s stall) neighbours {
-	if c.IsWhole || slices.Contains(s.supply.doubts, oneApplication) {
-		return c.neighbours[allFiles]
-	}
-	return c.neighbours[s.Pos.File]
-}
-
-// followersOf returns the Jobs that are meant to follow a PreSync hook, and that would overtake it if it left alone.
-func (c *cures) followersOf(s stall) []*Object {
-	jobs := c.neighboursOf(s).jobs
-	first := sort.Search(len(jobs), func(i int) bool { return c.stepOf[jobs[i]] > c.stepOf[s.Object] })
-	return slices.Clone(jobs[first:min(len(jobs), first+maxMoves/2)])
-}
-
-// maxNamed is the most databases that advice lists.
-const maxNamed = 3
-
-// joinDatabases is for a hook whose settings show no database, as when they come from a vault. It may still have one.
-func (c *cures) joinDatabases(s stall, followers []*Object) []string {
-	isAhead := func(db *Object) bool { return c.at(db).Compare(c.at(s.Object)) <= 0 }
-	databases := slices.DeleteFunc(slices.Clone(c.neighboursOf(s).databases), isAhead)
-	if len(databases) == 0 || slices.ContainsFunc(c.connectionsOf(s.Object), func(n need) bool { return n.store == kinds.Database }) {
-		return nil
-	}
-	names := namesOf(databases[:min(len(databases), maxNamed)])
-	if len(databases) > maxNamed {
-		names = append(names, "another database here")
-	}
-	hooks := append([]string{"it"}, namesOf(followers)...)
-	last := databases[len(databases)-1]
-	return []string{
-		fmt.Sprintf("if %s connects to %s, give %s %s instead", s.Object, listOf(names, "or"), listOf(hooks, "and"), inWave(last.Wave)),
-	}
 }

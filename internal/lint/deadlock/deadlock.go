@@ -73,7 +73,7 @@ func (p problems) add(ruleID string, problem rule.Problem) { p[ruleID] = append(
 
 // Family lists the rules of this package.
 var Family = rule.Family{Title: "Deadlocks", Rules: []rule.Any{
-	newError(lateDependency, change.Hang,
+	newError(lateDependency, comesTooEarly,
 		"Argo CD waits for an object that needs another from a later step, such as a Pod's ServiceAccount, "+
 			"Secret, ConfigMap or volume claim. [Deadlocks](deadlocks.md) says when these rules are less sure."),
 	newWarning(latePermission, "A hook's ServiceAccount gets its first Role or binding only in a later step."),
@@ -83,22 +83,25 @@ var Family = rule.Family{Title: "Deadlocks", Rules: []rule.Any{
 	newWarning(lateKind,
 		"A controller makes an object's CRD from another object of the same sync, such as a Gatekeeper ConstraintTemplate, and "+
 			"the object lacks `SkipDryRunOnMissingResource=true` or comes first."),
-	newError(claimBeforeConsumer, change.Hang, "A volume claim binds only once a Pod uses it, and that Pod is in a later step."),
+	newError(claimBeforeConsumer, comesTooEarly, "A volume claim binds only once a Pod uses it, and that Pod is in a later step."),
 	newWarning(routeBeforeBackend, "A Gateway API route is in an earlier step than its Service. For an Ingress it is a note."),
-	newError(autoscalerBeforeTarget, change.Failure, "An autoscaler is in an earlier step than its workload, and is Degraded without it."),
-	newError(apiServiceBeforeBackend, change.Hang, "An APIService is in an earlier step than its Service, or than the Pods behind that."),
+	newError(autoscalerBeforeTarget, change.Stop{At: change.OnDegraded, Cause: "is Degraded without its target"},
+		"An autoscaler is in an earlier step than its workload, and is Degraded without it."),
+	newError(apiServiceBeforeBackend, comesTooEarly, "An APIService is in an earlier step than its Service, or than the Pods behind that."),
 	newWarning(waitsForLaterHook,
 		"A workload seems to wait for a Job of a later step: an init container names the Job or waits for its migration, or the Job "+
 			"names a Secret that the workload needs and that no manifest holds."),
-	newError(waitsForSuspended, change.Hang,
+	newError(waitsForSuspended, change.Stop{At: change.WhileWaiting, Cause: "is paused"},
 		"Argo CD waits for a paused workload, which is never Healthy. For a suspended Job or Workflow it is a warning."),
-	newError(deletedDependency, "",
+	newError(deletedDependency, change.Stop{},
 		"A workload needs a hook that its delete policy removes when the sync ends. With `--base`, it is a warning "+
 			"if it needs an object that the change prunes."),
-	newError(deleteHookDependency, "", "A delete hook needs an object that is gone by the time it runs, or its Namespace is."),
+	newError(deleteHookDependency, change.Stop{}, "A delete hook needs an object that is gone by the time it runs, or its Namespace is."),
 	newWarning(projectDeletedFirst,
 		"Deleting their parent deletes an AppProject no later than an Application in it, which then cannot finish deleting."),
 }}
+
+var comesTooEarly = change.Stop{At: change.WhileWaiting, Cause: "needs what a later step brings"}
 
 func newError(id string, stop change.Stop, doc string) rule.Rule[problems] {
 	r := newWarning(id, doc)

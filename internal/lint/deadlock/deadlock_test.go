@@ -153,6 +153,79 @@ func TestAdviceReachesIntoAnotherFileOnlyIfTheFindingDoes(t *testing.T) {
 	}
 }
 
+func TestACureBringsAlongWhatNoFindingWouldMiss(t *testing.T) {
+	migrate := manifest("batch/v1", "Job", "migrate", "helm.sh/hook: pre-install", pods("containers: [{args: [--host=db]}]"))
+	service := manifest("v1", "Service", "db", "", "spec: {selector: {app: db}, ports: [{port: 5432}]}")
+	statefulSet := manifest("apps/v1", "StatefulSet", "db", "", `spec: {replicas: 2, template: {metadata: {labels: {app: db}},
+  spec: {containers: []}}, volumeClaimTemplates: [{metadata: {name: data}, spec: {storageClassName: local, selector: {matchLabels: {for: db}}}}]}`)
+	volume := func(name, labels, spec string) string {
+		return fmt.Sprintf("{apiVersion: v1, kind: PersistentVolume, metadata: {name: %s, labels: {%s}}, spec: {%s}}", name, labels, spec)
+	}
+	for moved, documents := range map[string][]string{
+		"Service/db, StatefulSet/db, PersistentVolume/free and PersistentVolume/reserved": {
+			migrate, service, statefulSet, volume("free", "for: db", "storageClassName: local"),
+			volume("reserved", "", "claimRef: {name: data-db-1}"), volume("other", "for: web", "storageClassName: local"),
+		},
+		"Service/db and Endpoints/db": {
+			migrate, manifest("v1", "Service", "db", "", "spec: {ports: [{port: 5432}]}"), manifest("v1", "Endpoints", "db", "", ""),
+		},
+		"Cluster/db, Secret/owner, ServiceAccount/backups and Deployment/pg-operator": {
+			migrate, manifest("v1", "Secret", "owner", "", ""), manifest("v1", "ServiceAccount", "backups", "", ""),
+			manifest("postgresql.cnpg.io/v1", "Cluster", "db", "", "spec: {initdb: {secret: {name: owner}}, backup: {serviceAccountName: backups}}"),
+			manifest("apiextensions.k8s.io/v1", "CustomResourceDefinition", "a", "", "spec: {group: postgresql.cnpg.io, names: {kind: Cluster}}"),
+			manifest("apps/v1", "Deployment", "pg-operator", "", pods("containers: []")),
+			manifest("apps/v1", "Deployment", "web", "", pods("containers: []")),
+		},
+	} {
+		before := strings.Join(documents, "\n---\n")
+		found := deadlocks(t, before)
+		require.Len(t, found, 1, moved)
+		assert.Contains(t, found[0].Fix, "; annotate "+moved+` with argocd.argoproj.io/sync-wave: "-2"`)
+		assert.Empty(t, deadlocks(t, linttest.Annotate(t, before, found)))
+	}
+}
+
+func TestAJobThatLeavesPostSyncStillFollowsTheEarlierOnesAndTheirDatabase(t *testing.T) {
+	job := func(name string, weight int) string {
+		return manifest("batch/v1", "Job", name, fmt.Sprintf(`helm.sh/hook: post-install, helm.sh/hook-weight: "%d"`, weight), pods("containers: [{}]"))
+	}
+	before := strings.Join([]string{
+		job("create", 1), job("grant", 2), job("migrate", 3), job("smoke", 4),
+		manifest("apps/v1", "Deployment", "web", "", pods("initContainers: [{name: wait-for-migrations}], containers: []")),
+		manifest("v1", "Service", "db", "", "spec: {selector: {app: db}}"),
+		manifest("apps/v1", "StatefulSet", "db", "", "spec: {template: {metadata: {labels: {app: db}}, spec: {containers: []}}}"),
+	}, "\n---\n")
+
+	found := deadlocks(t, before)
+	require.Len(t, found, 1)
+	assert.Contains(t, found[0].Fix, `annotate StatefulSet/db and Service/db with argocd.argoproj.io/sync-wave: "-2"`)
+	assert.Equal(t, [][]string{{"create"}, {"grant"}, {"migrate"}, {"smoke"}}, jobsByStep(t, linttest.Annotate(t, before, found)))
+}
+
+func TestAServiceSelectsOnlyInItsOwnNamespace(t *testing.T) {
+	in := func(namespace, object string) string {
+		return strings.Replace(object, "metadata: {", "metadata: {namespace: "+namespace+", ", 1)
+	}
+	workload := func(name, app, annotations string) string {
+		return manifest("apps/v1", "Deployment", name, annotations, "spec: {template: {metadata: {labels: {app: "+app+"}}, spec: {containers: []}}}")
+	}
+	found := deadlocks(t, strings.Join([]string{
+		manifest("apiregistration.k8s.io/v1", "APIService", "a", "", "spec: {service: {namespace: a, name: api}}"),
+		in("a", manifest("v1", "Service", "api", "", "spec: {selector: {app: late}}")),
+		in("a", workload("late", "late", `argocd.argoproj.io/sync-wave: "1"`)), in("a", workload("early", "early", "")),
+		in("b", manifest("v1", "Service", "api", "", "spec: {selector: {app: early}}")), in("b", workload("namesake", "late", "")),
+	}, "\n---\n"))
+	require.Len(t, found, 1)
+	assert.Contains(t, found[0].Message, "gets its Pods from Deployment/late")
+}
+
+func TestAPausedWorkloadInAnotherFileIsAWarning(t *testing.T) {
+	found := deadlocks(t, manifest("apps/v1", "Deployment", "web", "", "spec: {paused: true}"),
+		manifest("batch/v1", "Job", "smoke", "helm.sh/hook: post-install", ""))
+	require.Len(t, found, 1)
+	assert.Equal(t, finding.Warning, found[0].Severity)
+}
+
 func TestASecretThatAnEarlierHookMayMakeIsNoError(t *testing.T) {
 	secret := manifest("v1", "Secret", "tls", "", "")
 	reader := manifest("batch/v1", "Job", "check", "helm.sh/hook: pre-install", pods("containers: [{envFrom: [{secretRef: {name: tls}}]}]"))

@@ -74,7 +74,7 @@ func (f *firstSync) findLateKinds(found problems) {
 			continue
 		}
 		message := fmt.Sprintf("the CRD of %s is made by a controller from %s", o, s.provider)
-		doubts := append(s.doubts, doubt{condition: "the cluster does not have that kind already"})
+		doubts := joinDoubts(s.doubts, []doubt{{condition: "the cluster does not have that kind already"}})
 		var options []string
 		switch {
 		case !o.HasOption(argocd.SyncOptionSkipDryRun, f.Owner):

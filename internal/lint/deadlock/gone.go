@@ -102,11 +102,13 @@ func (g *graph) findGoneNamespaces(found problems) {
 			namespaces = append(namespaces, o)
 		}
 	}
+	isSaid := map[string]bool{}
 	for _, hook := range g.Objects {
-		if !hook.RunsIn(argocd.PostDelete) || isClusterWide(hook.Kind) {
+		name := hook.NamespaceIn(g.Destination)
+		if !hook.RunsIn(argocd.PostDelete) || isClusterWide(hook.Kind) || isSaid[name] {
 			continue
 		}
-		name := hook.NamespaceIn(g.Destination)
+		isSaid[name] = true
 		i := slices.IndexFunc(namespaces, func(namespace *Object) bool { return namespace.Name == name || name == "" })
 		if i < 0 {
 			continue
@@ -116,11 +118,11 @@ func (g *graph) findGoneNamespaces(found problems) {
 		if name == "" {
 			doubts = append(doubts, doubt{condition: "that is the Application's destination", isWeak: len(namespaces) > 1})
 		}
-		message := fmt.Sprintf("%s in PostDelete belongs in %s, which %s, so the hook cannot be created and the Application never finishes deleting",
-			hook, namespace, describeAbsence(argocd.PostDelete, namespace))
-		fix := annotate(namespace, namespace.AddOption(argocd.SyncOptionNoDelete)) + "; or if that must go, move the hook to a namespace that stays"
+		message := fmt.Sprintf("%s in PostDelete belongs in %s, which %s, so the hook cannot be created "+
+			"and the Application never finishes deleting", hook, namespace, describeAbsence(argocd.PostDelete, namespace))
+		fix := annotate(namespace, namespace.AddOption(argocd.SyncOptionNoDelete)) +
+			"; or if that must go, move the hook to a namespace that stays"
 		found.add(deleteHookDependency, newProblem(hook.At, message, fix, doubts))
-		namespaces = slices.Delete(namespaces, i, i+1)
 	}
 }
 

@@ -17,6 +17,8 @@ type graph struct {
 	isRepeated map[*order.Object]bool
 	// checked remembers the answers of HasCheck.
 	checked map[health.GroupKind]bool
+	// services has those that select each workload.
+	services map[*Object][]*Object
 	// connections remembers those of connectionsOf.
 	connections map[*Object][]need
 }
@@ -29,6 +31,7 @@ func newGraph(app Application) *graph {
 		offers:      map[ref][]offer{},
 		isRepeated:  map[*order.Object]bool{},
 		checked:     map[health.GroupKind]bool{},
+		services:    map[*Object][]*Object{},
 		connections: map[*Object][]need{},
 	}
 	g.dropUnused()
@@ -68,10 +71,16 @@ func (g *graph) dropUnused() {
 }
 
 func (g *graph) add(o offer) {
-	for _, namespace := range []string{cmp.Or(o.namespace, g.Destination), anyNamespace} {
-		key := ref{kind: o.kind, namespace: namespace, name: o.name}
+	for _, key := range g.keysFor(o.ref) {
 		g.offers[key] = append(g.offers[key], o)
 	}
+}
+
+// keysFor returns where something is filed, so that [graph.keysOf] finds it.
+func (g *graph) keysFor(offered ref) [2]ref {
+	own, everywhere := offered, offered
+	own.namespace, everywhere.namespace = cmp.Or(offered.namespace, g.Destination), anyNamespace
+	return [2]ref{own, everywhere}
 }
 
 // keysOf returns where the offers are that meet a need, and where those are that may.

@@ -15,7 +15,7 @@ type setting struct {
 	server ref
 }
 
-// readSettings keeps only names, and a finding shows none that is not a manifest's too.
+// readSettings keeps only host names, so no finding can show a Secret's value.
 func (r reader) readSettings(root *yamlfile.Node) {
 	for _, field := range slices.Concat(root.Get("data").Fields(), root.Get("stringData").Fields()) {
 		text := field.Text()

@@ -2,6 +2,7 @@ package deadlock
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -28,6 +29,7 @@ var readers = map[health.GroupKind]func(r reader, root *yamlfile.Node){
 
 	configMapKind:                         reader.readSettings,
 	secretKind:                            reader.readSettings,
+	"Endpoints":                           reader.readEndpoints,
 	serviceKind:                           reader.readService,
 	"apiregistration.k8s.io/APIService":   reader.readAPIService,
 	"autoscaling/HorizontalPodAutoscaler": reader.readAutoscaler,
@@ -55,35 +57,36 @@ var readers = map[health.GroupKind]func(r reader, root *yamlfile.Node){
 const defaultClass = "(default)"
 
 func (r reader) readClaim(root *yamlfile.Node) {
-	// A claim that names its volume, or asks for no class, binds without a provisioner or a Pod.
-	if named := root.Get("spec", "volumeName"); named.Text() != "" {
-		r.need(lateDependency, volumeKind, named)
-		return
-	}
 	name := root.Get("metadata", "name")
-	r.need(lateDependency, volume, name)
-	r.class = r.readClass(root)
+	r.class = r.readStorage(root, r.Name, name)
 	// This annotation is how the scheduler tells the provisioner of a consumer.
 	if r.class != "" && !root.Get("metadata", "annotations", "volume.kubernetes.io/selected-node").Exists() {
 		r.need(claimBeforeConsumer, consumer, name)
 	}
 }
 
-// readClass notes the need of a claim for its StorageClass, and returns the name of that.
-func (r reader) readClass(claim *yamlfile.Node) string {
-	class := claim.Get("spec", "storageClassName")
+// readStorage notes what a claim, or a template for one, needs to bind. It returns the class, or "" if no provisioner has a part.
+func (r reader) readStorage(root *yamlfile.Node, name string, at *yamlfile.Node) string {
+	if named := root.Get("spec", "volumeName"); named.Text() != "" {
+		r.need(lateDependency, volumeKind, named)
+		return ""
+	}
+	class := root.Get("spec", "storageClassName")
+	wanted := &claim{class: strings.Clone(class.Text()), selector: pairsOf(root.Get("spec", "selector", "matchLabels"))}
 	if class.IsNull() {
-		r.note(need{ref: r.refTo(storageClassKind, "", defaultClass)}, claim)
-		return defaultClass
+		wanted.class = defaultClass
+		r.note(need{ref: r.refTo(storageClassKind, "", defaultClass)}, at)
 	}
 	r.need(lateDependency, storageClassKind, class)
-	return strings.Clone(class.Text())
+	r.note(need{ref: r.refTo(volume, "", name), rule: lateDependency, claim: wanted}, at)
+	return wanted.class
 }
 
 func (r reader) readVolume(root *yamlfile.Node) {
 	r.class = strings.Clone(root.Get("spec", "storageClassName").Text())
-	if claim := root.Get("spec", "claimRef"); claim.Exists() {
-		r.offer(r.refTo(volume, claim.Get("namespace").Text(), claim.Get("name").Text()), false)
+	r.volumeLabels = pairsOf(root.Get("metadata", "labels"))
+	if reserved := root.Get("spec", "claimRef"); reserved.Exists() {
+		r.offer(r.refTo(volume, reserved.Get("namespace").Text(), reserved.Get("name").Text()), false)
 	}
 }
 
@@ -167,6 +170,8 @@ func (r reader) readService(root *yamlfile.Node) {
 	}
 }
 
+func (r reader) readEndpoints(*yamlfile.Node) { r.offer(r.refTo(backend, "", r.Name), false) }
+
 func (r reader) readAPIService(root *yamlfile.Node) {
 	service := root.Get("spec", "service")
 	r.needIn(service.Get("namespace").Text(), apiServiceBeforeBackend, server, service.Get("name"))
@@ -200,5 +205,27 @@ func (r reader) readIngress(root *yamlfile.Node) {
 		for _, path := range ingressRule.Get("http", "paths").Items() {
 			r.need(routeBeforeBackend, serviceKind, path.Get("backend", "service", "name"), waits)
 		}
+	}
+}
+
+// referenceField matches the names that operators give to a field which names one of these.
+var referenceField = regexp.MustCompile(`(?i)(secret|configmap|serviceaccount)s?(name|ref|keyref|refs)?$`)
+
+var referredKinds = map[string]health.GroupKind{"secret": secretKind, "configmap": configMapKind, "serviceaccount": accountKind}
+
+// readReferences notes what the spec of a custom kind seems to name. That is no ground for a finding, but a cure brings it along.
+func (r reader) readReferences(node *yamlfile.Node) {
+	for _, child := range slices.Concat(node.Fields(), node.Items()) {
+		key := cmp.Or(child.Key(), node.Key())
+		name := child
+		if child.IsMap() {
+			name = child.Get("name")
+		}
+		if name.Text() != "" {
+			if match := referenceField.FindStringSubmatch(key[max(0, len(key)-len("serviceAccountKeyRef")):]); match != nil {
+				r.needIn(child.Get("namespace").Text(), noRule, referredKinds[strings.ToLower(match[1])], name)
+			}
+		}
+		r.readReferences(child)
 	}
 }

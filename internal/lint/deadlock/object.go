@@ -69,14 +69,14 @@ type Object struct {
 	offers []offer
 	pods   podLife
 	// labels are those of its lasting Pods, and selector is a Service's. Each is a list of key=value.
-	labels, selector []string
+	labels, selector, volumeLabels []string
 	// program is the image of its first container, without a tag.
 	program string
 	// store is set for an operator's database, and for a Service with a well-known port.
 	store kinds.Store
 	// pausedAt is the field that pauses it, or nil.
 	pausedAt *rule.Place
-	// hasFinalizer is set for an AppProject or an Application that has one, and for a set whose Applications do.
+	// hasFinalizer is set for an AppProject or an Application that has one of Argo CD's, and for a set whose Applications do.
 	hasFinalizer bool
 	// healthIgnoresNeeds is set if its check passes while its Pods cannot start.
 	healthIgnoresNeeds bool
@@ -130,6 +130,14 @@ type need struct {
 	isOfInit, isOfMany bool
 	// store is that of the server.
 	store kinds.Store
+	// claim is set in the need for a volume.
+	claim *claim
+}
+
+// A claim says which volumes will do.
+type claim struct {
+	class    string
+	selector []string
 }
 
 // An offer is something that exists because its provider does.
@@ -191,6 +199,9 @@ func Read(ctx rule.Context, planned *order.Object, root *yamlfile.Node) *Object 
 		read(r, root)
 	} else {
 		r.readWorkload(root.Get("spec"))
+	}
+	if group, _ := planned.Kind.Split(); strings.Contains(group, ".") && !kinds.IsBuiltin(planned.Kind) && planned.Kind != order.CRDKind {
+		r.readReferences(root.Get("spec"))
 	}
 	return r.Object
 }

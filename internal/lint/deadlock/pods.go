@@ -1,6 +1,7 @@
 package deadlock
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -36,10 +37,14 @@ func (r reader) readWorkload(spec *yamlfile.Node) {
 		return
 	}
 	r.healthIgnoresNeeds = r.Kind == daemonSetKind && spec.Get("updateStrategy", "type").Text() == "OnDelete"
-	for _, claim := range spec.Get("volumeClaimTemplates").Items() {
-		// A StatefulSet takes over a claim that has the name which it would give its own.
-		r.offer(r.refTo(consumer, "", claim.Get("metadata", "name").Text()+"-"+r.Name+"-0"), false)
-		r.readClass(claim)
+	replicas, _ := spec.Get("replicas").Decode().(float64)
+	for _, template := range spec.Get("volumeClaimTemplates").Items() {
+		for i := range min(max(int(replicas), 1), maxOffers) {
+			// A StatefulSet takes over a claim that has the name which it would give its own.
+			name := fmt.Sprintf("%s-%s-%d", template.Get("metadata", "name").Text(), r.Name, i)
+			r.offer(r.refTo(consumer, "", name), false)
+			r.readStorage(template, name, template.Get("metadata", "name"))
+		}
 	}
 	r.need(noRule, serviceKind, spec.Get("serviceName"))
 

@@ -3,20 +3,25 @@ package deadlock
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
 func (r reader) readApplication(root *yamlfile.Node) {
-	r.hasFinalizer = len(root.Get("metadata", "finalizers").Items()) > 0
+	isArgoCDs := func(name *yamlfile.Node) bool { return strings.Contains(name.Text(), "-finalizer.argocd.argoproj.io") }
+	r.hasFinalizer = slices.ContainsFunc(root.Get("metadata", "finalizers").Items(), isArgoCDs)
 	// An Application in another namespace still has its project in Argo CD's own.
 	r.needIn(anyNamespace, noRule, argocd.ProjectKind, root.Get("spec", "project"))
 }
 
 func (r reader) readApplicationSet(root *yamlfile.Node) {
 	r.readApplication(root.Get("spec", "template"))
-	r.hasFinalizer = r.hasFinalizer || root.Get("spec", "syncPolicy", "preserveResourcesOnDeletion").Decode() != true
+	// The set adds the resources finalizer only to a template that lists none.
+	if len(root.Get("spec", "template", "metadata", "finalizers").Items()) == 0 {
+		r.hasFinalizer = root.Get("spec", "syncPolicy", "preserveResourcesOnDeletion").Decode() != true
+	}
 }
 
 func (r reader) readProject(root *yamlfile.Node) {

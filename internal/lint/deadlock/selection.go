@@ -1,35 +1,54 @@
 package deadlock
 
 import (
-	"cmp"
 	"slices"
 	"strings"
-
-	"github.com/hookhealth/hookhealth/internal/kube/kinds"
 )
-
-// This file has the needs that no one manifest spells out, and that the graph works out from several.
 
 // addBackends has each workload offer Pods to the Services that select them.
 func (g *graph) addBackends() {
-	byLabel := map[string][]*Object{}
+	byLabel := map[ref][]*Object{}
 	for _, o := range g.Objects {
 		for _, label := range o.labels {
-			byLabel[label] = append(byLabel[label], o)
+			for _, key := range g.keysFor(ref{namespace: o.Namespace, name: label}) {
+				byLabel[key] = append(byLabel[key], o)
+			}
 		}
 	}
 	for _, service := range g.Objects {
 		if service.selector == nil {
 			continue
 		}
-		rarest := slices.MinFunc(service.selector, func(a, b string) int { return len(byLabel[a]) - len(byLabel[b]) })
-		for _, workload := range byLabel[rarest] {
-			lacks := func(label string) bool { return !slices.Contains(workload.labels, label) }
-			if !slices.ContainsFunc(service.selector, lacks) {
-				g.add(offer{ref: workload.refTo(backend, "", service.Name), provider: workload})
-			}
+		workloads, doubts := g.selectedBy(service, byLabel, false), []doubt(nil)
+		if workloads == nil {
+			workloads, doubts = g.selectedBy(service, byLabel, true), []doubt{oneNamespace}
+		}
+		for _, workload := range workloads {
+			g.add(offer{ref: service.refTo(backend, "", service.Name), provider: workload, doubts: doubts})
+			g.services[workload] = append(g.services[workload], service)
 		}
 	}
+}
+
+// selectedBy returns the workloads that a Service selects, or those that it may. Of very many it returns none, since one will be in time.
+func (g *graph) selectedBy(service *Object, byLabel map[ref][]*Object, isPossible bool) (workloads []*Object) {
+	having := func(label string) []*Object {
+		sure, possible := g.keysOf(ref{namespace: service.Namespace, name: label})
+		if isPossible {
+			return byLabel[possible]
+		}
+		return byLabel[sure]
+	}
+	rarest := slices.MinFunc(service.selector, func(a, b string) int { return len(having(a)) - len(having(b)) })
+	for _, workload := range having(rarest) {
+		if !slices.ContainsFunc(service.selector, func(label string) bool { return !slices.Contains(workload.labels, label) }) {
+			workloads = append(workloads, workload)
+		}
+		if len(workloads) > maxMoves {
+			return nil
+		}
+	}
+	return workloads
 }
 
 // addVolumes offers the free volumes of its class to each claim that has none reserved.
@@ -42,121 +61,35 @@ func (g *graph) addVolumes() {
 	}
 	free := map[string][]*Object{}
 	for _, o := range g.Objects {
-		if o.Kind == volumeKind && o.offers == nil && !isNamed[o.Name] && len(free[o.class]) < maxOffers {
+		if o.Kind == volumeKind && o.offers == nil && !isNamed[o.Name] {
 			free[o.class] = append(free[o.class], o)
 		}
 	}
-	for _, claim := range g.Objects {
-		if claim.Kind != claimKind || g.hasReservedVolume(claim) {
-			continue
-		}
-		// A claim with a class mostly gets its volume from a provisioner.
-		bindsThere := doubt{condition: "nothing else gives " + claim.String() + " a volume", isWeak: claim.class != ""}
-		for _, pv := range free[strings.TrimPrefix(claim.class, defaultClass)] {
-			g.add(offer{ref: claim.refTo(volume, "", claim.Name), provider: pv, doubts: []doubt{bindsThere}})
-		}
-	}
-}
-
-func (g *graph) hasReservedVolume(claim *Object) bool {
-	return slices.ContainsFunc(g.someOffers(claim.refTo(volume, "", claim.Name)), func(o offer) bool { return o.doubts == nil })
-}
-
-// connectionsOf returns a need for each Service of the input that an object's settings name, databases first.
-func (g *graph) connectionsOf(o *Object) []need {
-	connections, isKnown := g.connections[o]
-	if isKnown {
-		return connections
-	}
-	var named []need
-	for _, n := range g.serversNamedBy(o) {
-		if n, offers := g.findServer(n); len(offers) > 0 {
-			n.rule, n.store = lateService, offers[0].provider.store
-			named = append(named, n)
-		}
-	}
-	slices.SortStableFunc(named, func(a, b need) int { return cmp.Compare(b.certainty(), a.certainty()) })
-	for _, n := range named {
-		// A migration is often given all the settings of its program, and uses only those of the database.
-		isBystander := n.isOfMany && o.pods == podsOnce && named[0].store == kinds.Database
-		isListed := func(other need) bool { return other.ref == n.ref }
-		if n.store == kinds.NoStore && (isBystander || g.isOwnServer(o, n)) || slices.ContainsFunc(connections, isListed) {
-			continue
-		}
-		connects := doubt{condition: o.String() + " cannot do without it", isWeak: !n.isLikely()}
-		n.doubts = joinDoubts(n.doubts, []doubt{connects})
-		connections = append(connections, n)
-	}
-	g.connections[o] = connections
-	return connections
-}
-
-// isLikely is true of a connection that an object can seldom do without.
-func (n need) isLikely() bool { return n.store == kinds.Database || n.isOfInit }
-
-func (n need) certainty() int {
-	if n.isLikely() {
-		return int(kinds.Database + n.store)
-	}
-	return int(n.store)
-}
-
-// serversNamedBy adds to the Services in an object's own manifest those in the ConfigMaps and Secrets that it reads.
-func (g *graph) serversNamedBy(o *Object) []need {
-	if o.pods == noPods {
-		return nil
-	}
-	named := slices.Clone(o.servers)
-	for _, source := range slices.Concat(o.needs, o.wants) {
-		if source.kind != secretKind && source.kind != configMapKind {
-			continue
-		}
-		offers := g.someOffers(source.ref)
-		if len(offers) == 0 && source.kind == secretKind {
-			// An operator names the Secrets that it makes after their database.
-			named = append(named, need{ref: o.refTo(database, "", source.name), at: source.at, doubts: source.doubts})
-		}
-		for _, offered := range offers {
-			for _, s := range offered.provider.settings {
-				if source.key == "" || source.key == s.key {
-					named = append(named, need{ref: s.server, at: source.at, doubts: source.doubts, isOfMany: source.key == ""})
-				}
+	for _, o := range g.Objects {
+		for _, n := range o.needs {
+			if n.kind == volume && !g.hasReservedVolume(n.ref) {
+				g.offerVolumes(n, free[strings.TrimPrefix(n.claim.class, defaultClass)])
 			}
 		}
 	}
-	return named
 }
 
-// findServer takes a name that no Service has for that of an operator's database, with or without an ending such as -rw.
-func (g *graph) findServer(n need) (need, []offer) {
-	offers := g.someOffers(n.ref)
-	for name := n.name; len(offers) == 0 && name != ""; name = name[:max(0, strings.LastIndex(name, "-"))] {
-		n.kind, n.name = database, name
-		offers = g.someOffers(n.ref)
+func (g *graph) offerVolumes(n need, free []*Object) {
+	// A claim with a class mostly gets its volume from a provisioner.
+	bindsThere := doubt{condition: "nothing else gives the claim a volume", isWeak: n.claim.class != "" || len(free) > maxOffers}
+	offered := 0
+	for _, pv := range free {
+		if !slices.ContainsFunc(n.claim.selector, func(label string) bool { return !slices.Contains(pv.volumeLabels, label) }) {
+			g.add(offer{ref: n.ref, provider: pv, doubts: []doubt{bindsThere}})
+			offered++
+		}
+		if offered == maxOffers {
+			return
+		}
 	}
-	return n, offers
 }
 
-// isOwnServer reports whether a Service is that of the program which the object serves, and so must not be brought
-// ahead of it. One set of settings is often for a program and its migration, and a Job that makes a certificate names its host.
-func (g *graph) isOwnServer(o *Object, n need) bool {
-	if n.isOfInit {
-		return false
-	}
-	n.kind = backend
-	isMadeByIt := func(other need) bool {
-		other = g.interpret(other)
-		return other.rule == waitsForLaterHook && slices.ContainsFunc(g.someOffers(other.ref), func(made offer) bool { return made.provider == o })
-	}
-	return slices.ContainsFunc(g.someOffers(n.ref), func(pods offer) bool {
-		isSameProgram := o.pods == podsOnce && o.program != "" && pods.provider.program == o.program
-		return pods.provider == o || isSameProgram || slices.ContainsFunc(pods.provider.needs, isMadeByIt)
-	})
-}
-
-func (r reader) readDatabase() {
-	if kinds.IsDatabase(r.Kind) {
-		r.store = kinds.Database
-		r.offer(r.refTo(database, "", r.Name), false)
-	}
+func (g *graph) hasReservedVolume(claim ref) bool {
+	claim.kind = volume
+	return slices.ContainsFunc(g.someOffers(claim), func(o offer) bool { return o.doubts == nil })
 }

@@ -2,6 +2,7 @@ package deadlock
 
 import (
 	"fmt"
+	"sync"
 
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/argocd"
@@ -36,6 +37,7 @@ func (r reader) readPause(root *yamlfile.Node) {
 
 // findSuspended reports the objects that a sync waits for, and that their own manifests hold back.
 func (f *firstSync) findSuspended(found problems) {
+	dependents := sync.OnceValue(f.dependents)
 	for _, o := range f.awaited {
 		if o.pausedAt == nil || !f.hasCheck(o.Kind) {
 			continue
@@ -46,14 +48,17 @@ func (f *firstSync) findSuspended(found problems) {
 		} else if f.HasOwnCheck(o.Kind) {
 			doubts = append(doubts, ownCheckWaits(o))
 		}
+		if !f.IsWhole && !o.IsHook && f.neighbours[o.Pos.File].last == f.stepOf[o] {
+			doubts = append(doubts, oneApplication)
+		}
 		field := "spec." + pauseFields[o.Kind]
 		message := fmt.Sprintf("%s in %s has %s: true, so it is never Healthy, and the sync waits for it for ever", o, f.first(o), field)
-		found.add(waitsForSuspended, newProblem(*o.pausedAt, message, f.unpause(o, field), doubts))
+		found.add(waitsForSuspended, newProblem(*o.pausedAt, message, f.unpause(o, field, dependents()[o]), doubts))
 	}
 }
 
 // unpause leaves the choice to the user, since the object may be held back for a reason.
-func (f *firstSync) unpause(o *Object, field string) string {
+func (f *firstSync) unpause(o *Object, field string, dependents []*Object) string {
 	edit := fmt.Sprintf("remove %s from %s; or if it is not to run yet, ", field, o)
 	last := f.lastStep()
 	if o.IsHook || last.Phase != argocd.Sync {
@@ -65,5 +70,26 @@ func (f *firstSync) unpause(o *Object, field string) string {
 			break
 		}
 	}
-	return edit + "give it " + inWave(last.Wave) + ", since no sync waits for its last wave"
+	moved := append([]string{"it"}, namesOf(dependents)...)
+	return fmt.Sprintf("%sgive %s %s, since no sync waits for its last wave", edit, listOf(moved, "and"), inWave(last.Wave))
+}
+
+// dependents has, for each workload, the autoscalers and APIServices that must not come before it.
+func (f *firstSync) dependents() map[*Object][]*Object {
+	all := map[*Object][]*Object{}
+	for _, o := range f.awaited {
+		for _, n := range o.needs {
+			switch n.rule {
+			case apiServiceBeforeBackend:
+				n.kind = backend
+			case autoscalerBeforeTarget:
+			default:
+				continue
+			}
+			for _, offered := range f.someOffers(n.ref) {
+				all[offered.provider] = append(all[offered.provider], o)
+			}
+		}
+	}
+	return all
 }

@@ -51,7 +51,7 @@ func (g *graph) newFirstSync() *firstSync {
 				jobs = append(jobs, o)
 			}
 			for _, file := range []string{o.Pos.File, allFiles} {
-				f.neighbours[file] = f.neighbours[file].with(o, step.Phase)
+				f.neighbours[file] = f.neighbours[file].with(o, i, step.Phase)
 			}
 		}
 	}
@@ -124,7 +124,8 @@ func (f *firstSync) stallsOf(o *Object) (stalls []stall) {
 			continue
 		}
 		isSaid := func(other stall) bool {
-			return other.need.rule == n.rule && (n.rule == lateService || n.kind == migration && other.supply.provider == s.provider)
+			isAlike := (n.kind == migration || n.kind == volume) && other.supply.provider == s.provider
+			return other.need.rule == n.rule && (n.rule == lateService || isAlike)
 		}
 		if doubts, isStalled := f.weigh(o, n, s); isStalled && !slices.ContainsFunc(stalls, isSaid) {
 			stalls = append(stalls, stall{Object: o, need: n, supply: s, doubts: joinDoubts(s.doubts, doubts)})
@@ -157,7 +158,7 @@ func (f *firstSync) weigh(o *Object, n need, s *supply) (doubts []doubt, stalls 
 		return doubts, !f.namesAService(o, n)
 	case consumer:
 		classDoubts, bindsLate := f.bindingOf(o)
-		return slices.Concat(doubts, classDoubts), bindsLate && !f.hasReservedVolume(o)
+		return slices.Concat(doubts, classDoubts), bindsLate && !f.hasReservedVolume(n.ref)
 	default:
 		return doubts, true
 	}
@@ -179,17 +180,17 @@ func (f *firstSync) earlierMaker(o *Object, n need) []doubt {
 }
 
 // bindingOf reports whether a claim may stay Pending until a Pod uses it.
-func (f *firstSync) bindingOf(claim *Object) (doubts []doubt, bindsLate bool) {
-	classes := f.someOffers(claim.refTo(storageClassKind, "", claim.class))
+func (f *firstSync) bindingOf(o *Object) (doubts []doubt, bindsLate bool) {
+	classes := f.someOffers(o.refTo(storageClassKind, "", o.class))
 	if slices.ContainsFunc(classes, func(class offer) bool { return !class.provider.bindsLate }) {
 		return nil, false
 	}
 	const mode = " has volumeBindingMode: WaitForFirstConsumer"
 	switch {
-	case claim.class == defaultClass:
+	case o.class == defaultClass:
 		return []doubt{{condition: "the cluster's default StorageClass" + mode}}, true
 	case len(classes) == 0:
-		return []doubt{{condition: "StorageClass/" + claim.class + mode}}, true
+		return []doubt{{condition: "StorageClass/" + o.class + mode}}, true
 	default:
 		return nil, true
 	}

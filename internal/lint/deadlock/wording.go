@@ -17,8 +17,12 @@ func (f *firstSync) describe(s stall, isSpared bool) string {
 	if f.later != nil && !isSpared {
 		which = "the sync"
 	}
-	return fmt.Sprintf("%s in %s %s, which Argo CD applies only in %s, so %s never gets that far",
-		s.Object, f.first(s.Object), f.describeNeed(s.need, s.supply), f.steps[s.supply.time], which)
+	end := "never gets that far"
+	if s.need.rule == autoscalerBeforeTarget {
+		end = "fails before it gets that far"
+	}
+	return fmt.Sprintf("%s in %s %s, which Argo CD applies only in %s, so %s %s",
+		s.Object, f.first(s.Object), f.describeNeed(s.need, s.supply), f.steps[s.supply.time], which, end)
 }
 
 // spared makes a note of a problem that an earlier sync has taken care of.

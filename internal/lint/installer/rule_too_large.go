@@ -1,6 +1,7 @@
 package installer
 
 import (
+	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/kube/finding"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 )
@@ -15,7 +16,8 @@ var tooLargeRule = rule.Rule[installation]{
 
 func checkTooLarge(in installation) []rule.Problem {
 	excess := in.Excess()
-	if excess == nil {
+	keepsNoCopy := in.Owner != nil && (in.Owner.HasSyncOption(argocd.SyncOptionServerSide) || in.Owner.HasSyncOption(argocd.SyncOptionReplace))
+	if excess == nil || keepsNoCopy && !excess.IsFatal {
 		return nil
 	}
 	problem := rule.Problem{At: in.At(in.Root), Message: excess.Problem, Fix: excess.Fix}

@@ -32,8 +32,6 @@ type application struct {
 	// lists has each list that Argo CD reads, and entries the items of them all.
 	lists   []*yamlfile.Node
 	entries []record
-	// misplaced has each ignoreDifferences that stands near its place.
-	misplaced []*yamlfile.Node
 }
 
 func readApplication(ctx rule.Context, root *yamlfile.Node) (*application, bool) {
@@ -45,21 +43,12 @@ func readApplication(ctx rule.Context, root *yamlfile.Node) (*application, bool)
 	spec := root.Get("spec")
 	app := &application{Context: ctx, root: root, specs: []*yamlfile.Node{spec}, specPath: "spec"}
 	app.name = strings.TrimSpace(kind + " " + root.Get("metadata", "name").Text())
-	nearby := []*yamlfile.Node{root}
 	if kind == "ApplicationSet" {
 		app.specs, app.specPath = templateSpecs(spec), "spec.template.spec"
-		nearby = append(nearby, spec, spec.Get("template"))
 		app.addList(spec.Get("ignoreApplicationDifferences"), setDifferenceFields)
 	}
 	for _, s := range app.specs {
 		app.addList(s.Get(ignoreDifferencesField), differenceFields)
-		nearby = append(nearby, s.Get("syncPolicy"), s.Get("source"), s.Get("destination"))
-	}
-	for _, mapping := range nearby {
-		list := mapping.Get(ignoreDifferencesField)
-		if len(list.Items()) > 0 {
-			app.misplaced = append(app.misplaced, list)
-		}
 	}
 	return app, true
 }

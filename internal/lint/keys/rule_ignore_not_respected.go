@@ -7,8 +7,10 @@ import (
 	"strings"
 
 	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/argocd/argocdcm"
 	"github.com/hookhealth/hookhealth/internal/argocd/ignore"
 	"github.com/hookhealth/hookhealth/internal/kube/finding"
+	"github.com/hookhealth/hookhealth/internal/kube/kinds"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
@@ -37,6 +39,11 @@ func checkIgnoreNotRespected(app *application) []rule.Problem {
 	subject := entries[first]
 	fix := fmt.Sprintf("add %s to %s.syncPolicy.syncOptions%s, or leave the field out of the manifest",
 		argocd.SyncOptionRespectIgnored, app.specPath, ignore.Caveat(app.Config))
+	// Which fields a manager owns, only the cluster knows.
+	if slices.ContainsFunc(entries, isCustomByManager) {
+		fix = fmt.Sprintf("leave the field out of the manifest; or if the managers own nothing inside a custom kind's list, which would freeze, "+
+			"add %s to %s.syncPolicy.syncOptions%s", argocd.SyncOptionRespectIgnored, app.specPath, ignore.Caveat(app.Config))
+	}
 	// The option is for all the entries, so one that it would harm rules it out.
 	for _, e := range slices.Backward(entries) {
 		if freezes := freezesOf(e); freezes != nil {
@@ -50,6 +57,10 @@ func checkIgnoreNotRespected(app *application) []rule.Problem {
 		Message: subject.name + " only hides a difference: each sync still writes any value in Git over the live one",
 		Fix:     fix,
 	}}
+}
+
+func isCustomByManager(e record) bool {
+	return len(e.node.Get("managedFieldsManagers").Items()) > 0 && !kinds.IsBuiltin(argocdcm.KindOfItem(e.node))
 }
 
 // decidesOnRespect reports whether the option is set either way, or may be by a template.

@@ -17,8 +17,8 @@ var unknownFieldRule = rule.Rule[*Config]{
 	ID:       "unknown-field",
 	Severity: finding.Warning,
 	Check:    checkUnknownField,
-	Doc: "A field that Argo CD or the operator does not know, such as `jsonPointer`, `name` in an ignore " +
-		"list of `argocd-cm`, or `ignoreDifferences` under `syncPolicy`.",
+	Doc: "A field that Argo CD or the operator does not know, such as `jsonPointer`, or `name` in an ignore " +
+		"list of `argocd-cm`.",
 }
 
 func checkUnknownField(c *Config) []rule.Problem {
@@ -26,27 +26,7 @@ func checkUnknownField(c *Config) []rule.Problem {
 }
 
 func checkUnknownFieldInApplication(app *application) []rule.Problem {
-	problems := unknownFields(app.Context, app.entries)
-	for _, spec := range app.specs {
-		for _, field := range spec.Fields() {
-			_, isNear := suggest.Closest(field.Key(), []string{ignoreDifferencesField})
-			if isNear && field.Key() != ignoreDifferencesField {
-				problems = append(problems, rule.Problem{
-					At:      app.At(field),
-					Message: fmt.Sprintf("the field %q of %s is unknown, so nothing in it is ignored", field.Key(), app.name),
-					Fix:     "rename it to " + ignoreDifferencesField,
-				})
-			}
-		}
-	}
-	for _, list := range app.misplaced {
-		problems = append(problems, rule.Problem{
-			At:      app.At(list),
-			Message: fmt.Sprintf("%s has %s where Argo CD does not look, so nothing in it is ignored", app.name, list.Key()),
-			Fix:     "move it directly under " + app.specPath,
-		})
-	}
-	return problems
+	return unknownFields(app.Context, app.entries)
 }
 
 func unknownFields(ctx rule.Context, records []record) []rule.Problem {

@@ -85,6 +85,8 @@ type Summary struct {
 	deleteHook *deleteHook
 	idleWaves  []idleWave
 	mounts     []mount
+	// isKindUnfilled is set if its apiVersion or kind is still to be filled in.
+	isKindUnfilled bool
 }
 
 // A deleteHook is an object that runs when its Application is deleted.
@@ -105,6 +107,7 @@ func (o *Object) Summary() Summary {
 		summary.deleteHook = &deleteHook{phase: phase, at: o.At(o.phaseAnnotation(phase))}
 	}
 	summary.idleWaves = o.idleWaves()
+	summary.isKindUnfilled = rule.HasPlaceholder(o.root.Get("apiVersion").Text() + o.root.Get("kind").Text())
 	summary.mounts = o.mounts()
 	return summary
 }
@@ -142,5 +145,6 @@ func (app Application) seesConfig() bool { return app.Config != nil }
 // includeAdvice says how to install one of the optional checks.
 func includeAdvice(gk health.GroupKind) string {
 	_, kind := gk.Split()
-	return "pass --include " + kind + " to hookhealth merge or generate"
+	return "add " + kind + " under include in .hookhealth.yaml, or with no project file pass --include " + kind +
+		", and run hookhealth merge or generate"
 }

@@ -70,12 +70,12 @@ func (o *Object) words(annotation string) []string {
 }
 
 func (o *Object) hasSyncOption(option string) bool {
-	return slices.Contains(o.words(argocd.SyncOptionsAnnotation), option)
+	return slices.Contains(o.planned.Options, option)
 }
 
 // isReplaced reports whether a sync replaces the object, by its own option or by its Application's.
 func (o *Object) isReplaced() bool {
-	return o.hasSyncOption(argocd.SyncOptionReplace) || o.syncPolicy().Replace
+	return o.planned.HasOption(argocd.SyncOptionReplace, o.Owner)
 }
 
 // syncPolicy is the default one if the object's Application is not known.

@@ -15,8 +15,8 @@ var deleteHookHealthRule = rule.Rule[Application]{
 	Severity: finding.Error,
 	Check:    checkDeleteHookHealth,
 	Doc: "On 2.10 and 2.11, a PostDelete hook's kind has no health, and the controller panics. A check for " +
-		"the kind among the files cures it, as the bundle does for accounts and RBAC. It is a note for a " +
-		"custom kind if no `argocd-cm` is among the files.",
+		"the kind among the files cures it, as the bundle does for accounts and RBAC. For a " +
+		"custom kind and no `argocd-cm`, it is a warning in a whole Application, and a note among loose files.",
 }
 
 func checkDeleteHookHealth(app Application) []rule.Problem {
@@ -32,8 +32,11 @@ func checkDeleteHookHealth(app Application) []rule.Problem {
 		has := "has"
 		// Teams often have a script for a custom kind.
 		if !kinds.IsBuiltin(object.Kind) && !app.seesConfig() {
-			severity = finding.Note
-			has = "may have"
+			severity, has = finding.Note, "may have"
+		}
+		// A plan goes by Argo CD's own checks, and says that it crashes.
+		if severity == finding.Note && app.IsWhole {
+			severity = finding.Warning
 		}
 		key := argocd.Key{Field: argocd.Health, GroupKind: object.Kind}
 		fix := fmt.Sprintf(`add %s with: return {status = "Healthy"}`, key)

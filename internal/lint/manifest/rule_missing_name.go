@@ -3,24 +3,23 @@ package manifest
 import (
 	"strings"
 
-	"github.com/hookhealth/hookhealth/internal/kube/kinds"
-	"github.com/hookhealth/hookhealth/internal/yamlfile"
-
 	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/kube"
 	"github.com/hookhealth/hookhealth/internal/kube/finding"
+	"github.com/hookhealth/hookhealth/internal/kube/kinds"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 	"github.com/hookhealth/hookhealth/internal/plan/change"
+	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
 var missingNameRule = rule.Rule[*Object]{
 	ID:       "missing-name",
 	Severity: finding.Error,
-	Stop:     change.Rejection,
+	Stop:     change.Stop{At: change.BeforeSync, Cause: "has no name"},
 	If:       isApplied,
 	Check:    checkMissingName,
 	Doc: "An object has no `name`, so Argo CD cannot apply it. A `generateName` will do only for a hook, or with `Replace=true`. " +
-		"It is a note for a custom kind in a folder, such as a Workflow that is submitted by hand.",
+		"In a folder, whose files may be created by hand, that is a warning, and a note for a custom kind such as a Workflow.",
 }
 
 func checkMissingName(o *Object) []rule.Problem {
@@ -45,14 +44,17 @@ func (o *Object) onlyGenerated(prefix *yamlfile.Node) rule.Problem {
 	problem := rule.Problem{
 		At:      o.At(prefix),
 		Message: o.subject() + " has only a generateName, and Argo CD makes up names only for hooks, so every sync fails",
-		Fix:     "write name: " + strings.TrimRight(prefix.Text(), "-.") + " in its place",
+		Fix:     "change it to name: " + strings.TrimRight(prefix.Text(), "-."),
 	}
 	if o.runs() {
 		problem.Fix += ", to run it once; or to run it at every sync, annotate it with " + argocd.HookAnnotation + ": Sync"
 	}
+	if o.IsLoose {
+		problem.Severity, problem.Message = finding.Warning, problem.Message+"; this holds if an Application syncs this file"
+	}
 	// Repositories keep such Workflows and pipeline runs for people to submit.
 	if o.IsLoose && !kinds.IsBuiltin(o.planned.Kind) {
-		problem.Severity, problem.Message = finding.Note, problem.Message+"; this holds if an Application syncs this file"
+		problem.Severity = finding.Note
 	}
 	return problem
 }

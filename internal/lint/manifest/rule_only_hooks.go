@@ -18,13 +18,14 @@ var onlyHooksRule = rule.Rule[Application]{
 }
 
 func checkOnlyHooks(app Application) []rule.Problem {
-	hook := slices.IndexFunc(app.Objects, func(o Summary) bool { return o.hookAt != nil && o.IsSynced() })
+	isHook := func(o Summary) bool { return o.hookAt != nil && o.IsSynced() }
+	hook := slices.IndexFunc(app.Objects, isHook)
 	isCompared := func(o Summary) bool { return !o.IsHook }
 	if hook < 0 || slices.ContainsFunc(app.Objects, isCompared) || app.Owner != nil && !app.Owner.IsAutomated() {
 		return nil
 	}
 	o := app.Objects[hook]
-	if job := slices.IndexFunc(app.Objects, func(o Summary) bool { return o.hookAt != nil && o.IsSynced() && runsToResult(o.Kind) }); job >= 0 {
+	if job := slices.IndexFunc(app.Objects, func(o Summary) bool { return isHook(o) && runsToResult(o.Kind) }); job >= 0 {
 		o = app.Objects[job]
 	}
 	problem := rule.Problem{

@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/hookhealth/hookhealth/internal/argocd"
-
 	"github.com/hookhealth/hookhealth/internal/kube/finding"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 )

@@ -16,7 +16,7 @@ import (
 var tooLargeToApplyRule = rule.Rule[*Object]{
 	ID:       "too-large-to-apply",
 	Severity: finding.Error,
-	Stop:     change.Failure,
+	Stop:     change.Stop{At: change.OnApply, Cause: "is too large to apply"},
 	If: func(o *Object) bool {
 		return isApplied(o) && o.planned.IsSynced() && !isSettings(o) && mayBeTooLarge(o)
 	},
@@ -45,7 +45,8 @@ func checkTooLargeToApply(o *Object) []rule.Problem {
 	if applied <= validation.TotalAnnotationSizeLimitB || o.isReplaced() || o.planned.IsAppliedOnServer(o.Owner) {
 		return nil
 	}
-	problem.Message = fmt.Sprintf("a client-side apply of %s needs %d KiB of annotations, and fails over 256 KiB", o.subject(), kube.KiB(applied))
+	problem.Message = fmt.Sprintf("a client-side apply of %s needs %d KiB of annotations, and fails over 256 KiB",
+		o.subject(), kube.KiB(applied))
 	problem.Fix = fmt.Sprintf("annotate %s with %s", o.subject(), o.planned.AddOption(argocd.SyncOptionServerSide))
 	if !o.hasSyncOption(argocd.SyncOptionClientSide) {
 		problem.Fix += "; or add " + argocd.SyncOptionServerSide + " to the syncOptions of its Application"

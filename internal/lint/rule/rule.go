@@ -20,7 +20,7 @@ type Rule[Subject any] struct {
 	Severity finding.Severity
 	// BreaksLoad is set if Argo CD then rejects every customization.
 	BreaksLoad bool
-	// Stop is what becomes of a sync in which the rule finds an error, or "" if that goes on.
+	// Stop is what becomes of a sync in which the rule finds an error.
 	Stop change.Stop
 	// If, unless it is nil, says which subjects the rule is for.
 	If func(Subject) bool

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/hookhealth/hookhealth/health"
+	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/argocd/argocdcm"
 	"github.com/hookhealth/hookhealth/internal/kube/fieldpath"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
@@ -15,7 +16,7 @@ import (
 const (
 	job         health.GroupKind = "batch/Job"
 	workflow    health.GroupKind = "argoproj.io/Workflow"
-	application health.GroupKind = "argoproj.io/Application"
+	application                  = argocd.ApplicationKind
 )
 
 // A sample is an object of a well-known kind, with the status that its controller writes at

@@ -121,5 +121,9 @@ func meantOptions(text string) []string {
 			}
 		}
 	}
+	// A value such as "no" may mean either, and the option can be the harmful one.
+	if known, _ := lookUp(values[meant][0]); value != "" && known.Default != "" {
+		return append(values[meant], known.Default)
+	}
 	return values[meant]
 }

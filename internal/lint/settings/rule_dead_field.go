@@ -19,7 +19,7 @@ var deadFieldRule = rule.Rule[object]{
 		"It has no effect, and a parent stays OutOfSync or fails to sync.",
 }
 
-// ignoreList is left to the rule unknown-field, with its entries.
+// ignoreList has entries that are left to the rule unknown-field.
 const ignoreList = "ignoreDifferences"
 
 func checkDeadField(o object) (problems []rule.Problem) {
@@ -33,7 +33,7 @@ func checkDeadField(o object) (problems []rule.Problem) {
 	spec := o.Node.Get("spec")
 	for _, field := range slices.Concat(spec.Fields(), spec.Get("syncPolicy").Fields()) {
 		homes := slot{spec.Get("template"), model}.homes(field.Key(), true)
-		if homes != nil && field.Key() != "syncPolicy" && (field.Key() != ignoreList || field.Parent() != spec) {
+		if homes != nil && field.Key() != "syncPolicy" {
 			problems = append(problems, o.deadField(field, o.moveAdvice(field, homes)))
 		}
 	}
@@ -46,7 +46,7 @@ func (o object) deadFields(around []slot) (problems []rule.Problem) {
 	here := around[len(around)-1]
 	for _, field := range here.unknown() {
 		// Kustomize's directives start with $.
-		if strings.HasPrefix(field.Key(), "$") || isReportedAsIgnoreList(field, around) {
+		if strings.HasPrefix(field.Key(), "$") {
 			continue
 		}
 		if meant, isNear := suggest.Closest(field.Key(), here.names); isNear {
@@ -63,15 +63,6 @@ func (o object) deadFields(around []slot) (problems []rule.Problem) {
 		}
 	}
 	return problems
-}
-
-// isReportedAsIgnoreList reports whether unknown-field has a finding for a field.
-func isReportedAsIgnoreList(field *yamlfile.Node, around []slot) bool {
-	parent := field.Parent().Key()
-	if _, isNear := suggest.Closest(field.Key(), []string{ignoreList}); parent == "spec" {
-		return isNear
-	}
-	return field.Key() == ignoreList && (len(around) == 1 || slices.Contains([]string{"syncPolicy", "source", "destination"}, parent))
 }
 
 func (o object) deadField(field *yamlfile.Node, fix string) rule.Problem {

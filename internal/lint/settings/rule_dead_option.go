@@ -1,11 +1,14 @@
 package settings
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/argocd/ignore"
+	"github.com/hookhealth/hookhealth/internal/kube"
 	"github.com/hookhealth/hookhealth/internal/kube/finding"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
@@ -23,12 +26,28 @@ func checkDeadOption(o object) (problems []rule.Problem) {
 	all := o.options()
 	for _, written := range all {
 		if problem, isDead := o.judge(written, all); isDead {
-			problem.At = o.At(written.at)
+			problem.At, problem.Fix = o.At(written.at), problem.Fix+o.freezeCaution(written, problem.Fix)
 			problem.Message = fmt.Sprintf("%.80q in %s of %s has no effect: %s", written.text, o.placeOf(written), o.Subject(), problem.Message)
 			problems = append(problems, problem)
 		}
 	}
 	return problems
+}
+
+// freezeCaution is for advice that would bring RespectIgnoreDifferences=true to life where it freezes a list.
+func (o object) freezeCaution(written option, fix string) string {
+	if written.app == nil || !strings.Contains(written.text+fix, argocd.SyncOptionRespectIgnored) || strings.HasPrefix(fix, "remove it") {
+		return ""
+	}
+	var entries []argocd.IgnoredFields
+	_ = kube.Convert(written.app.Get("spec", "ignoreDifferences").Decode(), &entries) // Other rules speak of a list that is malformed.
+	for _, e := range entries {
+		if freezes := ignore.Freezes(e.GroupKind(), e.Ignore); freezes != nil {
+			return fmt.Sprintf(", but first remove %#q from ignoreDifferences, or the option freezes all of %s",
+				freezes[0].Written, freezes[0].ListName())
+		}
+	}
+	return ""
 }
 
 func (o object) placeOf(written option) string {
@@ -136,6 +155,11 @@ func (o object) misspelt(written option) rule.Problem {
 		return rule.Problem{Message: "only a comma parts two options", Fix: "write " + strings.Join(parts, ",")}
 	}
 	meant := meantOptions(written.text)
+	if name, value, _ := strings.Cut(written.text, "="); strings.EqualFold(name, "selfHeal") && written.in == argocd.PolicyOptions {
+		field := written.app.Get("spec", "syncPolicy", "automated", "selfHeal")
+		fix := "remove it, and set " + o.pathOf(field) + " to " + cmp.Or(value, "true")
+		return rule.Problem{Message: "that is a field, and no option", Fix: fix}
+	}
 	if meant == nil {
 		return rule.Problem{Severity: finding.Note, Message: "Argo CD " + o.Version.String() + " has no such option", Fix: "remove it"}
 	}

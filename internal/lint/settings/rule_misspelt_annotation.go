@@ -16,7 +16,8 @@ var misspeltAnnotationRule = rule.Rule[object]{
 	ID:       "misspelt-annotation",
 	Severity: finding.Warning,
 	Check:    checkMisspeltAnnotation,
-	Doc:      "The name of the annotation for sync options, compare options or the sync wave is misspelt, so Argo CD passes over it.",
+	Doc: "The annotation for sync options, compare options or the sync wave is misspelt or is among the labels, " +
+		"so Argo CD passes over it.",
 }
 
 var annotationNames = []string{argocd.SyncOptionsAnnotation, argocd.CompareOptionsAnnotation, argocd.SyncWaveAnnotation}
@@ -34,6 +35,15 @@ func checkMisspeltAnnotation(o object) (problems []rule.Problem) {
 				At:      o.At(annotation),
 				Message: fmt.Sprintf("Argo CD does not know the annotation %s of %s, and passes over it", annotation.Key(), o.Subject()),
 				Fix:     renameAdvice(annotation.Parent().Get(meant)),
+			})
+		}
+	}
+	for _, label := range o.Node.Get("metadata", "labels").Fields() {
+		if slices.Contains(annotationNames, label.Key()) && !annotationsOf(o.Node).Get(label.Key()).Exists() {
+			problems = append(problems, rule.Problem{
+				At:      o.At(label),
+				Message: fmt.Sprintf("%s has %s as a label, and Argo CD reads it only as an annotation", o.Subject(), label.Key()),
+				Fix:     "move it to metadata.annotations",
 			})
 		}
 	}

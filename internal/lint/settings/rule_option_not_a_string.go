@@ -29,7 +29,8 @@ func checkOptionNotAString(o object) (problems []rule.Problem) {
 			add(list, "list", "write it as ["+asOptions(list)+"]")
 		}
 		for _, item := range list.Items() {
-			if !item.IsString() {
+			// $patch is a directive to Kustomize.
+			if !item.IsString() && !item.Get("$patch").Exists() {
 				add(item, "string", "write it as "+strings.ReplaceAll(asOptions(item), ", ", ", and as another item "))
 			}
 		}

@@ -6,6 +6,7 @@
 package change
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/hookhealth/hookhealth/internal/argocd"
@@ -132,6 +133,8 @@ type Object struct {
 	DropsClaims bool
 	// MountedBy is a workload that keeps a claim from going when Argo CD deletes it.
 	MountedBy *Object
+	// stop is set if a finding about its manifest ends the sync.
+	stop Stop
 
 	// step is where it is applied, or else pruned, and place its turn in that.
 	step, place int
@@ -206,7 +209,7 @@ func (p *Plan) IsDeletion() bool { return p.Start >= Deleted }
 // Reaches reports whether an object's action is carried out, once the plan has started.
 func (p *Plan) Reaches(o *Object) bool {
 	switch {
-	case o.step == noStep, p.stop == noStep, o.IsRefused():
+	case o.step == noStep, p.stop == noStep, o.IsRefused(), o.stop.At == OnApply:
 		return false
 	case p.Steps[o.step].Phase == argocd.SyncFail:
 		return p.End == Fails
@@ -238,31 +241,50 @@ func (p *Plan) stopAt(step int, o *Object, end End, isHeld bool) {
 	}
 }
 
-// A Stop is how a fault in one manifest ends any sync that has it.
-type Stop string
+// A Stop is how a fault in one manifest ends any sync that has it. The zero value does not.
+type Stop struct {
+	At Moment
+	// Cause completes a sentence about the object.
+	Cause string
+}
 
-// The stops.
+// A Moment is the point at which a sync stops.
+type Moment int
+
+// The moments.
 const (
-	// Rejection comes before the first step, so nothing is applied or pruned.
-	Rejection Stop = "rejection"
-	// Failure and Hang come in the object's step.
-	Failure Stop = "failure"
-	Hang    Stop = "hang"
+	// BeforeSync is a failure with nothing applied or pruned.
+	BeforeSync Moment = iota + 1
+	// OnApply is a failure to apply the object.
+	OnApply
+	// OnDegraded is a failure once the object is applied.
+	OnDegraded
+	// WhileWaiting is a wait for the object that never ends.
+	WhileWaiting
 )
 
 // Stop ends the sync for an object, which is named as a finding names it.
 func (p *Plan) Stop(object string, stop Stop) {
+	o := p.Find(object)
+	if o == nil || o.step == noStep {
+		return
+	}
+	switch o.stop = cmp.Or(o.stop, stop); stop.At {
+	case BeforeSync:
+		p.End, p.Obstacle, p.stop, o.stop = Fails, o, noStep, stop
+	case OnApply, OnDegraded:
+		p.stopAt(o.step, o, Fails, false)
+	case WhileWaiting:
+		p.stopAt(o.step, o, Hangs, false)
+	}
+}
+
+// Find returns the object in Git that a finding names, or nil.
+func (p *Plan) Find(object string) *Object {
 	for _, o := range p.Objects {
-		if o.New == nil || o.New.String() != object || o.step == noStep {
-			continue
-		}
-		switch stop {
-		case Rejection:
-			p.End, p.Obstacle, p.stop = Fails, o, noStep
-		case Failure:
-			p.stopAt(o.step, o, Fails, false)
-		case Hang:
-			p.stopAt(o.step, o, Hangs, false)
+		if o.New != nil && o.New.String() == object {
+			return o
 		}
 	}
+	return nil
 }

@@ -148,7 +148,7 @@ func (p *Plan) obstacle() string {
 	case o.MountedBy != nil:
 		return fmt.Sprintf("%s cannot be deleted while %s mounts it", o.Name(), o.MountedBy.Name())
 	}
-	return o.Name() + " needs what a later step brings"
+	return o.Name() + " " + o.stop.Cause
 }
 
 // deeds says what the plan does before it ends.
