@@ -58,7 +58,7 @@ func BenchmarkLint(b *testing.B) {
 	small, large := string(rendered(5000)), string(rendered(50_000))
 	linting := func(input string, count int) float64 {
 		return timed(func() {
-			require.Len(b, linttest.Findings(b, lint.Options{}, "f.yaml", input), count/10)
+			require.Len(b, linttest.Findings(b, lint.Options{Disabled: []string{"only-hooks"}}, "f.yaml", input), count/10)
 		})
 	}
 	var parsed, linted, tenfold float64

@@ -57,8 +57,8 @@ func (r reader) readAwaitedMigration(container *yamlfile.Node, doubts []doubt) {
 	}
 }
 
-func (r reader) readMentions(container *yamlfile.Node) {
-	for _, text := range commandOf(container) {
+func (r reader) readMentions(texts []*yamlfile.Node) {
+	for _, text := range texts {
 		r.words = append(r.words, wordsOf(strings.Clone(text.Text()))...)
 		r.speaksOfSecrets = r.speaksOfSecrets || strings.Contains(strings.ToLower(text.Text()), "secret")
 	}

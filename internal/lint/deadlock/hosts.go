@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
@@ -29,9 +30,8 @@ func (r reader) readSettings(root *yamlfile.Node) {
 	}
 }
 
-// readServers notes the Services that a container's own command and environment name.
-func (r reader) readServers(container *yamlfile.Node, doubts []doubt) {
-	texts := commandOf(container)
+// readServers notes the Services that the texts of a container's own command and environment name.
+func (r reader) readServers(container *yamlfile.Node, texts []*yamlfile.Node, doubts []doubt) {
 	for i, text := range texts {
 		label := text.Parent().Get("name").Text()
 		if i > 0 && text.Parent().IsList() {
@@ -82,8 +82,20 @@ func hostsIn(label, text string) []string {
 var (
 	userFollows = regexp.MustCompile(`^(:[^\s/]*)?@`)
 	portFollows = regexp.MustCompile(`^[: ](80|\d{3,5})($|[^\w.-])`)
-	hostLabel   = regexp.MustCompile(`(?i)^-h$|(host|hostname|addr|address|server|endpoint|url|uri|seed|broker|service)e?s?$`)
+	hostLabels  = strings.Fields("host hostname addr address addresses server endpoint url uri seed broker service")
 )
+
+// labelsAHost goes by how a name ends, in the singular or the plural. It is asked of every word, which rules out a regular expression.
+func labelsAHost(label string) bool {
+	if label == "-h" {
+		return true
+	}
+	label = strings.ToLower(label)
+	singular := strings.TrimSuffix(label, "s")
+	return slices.ContainsFunc(hostLabels, func(ending string) bool {
+		return strings.HasSuffix(label, ending) || strings.HasSuffix(singular, ending)
+	})
+}
 
 // isHost judges a word by the word before it, the gap between the two, and the rest of the text.
 func isHost(previous, gap, word, rest string) bool {
@@ -92,11 +104,12 @@ func isHost(previous, gap, word, rest string) bool {
 		return false
 	case strings.HasSuffix(gap, "//"):
 		return !userFollows.MatchString(rest)
-	case strings.HasSuffix(gap, "@"), strings.Contains(word, ".svc"), portFollows.MatchString(rest):
+	case strings.HasSuffix(gap, "@"), strings.Contains(word, ".svc"):
+		return true
+	case len(rest) > 2 && unicode.IsDigit(rune(rest[1])) && portFollows.MatchString(rest):
 		return true
 	}
-	// Only the end of a label counts, and regular expressions are slow on a long one.
-	return !strings.Contains(gap, "\n") && !strings.HasPrefix(rest, ":") && hostLabel.MatchString(previous[max(0, len(previous)-10):])
+	return !strings.Contains(gap, "\n") && !strings.HasPrefix(rest, ":") && labelsAHost(previous)
 }
 
 func isHostName(word string) bool {

@@ -125,20 +125,23 @@ func (r reader) readPod(pod *yamlfile.Node, containers []*yamlfile.Node, doubts 
 		r.need(noRule, secretKind, secret.Get("name"))
 	}
 	for _, container := range containers {
-		r.readServers(container, doubts)
+		texts := commandOf(container)
+		r.readServers(container, texts, doubts)
 		if image := container.Get("image").Text(); r.program == "" && !isInit(container) {
 			r.program = strings.Clone(imageTag.ReplaceAllString(image, ""))
 		}
 		for _, variable := range container.Get("env").Items() {
-			r.readSource(secretKind, variable.Get("valueFrom", "secretKeyRef"), "name", doubts)
-			r.readSource(configMapKind, variable.Get("valueFrom", "configMapKeyRef"), "name", doubts)
+			if from := variable.Get("valueFrom"); from.Exists() {
+				r.readSource(secretKind, from.Get("secretKeyRef"), "name", doubts)
+				r.readSource(configMapKind, from.Get("configMapKeyRef"), "name", doubts)
+			}
 		}
 		for _, source := range container.Get("envFrom").Items() {
 			r.readSource(secretKind, source.Get("secretRef"), "name", doubts)
 			r.readSource(configMapKind, source.Get("configMapRef"), "name", doubts)
 		}
 		if r.pods == podsOnce {
-			r.readMentions(container)
+			r.readMentions(texts)
 			r.readMigration(container)
 		}
 	}

@@ -103,8 +103,9 @@ func readProgram(c *code, all argocd.Customizations, crds crd.Set) *program {
 	if kinds.IsBuiltin(c.GroupKind) {
 		p.schema, p.hasSchema = crd.OfBuiltin(c.GroupKind), true
 	}
-	instance := argocd.Instance{Version: c.Version, Config: all}
-	answersFor := func(gk health.GroupKind) bool { return slices.Contains(instance.Check(gk).Scripts, c.GroupKind) }
+	answersFor := func(gk health.GroupKind) bool {
+		return gk == c.GroupKind || all[gk].Health == "" && argocd.Match(c.GroupKind, gk)
+	}
 	p.sampled = sampled{kind: c.GroupKind, at: c.atLine, runs: runSamples(c.Script, answersFor)}
 	p.explored = sync.OnceValue(func() *exploration { return explore(p) })
 	if p.crash = p.crashForLackOfStatus(); p.crash == nil {
