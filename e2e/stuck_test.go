@@ -211,7 +211,7 @@ func (s stuckSync) try(t *testing.T, argo *cluster.ArgoCD) {
 func apiServiceBeforeItsBackend(t *testing.T, argo *cluster.ArgoCD) {
 	backend := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
-		fmt.Fprint(w, `{"kind": "APIResourceList", "apiVersion": "v1", "groupVersion": "stock.example.com/v1", "resources": []}`)
+		_, _ = fmt.Fprint(w, `{"kind": "APIResourceList", "apiVersion": "v1", "groupVersion": "stock.example.com/v1", "resources": []}`)
 	}))
 	defer backend.Close()
 	manifests := documents(fmt.Sprintf(`{apiVersion: apiregistration.k8s.io/v1, kind: APIService, metadata: {name: v1.stock.example.com},

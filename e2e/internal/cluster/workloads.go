@@ -23,7 +23,8 @@ func (c *Cluster) RunWorkloads(t testing.TB) {
 	c.Apply(t, storageClass)
 	Run(t, nil, Program(t, "kube-controller-manager"), "--kubeconfig", c.Kubeconfig,
 		"--controllers=deployment,replicaset,persistentvolume-binder,pvc-protection,pv-protection,horizontalpodautoscaling",
-		"--pvclaimbinder-sync-period=2s", "--horizontal-pod-autoscaler-sync-period=1s", "--leader-elect=false", "--secure-port=0", "--kube-api-qps=500", "--kube-api-burst=1000")
+		"--pvclaimbinder-sync-period=2s", "--horizontal-pod-autoscaler-sync-period=1s",
+		"--leader-elect=false", "--secure-port=0", "--kube-api-qps=500", "--kube-api-burst=1000")
 
 	factory := informers.NewSharedInformerFactory(c.Clientset, 0)
 	_, err := factory.Core().V1().PersistentVolumeClaims().Informer().AddEventHandler(cache.ResourceEventHandlerFuncs{
