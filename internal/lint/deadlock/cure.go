@@ -10,7 +10,7 @@ import (
 	"github.com/hookhealth/hookhealth/internal/plan/order"
 )
 
-// maxMoves bounds a cure. If a chain of needs is longer, the next run reports the rest.
+// maxMoves bounds a cure, whose advice then says that it is not whole.
 const maxMoves = 64
 
 // cures has one new step for each object that must move, so that the advice of all findings agrees.
@@ -199,6 +199,9 @@ func (c *cures) advice(s stall) string {
 	}
 	if c.leavesPreSync(s.Object) && s.pods == podsOnce {
 		all = append(all, c.joinDatabases(s, followers)...)
+	}
+	if len(moves) >= maxMoves {
+		all = append(all, "these may need yet more, so look at the plan once they have moved")
 	}
 	return strings.Join(all, "; ")
 }

@@ -202,6 +202,18 @@ func TestAJobThatLeavesPostSyncStillFollowsTheEarlierOnesAndTheirDatabase(t *tes
 	assert.Equal(t, [][]string{{"create"}, {"grant"}, {"migrate"}, {"smoke"}}, jobsByStep(t, linttest.Annotate(t, before, found)))
 }
 
+func TestACureThatIsCutShortSaysSo(t *testing.T) {
+	var documents, sources []string
+	for i := range 70 {
+		documents = append(documents, manifest("v1", "Secret", fmt.Sprint("s", i), "", ""))
+		sources = append(sources, fmt.Sprintf("{secretRef: {name: s%d}}", i))
+	}
+	reader := manifest("batch/v1", "Job", "a", "helm.sh/hook: pre-install", pods("containers: [{envFrom: ["+strings.Join(sources, ", ")+"]}]"))
+
+	assert.Contains(t, deadlocks(t, strings.Join(append(documents, reader), "\n---\n"))[0].Fix, "these may need yet more")
+	assert.NotContains(t, deadlocks(t, documents[0]+"\n---\n"+reader)[0].Fix, "yet more")
+}
+
 func TestAServiceSelectsOnlyInItsOwnNamespace(t *testing.T) {
 	in := func(namespace, object string) string {
 		return strings.Replace(object, "metadata: {", "metadata: {namespace: "+namespace+", ", 1)
