@@ -23,6 +23,7 @@ var (
 // a user who does the same to both.
 type pair struct {
 	*testing.T
+	argo        *cluster.ArgoCD
 	random      *rand.Rand
 	stock, safe *cluster.App
 	jobs        []job
@@ -31,7 +32,7 @@ type pair struct {
 }
 
 func randomActions(t *testing.T, argo *cluster.ArgoCD, seed uint64) {
-	p := &pair{T: t, random: rand.New(rand.NewPCG(seed, 0)), history: map[*cluster.App][]string{}}
+	p := &pair{T: t, argo: argo, random: rand.New(rand.NewPCG(seed, 0)), history: map[*cluster.App][]string{}}
 	for _, annotations := range []string{"", forced, recreated} {
 		p.jobs = append(p.jobs, job{name: fmt.Sprint("job-", len(p.jobs)), ttl: "1", annotations: annotations})
 	}
@@ -118,4 +119,6 @@ func (p *pair) awaitTTLs() {
 			return !slices.ContainsFunc(app.Jobs(), func(name string) bool { return !kept(app, name) })
 		}, "every TTL to pass")
 	}
+	// Even on stock Argo CD, a sync fails to replace a Job that has gone and is still in the cache.
+	p.argo.AwaitJobCache(p)
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -175,9 +174,6 @@ func faultsIn(t *testing.T, argo *cluster.ArgoCD, manifests string) []finding.Fi
 	return slices.DeleteFunc(lintFor(t, argo, manifests), func(f finding.Finding) bool { return f.Severity == finding.Note })
 }
 
-// patience is several times what Argo CD takes to go on, when it can.
-const patience = 8 * time.Second
-
 func (s stuckSync) try(t *testing.T, argo *cluster.ArgoCD) {
 	findings := theFinding(t, argo, s.manifests, s.rule)
 	stuck := argo.NewApp(t, "", s.manifests)
@@ -191,7 +187,7 @@ func (s stuckSync) try(t *testing.T, argo *cluster.ArgoCD) {
 			stuck.Nudge()
 			return strings.Contains(message(), s.hangs)
 		}, "the sync to be %s", s.hangs)
-		assert.False(t, cluster.Within(patience, func() bool { return stuck.Phase() != "" }), message())
+		assert.True(t, never(t, argo, func() bool { return stuck.Phase() != "" }), message())
 	}
 	stuck.Delete()
 
@@ -234,7 +230,7 @@ func deletionOf(t *testing.T, argo *cluster.ArgoCD, manifests string, isReady fu
 		isGone = app.Gone()
 		return isGone || strings.Contains(argo.Kubectl(t, "", "get", "applications", "-n", "argocd", "-o", "jsonpath={..conditions}"), why)
 	}, "the deletion to end or to fail")
-	return isGone || cluster.Within(patience, app.Gone)
+	return isGone || !never(t, argo, app.Gone)
 }
 
 func hookInADeletedNamespace(t *testing.T, argo *cluster.ArgoCD) {
