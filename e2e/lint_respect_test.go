@@ -76,8 +76,7 @@ func listExamples(version argocd.Version) map[string]listExample {
 }
 
 func listsFreezeAsLintSays(t *testing.T, argo *cluster.ArgoCD) {
-	argo.Apply(t, fleetCRD)
-	argo.Kubectl(t, "", "wait", "--for=condition=Established", "crd/fleets.lists.example.com")
+	argo.InstallCRD(t, fleetCRD)
 	for name, example := range listExamples(argo.Version) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -32,7 +32,6 @@ type stuckSync struct {
 const (
 	laterWave  = `{apiVersion: v1, kind: ConfigMap, metadata: {name: last, annotations: {argocd.argoproj.io/sync-wave: "9"}}}`
 	inWaveOne  = `argocd.argoproj.io/sync-wave: "1"`
-	cascading  = "metadata: {finalizers: [resources-finalizer.argocd.argoproj.io]}"
 	mainServer = "containers: [{name: main, image: app}]"
 )
 
@@ -220,7 +219,7 @@ func apiServiceBeforeItsBackend(t *testing.T, argo *cluster.ArgoCD) {
 
 // deletionOf syncs some manifests, deletes their Application, and reports whether that goes.
 func deletionOf(t *testing.T, argo *cluster.ArgoCD, manifests string, isReady func(*cluster.App) bool, why string) bool {
-	app := argo.NewApp(t, cascading, manifests)
+	app := argo.NewApp(t, cascades, manifests)
 	app.Sync()
 	cluster.Await(t, func() bool { return isReady(app) }, "the Application to be ready for deletion")
 	app.Delete()

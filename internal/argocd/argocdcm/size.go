@@ -13,8 +13,6 @@ import (
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
-const syncOptions = "argocd.argoproj.io/sync-options"
-
 // An Excess is a limit of Kubernetes that an argocd-cm is too large for.
 type Excess struct {
 	// IsFatal is set if it cannot be stored at all. Otherwise only a client-side apply fails.
@@ -36,8 +34,8 @@ func (s *Source) Excess() *Excess {
 		}
 	}
 
-	options := annotations.Get(syncOptions).Text()
-	keepsNoCopy := strings.Contains(options, "ServerSideApply=true") || strings.Contains(options, "Replace=true")
+	options := annotations.Get(argocd.SyncOptionsAnnotation).Text()
+	keepsNoCopy := strings.Contains(options, argocd.SyncOptionServerSide) || strings.Contains(options, argocd.SyncOptionReplace)
 	applied := kube.AppliedSize(object)
 	if keepsNoCopy || applied <= validation.TotalAnnotationSizeLimitB {
 		return nil
@@ -46,7 +44,7 @@ func (s *Source) Excess() *Excess {
 		Problem: fmt.Sprintf("a client-side apply of %s needs %d KiB of annotations, and fails over 256 KiB",
 			s.subject(), kube.KiB(applied)),
 		Fix: fmt.Sprintf("use kubectl apply --server-side, and for Argo CD add %s: ServerSideApply=true under %s",
-			syncOptions, place),
+			argocd.SyncOptionsAnnotation, place),
 	}
 }
 

@@ -29,7 +29,8 @@ const allFiles = "(all files)"
 var operatorName = regexp.MustCompile(`operator|controller|manager`)
 
 func (near neighbours) with(o *Object, step int, phase argocd.Phase) neighbours {
-	switch near.last = step; {
+	near.last = step
+	switch {
 	case phase == argocd.PreSync && o.pods == podsOnce:
 		near.jobs = append(near.jobs, o)
 	case phase == argocd.PostSync && o.pods == podsOnce:

@@ -41,7 +41,7 @@ func (g *graph) selectedBy(service *Object, byLabel map[ref][]*Object, isPossibl
 	}
 	rarest := slices.MinFunc(service.selector, func(a, b string) int { return len(having(a)) - len(having(b)) })
 	for _, workload := range having(rarest) {
-		if !slices.ContainsFunc(service.selector, func(label string) bool { return !slices.Contains(workload.labels, label) }) {
+		if selects(service.selector, workload.labels) {
 			workloads = append(workloads, workload)
 		}
 		if len(workloads) > maxMoves {
@@ -49,6 +49,10 @@ func (g *graph) selectedBy(service *Object, byLabel map[ref][]*Object, isPossibl
 		}
 	}
 	return workloads
+}
+
+func selects(selector, labels []string) bool {
+	return !slices.ContainsFunc(selector, func(label string) bool { return !slices.Contains(labels, label) })
 }
 
 // addVolumes offers the free volumes of its class to each claim that has none reserved.
@@ -79,7 +83,7 @@ func (g *graph) offerVolumes(n need, free []*Object) {
 	bindsThere := doubt{condition: "nothing else gives the claim a volume", isWeak: n.claim.class != "" || len(free) > maxOffers}
 	offered := 0
 	for _, pv := range free {
-		if !slices.ContainsFunc(n.claim.selector, func(label string) bool { return !slices.Contains(pv.volumeLabels, label) }) {
+		if selects(n.claim.selector, pv.volumeLabels) {
 			g.add(offer{ref: n.ref, provider: pv, doubts: []doubt{bindsThere}})
 			offered++
 		}

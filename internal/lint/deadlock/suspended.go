@@ -2,10 +2,12 @@ package deadlock
 
 import (
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/plan/order"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
@@ -64,11 +66,8 @@ func (f *firstSync) unpause(o *Object, field string, dependents []*Object) strin
 	if o.IsHook || last.Phase != argocd.Sync {
 		return edit + "take it out of the Application"
 	}
-	for _, task := range last.Tasks {
-		if task.IsHook {
-			last.Wave++
-			break
-		}
+	if slices.ContainsFunc(last.Tasks, func(task order.Task) bool { return task.IsHook }) {
+		last.Wave++
 	}
 	moved := append([]string{"it"}, namesOf(dependents)...)
 	return fmt.Sprintf("%sgive %s %s, since no sync waits for its last wave", edit, listOf(moved, "and"), inWave(last.Wave))

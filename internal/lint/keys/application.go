@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/argocd/argocdcm"
 	"github.com/hookhealth/hookhealth/internal/lint/rule"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
@@ -44,25 +45,16 @@ func readApplication(ctx rule.Context, root *yamlfile.Node) (*application, bool)
 	app := &application{Context: ctx, root: root, specs: []*yamlfile.Node{spec}, specPath: "spec"}
 	app.name = strings.TrimSpace(kind + " " + root.Get("metadata", "name").Text())
 	if kind == "ApplicationSet" {
-		app.specs, app.specPath = templateSpecs(spec), "spec.template.spec"
+		app.specs, app.specPath = nil, "spec.template.spec"
+		for _, template := range argocd.TemplatesOf(spec) {
+			app.specs = append(app.specs, template.Get("spec"))
+		}
 		app.addList(spec.Get("ignoreApplicationDifferences"), setDifferenceFields)
 	}
 	for _, s := range app.specs {
 		app.addList(s.Get(ignoreDifferencesField), differenceFields)
 	}
 	return app, true
-}
-
-// templateSpecs returns the spec in the template of an ApplicationSet or of a generator,
-// and those of the generators in it.
-func templateSpecs(owner *yamlfile.Node) []*yamlfile.Node {
-	specs := []*yamlfile.Node{owner.Get("template", "spec")}
-	for _, item := range owner.Get("generators").Items() {
-		for _, generator := range item.Fields() {
-			specs = append(specs, templateSpecs(generator)...)
-		}
-	}
-	return specs
 }
 
 func (a *application) addList(list *yamlfile.Node, fields []string) {

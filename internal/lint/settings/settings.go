@@ -40,7 +40,7 @@ func Check(ctx rule.Context, manifest kube.Object) []finding.Finding {
 	case o.isApplication():
 		o.applications = []*yamlfile.Node{o.Node}
 	case o.isSet():
-		o.applications = templatesOf(o.Node.Get("spec"))
+		o.applications = argocd.TemplatesOf(o.Node.Get("spec"))
 	}
 	return rule.Check(Family, o)
 }
@@ -48,17 +48,6 @@ func Check(ctx rule.Context, manifest kube.Object) []finding.Finding {
 func (o object) isApplication() bool { return o.Kind == argocd.ApplicationKind }
 
 func (o object) isSet() bool { return o.Kind == argocd.ApplicationSetKind }
-
-// templatesOf returns the template of a set's spec or of a generator, and those of the generators in it.
-func templatesOf(owner *yamlfile.Node) []*yamlfile.Node {
-	templates := []*yamlfile.Node{owner.Get("template")}
-	for _, item := range owner.Get("generators").Items() {
-		for _, generator := range item.Fields() {
-			templates = append(templates, templatesOf(generator)...)
-		}
-	}
-	return templates
-}
 
 func annotationsOf(node *yamlfile.Node) *yamlfile.Node { return node.Get("metadata", "annotations") }
 

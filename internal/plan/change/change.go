@@ -265,11 +265,15 @@ const (
 
 // Stop ends the sync for an object, which is named as a finding names it.
 func (p *Plan) Stop(object string, stop Stop) {
+	if stop == (Stop{}) {
+		return
+	}
 	o := p.Find(object)
 	if o == nil || o.step == noStep {
 		return
 	}
-	switch o.stop = cmp.Or(o.stop, stop); stop.At {
+	o.stop = cmp.Or(o.stop, stop)
+	switch stop.At {
 	case BeforeSync:
 		p.End, p.Obstacle, p.stop, o.stop = Fails, o, noStep, stop
 	case OnApply, OnDegraded:
