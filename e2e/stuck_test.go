@@ -218,10 +218,16 @@ func apiServiceBeforeItsBackend(t *testing.T, argo *cluster.ArgoCD) {
 }
 
 // deletionOf syncs some manifests, deletes their Application, and reports whether that goes.
-func deletionOf(t *testing.T, argo *cluster.ArgoCD, manifests string, isReady func(*cluster.App) bool, why string) bool {
+func deletionOf(t *testing.T, argo *cluster.ArgoCD, manifests, why string) bool {
 	app := argo.NewApp(t, cascades, manifests)
 	app.Sync()
-	cluster.Await(t, func() bool { return isReady(app) }, "the Application to be ready for deletion")
+	// A cascade spares an object that is not in Argo CD's cache yet.
+	cluster.Await(t, func() bool { app.Refresh(); return app.Synced() }, "Argo CD to see the objects")
+	if strings.Contains(manifests, "PostDelete") {
+		cluster.Await(t, func() bool {
+			return strings.Contains(fmt.Sprint(app.Field("metadata", "finalizers")), "post-delete")
+		}, "Argo CD to see the hook")
+	}
 	app.Delete()
 	isGone := false
 	cluster.Await(t, func() bool {
@@ -237,12 +243,9 @@ func hookInADeletedNamespace(t *testing.T, argo *cluster.ArgoCD) {
 		return documents("{apiVersion: v1, kind: Namespace, metadata: {name: "+namespace+"}}",
 			jobWith("name: clean, namespace: "+namespace+", annotations: {argocd.argoproj.io/hook: PostDelete}", "", `command: ["true"]`))
 	}
-	knowsItsHook := func(app *cluster.App) bool {
-		return strings.Contains(fmt.Sprint(app.Field("metadata", "finalizers")), "post-delete")
-	}
-	assert.False(t, deletionOf(t, argo, manifests("goes"), knowsItsHook, `namespaces \"goes\" not found`))
+	assert.False(t, deletionOf(t, argo, manifests("goes"), `namespaces \"goes\" not found`))
 	advised := linttest.Annotate(t, manifests("stays"), theFinding(t, argo, manifests("stays"), "delete-hook-dependency"))
-	assert.True(t, deletionOf(t, argo, advised, knowsItsHook, `namespaces \"stays\" not found`))
+	assert.True(t, deletionOf(t, argo, advised, `namespaces \"stays\" not found`))
 	assert.Equal(t, 1, argo.Kubelet.Runs("stays", "clean"))
 }
 
@@ -256,10 +259,9 @@ func projectDeletedFirst(t *testing.T, argo *cluster.ArgoCD) {
   finalizers: [resources-finalizer.argocd.argoproj.io]}, spec: {project: %[1]s, source: {repoURL: "file://%s", path: .},
   destination: {name: in-cluster, namespace: default}}}`, name, child.Repo))
 	}
-	isSynced := (*cluster.App).Synced
-	assert.False(t, deletionOf(t, argo, manifests("lost"), isSynced, `error getting app project \"lost\"`))
+	assert.False(t, deletionOf(t, argo, manifests("lost"), `error getting app project \"lost\"`))
 	advised := linttest.Annotate(t, manifests("kept"), theFinding(t, argo, manifests("kept"), "project-deleted-first"))
-	assert.True(t, deletionOf(t, argo, advised, isSynced, "a cause that never comes"))
+	assert.True(t, deletionOf(t, argo, advised, "a cause that never comes"))
 }
 
 // TestLongStuckSyncs has a stock Argo CD, whose own checks the rules go by.
