@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -97,4 +98,14 @@ func TestThePreCommitHooksPassTheExampleAndFailABrokenHook(t *testing.T) {
 		})
 	}
 	assert.Equal(t, []string{"hookhealth-lint", "hookhealth-check"}, ids)
+}
+
+func TestTheExampleCIJobPasses(t *testing.T) {
+	steps := regexp.MustCompile(`(?m)^\s+args: (.*)$`).FindAllStringSubmatch(read(t, "examples/.github/workflows/check.yaml"), -1)
+	require.NotEmpty(t, steps)
+	t.Chdir("examples")
+	for _, step := range steps {
+		var output strings.Builder
+		assert.Zero(t, cli.Run(strings.Fields(step[1]), nil, &output, &output), output.String())
+	}
 }

@@ -2,12 +2,10 @@ package cli
 
 import (
 	"errors"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"github.com/hookhealth/hookhealth/generator"
-	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/project/command"
 )
 
@@ -52,41 +50,4 @@ or --remove, and then only what hookhealth wrote. In a project, FILE defaults to
 	flags.BoolVar(&o.Prune, "prune", false, "also take out what hookhealth wrote before and no longer would")
 	flags.BoolVar(&o.Remove, "remove", false, "take out all that hookhealth wrote, and add nothing")
 	return c.does(func(r command.Run, args []string) error { return r.Merge(args, o) })
-}
-
-func initCommand() *subcommand {
-	c := newSubcommand(&cobra.Command{
-		Use:   "init GROUP/KIND",
-		Short: "Start a check of your own, or tests for a Lua check that you have",
-		Long: `Start a check of your own: a rule file under rules/, and fixtures under checks/.
-
-If the kind's CRD is piped in, the rules start from the phases, conditions and
-observedGeneration that its schema has. Objects of the kind that are piped in become the
-fixtures. These keep their shape, their numbers, their state and what the check reads. Other
-strings, and all credentials, are replaced. Objects of other kinds are counted and left out.
-
-With --config, write only tests, for the Lua check that the config has for the kind: one
-for each distinct answer that it gives for the objects.`,
-		Example: `  kubectl get databases -A -o yaml | hookhealth init example.com/Database
-  hookhealth test checks --rules rules
-
-  kubectl get crd databases.example.com -o yaml | hookhealth init example.com/Database
-
-  kubectl get queues -A -o yaml | hookhealth init example.com/Queue --config argocd-cm.yaml
-  hookhealth test checks --config argocd-cm.yaml`,
-		Args: usage(1, 1),
-	}).inProject().withVersion()
-	var out command.Out
-	c.Flags().StringVar(&out.Dir, "out", ".", "write under `DIR`")
-	c.Flags().BoolVar(&out.Force, "force", false, "replace files that exist")
-	c.configFlag(&c.run.Config, "config", "make tests for the Lua check in `FILE`: argocd-cm, Helm values or an ArgoCD resource")
-	return c.does(func(r command.Run, args []string) error {
-		if !kindPattern.MatchString(args[0]) {
-			return fmt.Errorf("%q is no kind; write it as example.com/Database, without a version", args[0])
-		}
-		if r.Project != nil && !c.Flags().Changed("out") {
-			out.Dir = r.Project.Dir()
-		}
-		return r.Init(health.GroupKind(args[0]), out)
-	})
 }

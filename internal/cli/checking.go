@@ -122,26 +122,3 @@ what data will be deleted. Only the findings that the change adds count.`,
 	c.Flags().BoolVar(&o.ListAll, "all", false, "list every object, even where many pass at once")
 	return c.does(func(r command.Run, paths []string) error { return r.Plan(paths, o) })
 }
-
-func checkCommand() *subcommand {
-	c := newSubcommand(&cobra.Command{
-		Use:   "check",
-		Short: "For CI: check that the config is up to date, the tests pass, and lint and apps are clean",
-		Long: `Run "merge --prune --check", "test", "lint" and "apps" as .hookhealth.yaml sets them, and end with
-a line on each. All run even if one fails, and no file is changed. The exit code is the highest
-of theirs. A file that an Application renders is judged with that Application, and not by lint.
-
-With --base, it says what the change since that revision will do, as "plan --base" does, and each
-step fails only on what the change adds.`,
-		Example: `  hookhealth check
-  hookhealth check --base origin/main -o markdown
-  hookhealth check --mutate --min-cover 90 -o github`,
-		Args: usage(0, 0),
-	}).withProjectFile().withSource().withRendering().withOutput(report.GitHub, report.Markdown)
-	var change command.ChangeOptions
-	c.changeFlags(&change)
-	tests := c.rigorFlags()
-	return c.does(func(r command.Run, _ []string) error {
-		return r.Check(command.CheckOptions{TestOptions: *tests, ChangeOptions: change})
-	})
-}

@@ -52,30 +52,6 @@ func (c *subcommand) does(work func(r command.Run, args []string) error) *subcom
 	return c
 }
 
-// openProject returns nil if there is none.
-func (c *subcommand) openProject(r command.Run) (*project.Project, error) {
-	isNamed := c.Flags().Changed("project-file")
-	switch {
-	case isNamed && c.noProject:
-		return nil, errors.New("use --project-file or --no-project, not both")
-	case isNamed && *c.projectFile == "":
-		return nil, errors.New("--project-file needs the name of a file")
-	case isNamed:
-		return project.Read(*c.projectFile)
-	case c.noProject || c.projectFile == nil:
-		return nil, nil
-	}
-	file, err := project.Find()
-	if file == "" {
-		return nil, err
-	}
-	// A file in a folder above is easy to forget.
-	if file != project.FileName {
-		r.Notef("using %s", file)
-	}
-	return project.Read(file)
-}
-
 // gives returns the name of a flag, having noted which setting it gives.
 func (c *subcommand) gives(origin *project.Origin, name string) string {
 	c.origins[name] = origin
