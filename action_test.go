@@ -38,6 +38,7 @@ func action(t *testing.T) func(env ...string) (string, error) {
 func TestTheActionChecksAProjectAndLintsAnythingElse(t *testing.T) {
 	runAction := action(t)
 	inCopyOfExamples(t)
+	replaceIn(t, ".hookhealth.yaml", "apps:", "apps:\n  skip: [shop, website]") // These need Helm and Kustomize.
 	replaceIn(t, exampleRule, "message: Failed", "message: Broken")
 	output, err := runAction()
 	require.Error(t, err)
@@ -48,10 +49,10 @@ func TestTheActionChecksAProjectAndLintsAnythingElse(t *testing.T) {
 	assert.Equal(t, "4 passed, 0 failed\n", output)
 
 	require.NoError(t, os.Remove(".hookhealth.yaml"))
-	replaceIn(t, "apps/shop/migrate.yaml", "PreSync", "Presync")
+	require.NoError(t, os.WriteFile("hook.yaml", []byte(brokenHook), 0o644))
 	output, err = runAction()
 	require.Error(t, err)
-	assert.Regexp(t, `::\w+ file=apps/shop/migrate.yaml,.*title=unknown-hook::`, output)
+	assert.Regexp(t, `::\w+ file=hook.yaml,.*title=unknown-hook::`, output)
 }
 
 // inCloneOfAPullRequest moves the test into a clone of a change that prunes a claim, which has only that branch.

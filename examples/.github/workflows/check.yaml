@@ -5,9 +5,9 @@ jobs:
     runs-on: ubuntu-latest
     permissions: {contents: read, pull-requests: write}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       # Nothing is published yet, so this takes hookhealth from your own mirror.
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           repository: your-org/hookhealth
           path: .hookhealth

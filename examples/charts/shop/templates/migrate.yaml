@@ -3,8 +3,9 @@ kind: Job
 metadata:
   name: migrate
   annotations:
-    argocd.argoproj.io/hook: PreSync
+    argocd.argoproj.io/hook: Sync
     argocd.argoproj.io/hook-delete-policy: BeforeHookCreation
+    argocd.argoproj.io/sync-wave: "1"
 spec:
   backoffLimit: 1
   template:
@@ -12,4 +13,5 @@ spec:
       restartPolicy: Never
       containers:
         - name: migrate
-          image: registry.example.com/shop:1
+          image: {{ .Values.image }}
+          args: [migrate]
