@@ -52,7 +52,7 @@ func (m *merger) pruneScripts(p *pruning, gk health.GroupKind, scripts []*yamlfi
 		if IsGenerated(node.Text()) {
 			removal.Scripts = append(removal.Scripts, node)
 			p.stale = append(p.stale, script)
-		} else if hasStamp(node.Text()) {
+		} else if HasStamp(node.Text()) {
 			p.doubtful = append(p.doubtful, script)
 		}
 	}
@@ -118,5 +118,5 @@ func (m *merger) pruneIgnored(p *pruning, gk health.GroupKind, removal *argocdcm
 // record of what was merged along with it.
 func (m *merger) mayHaveAddedUnrecorded(gk health.GroupKind) bool {
 	_, isRecorded := m.stored.Kinds[gk]
-	return !isRecorded && hasStamp(m.loaded[gk].Health) && !m.isCurrent(gk)
+	return !isRecorded && HasStamp(m.loaded[gk].Health) && !m.isCurrent(gk)
 }

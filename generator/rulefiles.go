@@ -72,7 +72,7 @@ func whyNotRules(file input.File) string {
 		return ""
 	case err != nil:
 		return "it cannot be read: " + err.Error()
-	case slices.ContainsFunc(parsed.Roots(), isCheck):
+	case HasRules(parsed):
 		return ""
 	case strings.EqualFold(extension, ".json"):
 		return "a .json file is read only if it has kind and rules"
@@ -87,6 +87,9 @@ const givesNoRule = "it gives no rule; want a kind and rules, or Flux's healthCh
 // rulesInText tells a rule file with a slip in its syntax from a template.
 var rulesInText = regexp.MustCompile(
 	`(?s)\brules"?\s*:.*\bstatus"?\s*:\s*["']?(Healthy|Progressing|Degraded|Suspended|Missing|Unknown)\b`)
+
+// HasRules reports whether a file holds a check in hookhealth's own format, even a faulty one.
+func HasRules(file *yamlfile.File) bool { return slices.ContainsFunc(file.Roots(), isCheck) }
 
 // isCheck is false for a Role, and for the settings of other tools, which have rules too.
 func isCheck(root *yamlfile.Node) bool {

@@ -120,5 +120,6 @@ what data will be deleted. Only the findings that the change adds count.`,
 	c.Flags().BoolVar(&o.Deletion, "delete", false, "show a deletion of the Application")
 	c.Flags().StringVarP(&o.Destination, "namespace", "n", "", "the Application's destination `NAMESPACE`")
 	c.Flags().BoolVar(&o.ListAll, "all", false, "list every object, even where many pass at once")
+	c.discovers = func() bool { return o.Base != "" || o.App != "" }
 	return c.does(func(r command.Run, paths []string) error { return r.Plan(paths, o) })
 }

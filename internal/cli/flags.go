@@ -25,6 +25,8 @@ type subcommand struct {
 	// projectFile is nil for a command that reads none.
 	projectFile *string
 	noProject   bool
+	// discovers, unless it is nil, says whether to go by what the repository holds if there is no project file.
+	discovers func() bool
 }
 
 func newSubcommand(cmd *cobra.Command) *subcommand {

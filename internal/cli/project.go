@@ -15,18 +15,22 @@ import (
 func checkCommand() *subcommand {
 	c := newSubcommand(&cobra.Command{
 		Use:   "check",
-		Short: "For CI: check that the config is up to date, the tests pass, and lint and apps are clean",
-		Long: `Run "merge --prune --check", "test", "lint" and "apps" as .hookhealth.yaml sets them, and end with
-a line on each. All run even if one fails, and no file is changed. The exit code is the highest
-of theirs. A file that an Application renders is judged with that Application, and not by lint.
+		Short: "Check the repository, or what a change to it will do in Argo CD",
+		Long: `Check the whole repository, and end with a line on each step: that argocd-cm is up to date
+(merge), that the health checks pass their tests (test), and that the other files (lint) and each
+rendered Application (apps) are clean. All run even if one fails, and no file is changed.
 
 With --base, it says what the change since that revision will do, as "plan --base" does, and each
-step fails only on what the change adds.`,
+step fails only on what the change adds.
+
+Without a .hookhealth.yaml, it finds argocd-cm, the version of Argo CD, the roots, the rules and
+the tests by itself, and says what it has found. "hookhealth init" writes that down.`,
 		Example: `  hookhealth check
   hookhealth check --base origin/main -o markdown
   hookhealth check --mutate --min-cover 90 -o github`,
 		Args: usage(0, 0),
 	}).withProjectFile().withSource().withRendering().withOutput(report.GitHub, report.Markdown)
+	c.discovers = always
 	var change command.ChangeOptions
 	c.changeFlags(&change)
 	tests := c.rigorFlags()
@@ -35,12 +39,17 @@ step fails only on what the change adds.`,
 	})
 }
 
+func always() bool { return true }
+
 func initCommand() *subcommand {
 	c := newSubcommand(&cobra.Command{
-		Use:   "init GROUP/KIND",
-		Short: "Start a check of your own, or tests for a Lua check that you have",
-		Long: `Start a check of your own: a rule file under rules/, and fixtures under checks/.
+		Use:   "init [GROUP/KIND]",
+		Short: "Write the project file, or start a health check for a kind",
+		Long: `With no kind, write what "hookhealth check" finds in the repository to .hookhealth.yaml, at its top.
+What cannot be rendered is listed under apps.skip, with the reason. Where there is a choice, the
+candidates are comments. --config and --argocd-version replace what would be found.
 
+With a kind, start a check of your own: a rule file under rules/, and fixtures under checks/.
 If the kind's CRD is piped in, the rules start from the phases, conditions and
 observedGeneration that its schema has. Objects of the kind that are piped in become the
 fixtures. These keep their shape, their numbers, their state and what the check reads. Other
@@ -48,20 +57,33 @@ strings, and all credentials, are replaced. Objects of other kinds are counted a
 
 With --config, write only tests, for the Lua check that the config has for the kind: one
 for each distinct answer that it gives for the objects.`,
-		Example: `  kubectl get databases -A -o yaml | hookhealth init example.com/Database
+		Example: `  hookhealth init
+
+  kubectl get databases -A -o yaml | hookhealth init example.com/Database
   hookhealth test checks --rules rules
 
   kubectl get crd databases.example.com -o yaml | hookhealth init example.com/Database
 
   kubectl get queues -A -o yaml | hookhealth init example.com/Queue --config argocd-cm.yaml
   hookhealth test checks --config argocd-cm.yaml`,
-		Args: usage(1, 1),
-	}).inProject().withVersion()
+		Args: usage(0, 1),
+	}).inProject().withVersion().withRendering()
 	var out command.Out
-	c.Flags().StringVar(&out.Dir, "out", ".", "write under `DIR`")
+	c.Flags().StringVar(&out.Dir, "out", ".", "with a kind, write under `DIR`")
 	c.Flags().BoolVar(&out.Force, "force", false, "replace files that exist")
-	c.configFlag(&c.run.Config, "config", "make tests for the Lua check in `FILE`: argocd-cm, Helm values or an ArgoCD resource")
+	c.configFlag(&c.run.Config, "config", "take argocd-cm from `FILE`, and with a kind, make tests for its Lua check")
+	c.PreRunE = func(_ *cobra.Command, args []string) error {
+		if len(args) == 0 && (c.Flags().Changed("out") || c.Flags().Changed("project-file")) {
+			return errors.New("with no kind, init writes " + project.FileName + " at the top of the repository; leave out --out and --project-file")
+		}
+		// A file that is to be replaced has no say.
+		c.noProject = c.noProject || len(args) == 0
+		return nil
+	}
 	return c.does(func(r command.Run, args []string) error {
+		if len(args) == 0 {
+			return r.InitProject(out.Force)
+		}
 		if !kindPattern.MatchString(args[0]) {
 			return fmt.Errorf("%q is no kind; write it as example.com/Database, without a version", args[0])
 		}
@@ -86,7 +108,9 @@ func (c *subcommand) openProject(r command.Run) (*project.Project, error) {
 		return nil, nil
 	}
 	file, err := project.Find()
-	if file == "" {
+	if file == "" && err == nil && c.discovers != nil && c.discovers() {
+		return r.Discover()
+	} else if file == "" {
 		return nil, err
 	}
 	// A file in a folder above is easy to forget.

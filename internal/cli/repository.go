@@ -25,6 +25,7 @@ telling. Errors and warnings exit 1. So does a skipped Application, unless apps.
 		Args: usage(0, 0),
 	}).inProject().withLint().withRendering().withOutput(report.JSON, report.GitHub)
 	c.configFlag(&c.run.Config, "config", argoCDConfigHelp)
+	c.discovers = always
 	return c.does(func(r command.Run, _ []string) error { return r.ListApps() })
 }
 
@@ -40,5 +41,6 @@ NAMESPACE/NAME. The exit code is 1 if the Application cannot be rendered.`,
 		Args: usage(1, 1),
 	}).inProject().withVersion().withRendering()
 	c.configFlag(&c.run.Config, "config", argoCDConfigHelp)
+	c.discovers = always
 	return c.does(func(r command.Run, args []string) error { return r.Render(args[0]) })
 }

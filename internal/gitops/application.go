@@ -73,7 +73,7 @@ func (r *Reader) Judge(name string) (*Application, error) {
 
 func (r *Reader) find(name, until string) (*walk, *node, error) {
 	// To ask for one by name is to want it.
-	r.Skip = slices.DeleteFunc(slices.Clone(r.Skip), (&node{Entry: Entry{Name: path.Base(name), Namespace: path.Dir(name)}}).matches)
+	r.Skip = slices.DeleteFunc(slices.Clone(r.Skip), func(glob string) bool { return matches(glob, path.Base(name), name) })
 	w, err := r.walkAll(until)
 	if err != nil {
 		return nil, nil, err

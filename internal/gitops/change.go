@@ -22,7 +22,8 @@ type Change struct {
 	Findings    []finding.Finding `json:"findings"`
 	OldFindings int               `json:"oldFindings"`
 
-	Notes []string `json:"-"`
+	Search `json:"-"`
+	Notes  []string `json:"-"`
 	// IsUnread is set if no source is this checkout, as in a fork.
 	IsUnread bool `json:"-"`
 	// Files has those that have been judged as a part of an Application, on either side.
@@ -68,7 +69,7 @@ func (c *comparison) result() *Change {
 		Base: c.base.store.Checkout.Revision, Applications: []Changed{}, Unchecked: []Entry{},
 		Files: slices.Concat(c.base.renderedFiles(), c.head.renderedFiles()), Kinds: c.head.kinds(), BaseKinds: c.base.kinds(),
 	}
-	result.IsUnread = c.head.store.Unmatched() != ""
+	result.Search, result.IsUnread = c.head.search(), c.head.store.Unmatched() != ""
 	j := c.newJudgement()
 	result.Findings, result.OldFindings = j.findings(result.BaseKinds, result.Kinds), j.old
 	var listed []*node
@@ -85,7 +86,7 @@ func (c *comparison) result() *Change {
 			}
 		// With all of its inputs as they were, one that holds no other is unchanged even if it fails.
 		case n.State != Rendered && p.next != nil && (n.inputs.mayDefine || n.inputs.Digest == ""):
-			result.Unchecked = append(result.Unchecked, n.Entry)
+			result.Unchecked = append(result.Unchecked, c.head.entry(n))
 		case p.next == nil && n.Kind == ApplicationKind:
 			entry := n.Entry
 			entry.State, entry.Reason, entry.IsExcused = Skipped, "what defines it is not rendered, or defines it twice", true
@@ -119,7 +120,7 @@ func (c *comparison) isChanged(p *pair) bool {
 
 func (j *judgement) describe(p *pair) Changed {
 	n := p.either()
-	a := Changed{Entry: n.Entry, Change: Altered}
+	a := Changed{Entry: j.head.entry(n), Change: Altered}
 	if p.next == nil {
 		a.Change = Removed
 	} else if p.old == nil && !j.isBaseUnknown(p) {

@@ -2,10 +2,8 @@ package gitops
 
 import (
 	"cmp"
-	"errors"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/hookhealth/hookhealth/health"
@@ -95,7 +93,7 @@ func (r *Reader) Compare(base Base, o CompareOptions) (*Change, error) {
 		return nil, err
 	}
 	if len(c.pairs) == 0 {
-		return nil, errors.New(strings.Join(append(c.head.allNotes(nil), r.whyNone()), "\n"))
+		return nil, c.head.whyNone()
 	}
 	if base.IsBehind {
 		c.head.notes = append(c.head.notes, r.Sources.Base+" has gone on since the change left it; to have its later commits count, merge it in")

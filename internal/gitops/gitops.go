@@ -34,6 +34,8 @@ type Options struct {
 	Clusters []argocd.Cluster
 	// Skip has globs for the names of Applications and sets that are knowingly left out.
 	Skip []string
+	// ExcusesSkipped takes all that is skipped to be listed there, unless another run may render it, or it may have failed.
+	ExcusesSkipped bool
 	// Progress is told, from any goroutine, how many of the Applications found so far are done.
 	Progress func(done, total int)
 }
@@ -78,6 +80,10 @@ type Entry struct {
 type Repository struct {
 	Applications []Entry           `json:"applications"`
 	Findings     []finding.Finding `json:"findings"`
+	Search       `json:"-"`
+	// Skips has what apps.skip lacks, and Unmatched is as in [source.Store.Unmatched].
+	Skips     []Skip `json:"-"`
+	Unmatched string `json:"-"`
 	// Notes say what was assumed or left out.
 	Notes []string `json:"-"`
 	// Files has those whose manifests have been judged as a part of an Application.
@@ -145,7 +151,7 @@ func (r *Reader) Read() (*Repository, error) {
 		return nil, err
 	}
 	if len(w.nodes) == 0 {
-		return nil, errors.New(strings.Join(append(w.allNotes(nil), r.whyNone()), "\n"))
+		return nil, w.whyNone()
 	}
 	return w.judge(), nil
 }
@@ -164,7 +170,8 @@ func (w *walk) allNotes(nodes []*node) []string {
 		notes = append(notes, "these ApplicationSets generate nothing: "+suggest.Some(distinct(w.idle), 5))
 	}
 	for _, glob := range w.Skip {
-		if !slices.ContainsFunc(w.nodes, func(n *node) bool { return n.matches(glob) }) {
+		isNamed := func(n *node) bool { return matches(glob, n.Name, n.Namespace+"/"+n.Name, w.withKind(n)) }
+		if !slices.ContainsFunc(w.nodes, isNamed) && !slices.ContainsFunc(w.sets, isNamed) {
 			notes = append(notes, fmt.Sprintf("apps.skip has %q, which names no Application", glob))
 		}
 	}
@@ -187,10 +194,14 @@ func (w *walk) allNotes(nodes []*node) []string {
 
 func distinct(texts []string) []string { return slices.Compact(slices.Sorted(slices.Values(texts))) }
 
-func (r *Reader) whyNone() string {
-	if len(r.Roots) > 0 {
-		return "there is no Application or ApplicationSet in " + suggest.Some(r.Roots, 3)
+// ErrNoApplications is returned, with the reasons, if a walk finds nothing.
+var ErrNoApplications = errors.New("there is no Application or ApplicationSet")
+
+func (w *walk) whyNone() error {
+	notes := strings.Join(append(w.allNotes(nil), ""), "\n")
+	if len(w.Roots) > 0 {
+		return fmt.Errorf("%s%w in %s; list the file that Argo CD starts from under apps.roots",
+			notes, ErrNoApplications, suggest.Some(w.Roots, 3))
 	}
-	return "there is no Application or ApplicationSet in the repository; " +
-		"write the one that Argo CD starts from to a file, and list that under apps.roots"
+	return fmt.Errorf("%s%w in the repository; write the one that Argo CD starts from to a file", notes, ErrNoApplications)
 }

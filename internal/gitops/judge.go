@@ -6,6 +6,7 @@ import (
 
 	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/kube/finding"
+	"github.com/hookhealth/hookhealth/internal/kube/redact"
 	"github.com/hookhealth/hookhealth/internal/lint"
 	"github.com/hookhealth/hookhealth/internal/lint/repository"
 )
@@ -13,9 +14,10 @@ import (
 // judge runs every rule on what the walk has found.
 func (w *walk) judge() *Repository {
 	repo, report := &Repository{Kinds: w.kinds(), Files: w.renderedFiles()}, w.newReport()
+	repo.Search, repo.Skips, repo.Unmatched = w.search(), w.skips(), redact.Text(w.store.Unmatched())
 	repo.DependsOnVersion = w.addFindings(report, repo.Kinds)
 	for _, n := range w.nodes {
-		repo.Applications = append(repo.Applications, n.Entry)
+		repo.Applications = append(repo.Applications, w.entry(n))
 	}
 	repo.Findings, repo.Notes = report.findings(), append(w.allNotes(w.nodes), report.notes...)
 	return repo

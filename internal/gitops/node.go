@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"path"
-	"slices"
 
 	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/gitops/source"
@@ -41,6 +39,8 @@ type node struct {
 	host string
 	// isGuess is set for a chart that was rendered with values that nobody may use.
 	isGuess bool
+	// mayHaveFailed is set for one under such a chart, which is skipped only because the values may be to blame.
+	mayHaveFailed bool
 	// isRepeat is set if the very same Application came before.
 	isRepeat bool
 	// synced is a root's Application as another syncs it, once such a one is found.
@@ -145,22 +145,8 @@ func (n *node) fail(err error) {
 	} else if errors.As(err, &program.MissingError{}) {
 		n.State = Skipped
 	} else if root := n.root(); root != n && root.isGuess {
-		n.State = Skipped
-		n.Reason = fmt.Sprintf("with the default values of %s, %s; list a root that gives the real ones under apps.roots", root.Name, n.Reason)
+		n.State, n.mayHaveFailed = Skipped, true
+		n.Reason = fmt.Sprintf("with the default values of %s, %s; under apps.roots, list that chart, or an Application that gives it other values",
+			root.Name, n.Reason)
 	}
-}
-
-// skipIfNamed reports whether one of some globs has the node's name.
-func (n *node) skipIfNamed(globs []string) bool {
-	isNamed := slices.ContainsFunc(globs, n.matches)
-	if isNamed {
-		n.err, n.State, n.Reason, n.IsExcused = nil, Skipped, "apps.skip names it", true
-	}
-	return isNamed
-}
-
-func (n *node) matches(glob string) bool {
-	byName, _ := path.Match(glob, n.Name) // The project file has checked the glob.
-	inFull, _ := path.Match(glob, n.Namespace+"/"+n.Name)
-	return byName || inFull
 }

@@ -98,6 +98,22 @@ func (r *Reader) candidates() (all []candidate) {
 	return all
 }
 
+// A Search is what came of looking for the roots.
+type Search struct {
+	// Roots are those that gave anything, and Rivals those of them that exclude each other.
+	Roots, Rivals []string
+}
+
+func (w *walk) search() Search {
+	s := Search{Rivals: w.rivals}
+	for _, root := range w.roots {
+		if root.State != Rendered || len(root.all) > 0 {
+			s.Roots = append(s.Roots, root.Name)
+		}
+	}
+	return s
+}
+
 // searchRoots walks from every candidate, and keeps those that no other leads to.
 func (w *walk) searchRoots() error {
 	candidates := w.candidates()
@@ -169,7 +185,7 @@ func (w *walk) joinGroups() {
 			reused, rivals = append(reused, n.Name), append(rivals, other.group, n.group)
 		}
 	}
-	if reused == nil {
+	if w.rivals = distinct(rivals); reused == nil {
 		for _, n := range slices.Concat(w.roots, w.nodes) {
 			n.group = ""
 		}
@@ -177,5 +193,5 @@ func (w *walk) joinGroups() {
 	}
 	w.notes = append(w.notes, fmt.Sprintf("%s lead to Applications of the same names (%s), as overlays that exclude each other do, "+
 		"so no two roots are compared; list those of one Argo CD under apps.roots in the project file, such as: apps: {roots: [%s]}",
-		suggest.Some(distinct(rivals), 6), suggest.Some(distinct(reused), 3), rivals[0]))
+		suggest.Some(w.rivals, 6), suggest.Some(distinct(reused), 3), w.rivals[0]))
 }

@@ -38,7 +38,7 @@ func (w *walk) expand(set *node) (nodes []*node) {
 // generate gives up on a template that loops, since nothing can stop one.
 func (w *walk) generate(set *node) (appset.Expansion, error) {
 	object := kube.Fields(set.definition.Node.Exact().(map[string]any))
-	ctx, cancel := context.WithTimeoutCause(w.ctx, maxExpansion, source.Unknownf("it passed the limit of %s", maxExpansion))
+	ctx, cancel := context.WithTimeoutCause(w.ctx, maxExpansion, source.Transientf("it passed the limit of %s", maxExpansion))
 	defer cancel()
 	world := appset.World{
 		Version: w.Rendering.Version, Clusters: w.clusters,

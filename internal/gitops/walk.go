@@ -43,6 +43,8 @@ type walk struct {
 	// leftOut has what the search could not take for a root. For each that another root leads to, ledTo has that one.
 	leftOut []*node
 	ledTo   map[string]string
+	// rivals has the roots that it has found to lead to Applications of the same names.
+	rivals []string
 }
 
 // walkAll finds the roots, and walks from them.

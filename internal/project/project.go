@@ -20,6 +20,8 @@ const FileName = ".hookhealth.yaml"
 type Project struct {
 	// File is the path of the project file.
 	File string
+	// IsDiscovered is set if there is no such file, and the settings are what the repository shows.
+	IsDiscovered bool
 	Settings
 }
 
@@ -60,20 +62,20 @@ func (p *Project) SampleFolder(name string) string {
 // LineWith returns a line for the project file that gives a field some paths and
 // one more. That path leads from the working folder.
 func (p *Project) LineWith(field string, paths Paths, path string) string {
-	path = input.RealPath(path)
-	// There is no relative path to another drive on Windows.
-	if relative, err := filepath.Rel(input.RealPath(p.Dir()), path); err == nil {
-		path = relative
-	}
+	return field + ": " + Flow(append(slices.Clip(paths.written), input.PathFrom(p.Dir(), path))...)
+}
+
+// Flow returns a list as one line of YAML.
+func Flow(items ...string) string {
 	list := yaml.Node{Kind: yaml.SequenceNode, Style: yaml.FlowStyle}
-	for _, path := range append(slices.Clip(paths.written), filepath.ToSlash(path)) {
+	for _, text := range items {
 		item := &yaml.Node{}
-		item.SetString(path)
+		item.SetString(text)
 		list.Content = append(list.Content, item)
 	}
 	// A list of strings cannot fail to encode.
 	text, _ := yaml.Marshal(&list)
-	return field + ": " + strings.TrimSpace(string(text))
+	return strings.TrimSpace(string(text))
 }
 
 const misspeltName = ".hookhealth.yml"

@@ -17,7 +17,16 @@ import (
 // Read reads a project file. It does not look at the paths in it, since no command
 // needs them all.
 func Read(path string) (*Project, error) {
-	file, err := yamlfile.Read(path)
+	content, err := yamlfile.ReadBytes(path)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(path, content)
+}
+
+// Parse is [Read] for the content of a file.
+func Parse(path string, content []byte) (*Project, error) {
+	file, err := yamlfile.Parse(path, content)
 	if err != nil {
 		return nil, err
 	}
@@ -40,6 +49,7 @@ func Read(path string) (*Project, error) {
 		"rules":         p.paths(&p.Rules),
 		"include":       setting(&p.Include, list(word)),
 		"exclude":       setting(&p.Exclude, list(word)),
+		"merge":         setting(&p.Merge, boolean),
 		"tests":         p.paths(&p.Tests),
 		"apps":          p.apps,
 		"lint": mapping(map[string]reader{

@@ -28,6 +28,8 @@ type Settings struct {
 	Config, Rules, Tests, LintPaths Paths
 	// Include and Exclude name hookhealth's own checks, and Disable rules of lint.
 	Include, Exclude, Disable Setting[[]string]
+	// Merge, if it is given as false, says that the config is not to hold the bundle.
+	Merge Setting[bool]
 	// These say what is installed in the cluster, and how it is set up.
 	Admission, ServerSideDiff Setting[bool]
 	KeepJobs                  Setting[lifecycle.KeepJobs]
@@ -53,7 +55,7 @@ func (s Settings) Or(defaults Settings) Settings {
 		Tests: or(s.Tests, defaults.Tests), LintPaths: or(s.LintPaths, defaults.LintPaths),
 		Include: or(s.Include, defaults.Include), Exclude: or(s.Exclude, defaults.Exclude), Disable: or(s.Disable, defaults.Disable),
 		Admission: or(s.Admission, defaults.Admission), ServerSideDiff: or(s.ServerSideDiff, defaults.ServerSideDiff),
-		KeepJobs: or(s.KeepJobs, defaults.KeepJobs), Apps: defaults.Apps,
+		KeepJobs: or(s.KeepJobs, defaults.KeepJobs), Merge: defaults.Merge, Apps: defaults.Apps,
 	}
 }
 

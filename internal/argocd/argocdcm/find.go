@@ -29,7 +29,7 @@ import (
 // that is not valid YAML.
 func Find(root *yamlfile.Node) ([]*Source, error) {
 	if root.IsList() {
-		return keep(jsonPatch(root)), nil
+		return asPatches(keep(jsonPatch(root))), nil
 	}
 	switch root.Get("kind").Text() {
 	case "ConfigMap":
@@ -44,7 +44,7 @@ func Find(root *yamlfile.Node) ([]*Source, error) {
 		}
 		return applicationSource(spec.Get("source"))
 	case "HelmRelease":
-		isArgoCD := root.Get("spec", "chart", "spec", "chart").Text() == chartName
+		isArgoCD := root.Get("spec", "chart", "spec", "chart").Text() == argocd.ChartName
 		return helmValues(root.Get("spec", "values"), isArgoCD), nil
 	case "Kustomization", "Component":
 		return kustomization(root)
@@ -62,12 +62,19 @@ func findWithoutKind(root *yamlfile.Node) ([]*Source, error) {
 		return sources, err
 	}
 	if root.Get("data").IsMap() {
-		return keep(configMap(root)), nil
+		return asPatches(keep(configMap(root))), nil
 	}
 	if isOperatorPatch(root) {
-		return []*Source{operator(root)}, nil
+		return asPatches([]*Source{operator(root)}), nil
 	}
 	return helmValues(root, false), nil
+}
+
+func asPatches(sources []*Source) []*Source {
+	for _, s := range sources {
+		s.IsPatch = true
+	}
+	return sources
 }
 
 func findEach(nodes []*yamlfile.Node, find func(*yamlfile.Node) ([]*Source, error)) ([]*Source, error) {

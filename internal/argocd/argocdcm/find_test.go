@@ -77,7 +77,7 @@ func TestEveryFormGivesItsKeys(t *testing.T) {
 				source := one(t, file)
 				assert.Equal(t, form, source.Form)
 				assert.Equal(t, map[string]string{podKey: "x"}, source.Data())
-				assert.Equal(t, name == "inline patch" || name == "strategic merge", source.IsPatch)
+				assert.Equal(t, strings.Contains(name, "patch") || name == "strategic merge", source.IsPatch)
 
 				lines := strings.Split(file.Text(), "\n")
 				want := yamlfile.Pos{File: "f.yaml", Line: len(lines), Column: 1 + strings.LastIndex(lines[len(lines)-1], "x")}

@@ -3,15 +3,13 @@ package argocdcm
 import (
 	"slices"
 
+	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
-// chartName is the name of argo-helm's chart for Argo CD.
-const chartName = "argo-cd"
-
 // applicationSource finds argocd-cm in the Helm values of an Application's source.
 func applicationSource(source *yamlfile.Node) ([]*Source, error) {
-	isArgoCD := source.Get("chart").Text() == chartName
+	isArgoCD := source.Get("chart").Text() == argocd.ChartName
 	values := source.Get("helm", "valuesObject")
 	text := source.Get("helm", "values")
 	// Argo CD ignores values where there is a valuesObject.
@@ -84,7 +82,7 @@ func looksLikeChart(values *yamlfile.Node) bool {
 	hasMisplacedKey := slices.ContainsFunc(values.Get("configs").Fields(), func(n *yamlfile.Node) bool {
 		return Resembles(n.Key())
 	})
-	return values.Key() == chartName || hasMark || hasMisplacedKey
+	return values.Key() == argocd.ChartName || hasMark || hasMisplacedKey
 }
 
 // chartValues reads the values of Argo CD's chart. It takes its keys from

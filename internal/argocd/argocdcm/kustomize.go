@@ -15,13 +15,11 @@ func kustomization(root *yamlfile.Node) ([]*Source, error) {
 		patches = append(patches, patch.Get("patch"))
 	}
 	sources, err := findEach(patches, inlinePatch)
-	for _, s := range sources {
-		s.IsPatch = true
-	}
+	sources = asPatches(sources)
 	for _, chart := range root.Get("helmCharts").Items() {
 		values := chart.Get("valuesInline")
 		if values.IsMap() {
-			sources = append(sources, helmValues(values, chart.Get("name").Text() == chartName)...)
+			sources = append(sources, helmValues(values, chart.Get("name").Text() == argocd.ChartName)...)
 		}
 	}
 	for _, generator := range root.Get("configMapGenerator").Items() {

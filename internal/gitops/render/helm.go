@@ -191,7 +191,7 @@ func (r release) explain(said string) error {
 		return source.Unknownf("%s; give the cluster's version as apps.kubeVersion", said)
 	}
 	if url := r.failedURL(said); url != "" && !strings.Contains(said, "failed to parse") {
-		return source.Unknownf("the value file %s cannot be fetched: %s", url, said)
+		return source.Transientf("the value file %s cannot be fetched: %s", url, said)
 	}
 	if match := templateLine.FindStringSubmatch(said); match != nil {
 		if origin := r.originOf(match[1]); origin.Files != nil {

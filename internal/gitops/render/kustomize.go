@@ -49,7 +49,7 @@ func (j *job) kustomize() error {
 	said := g.reword(string(failure))
 	for _, url := range g.urls {
 		if strings.Contains(said, url) {
-			return source.Unknownf("%s cannot be fetched: %s", url, withoutValues(said))
+			return source.Transientf("%s cannot be fetched: %s", url, withoutValues(said))
 		}
 	}
 	if !j.IsConfigWhole && strings.Contains(said, "is not in or below") {

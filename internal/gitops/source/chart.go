@@ -90,7 +90,7 @@ func (s *Store) pull(ctx context.Context, c Chart, cache string) (string, error)
 	}
 	pulled, err := os.ReadDir(dir)
 	if err != nil || len(pulled) != 1 {
-		return "", cmp.Or(err, Unknownf("helm pulled no archive for %s", c))
+		return "", cmp.Or(err, Transientf("helm pulled no archive for %s", c))
 	}
 	return keepArchive(filepath.Join(dir, pulled[0].Name()), cache)
 }

@@ -26,14 +26,25 @@ import (
 // about a source is one that Argo CD would have too.
 type UnknownError struct {
 	Reason string
-	// IsOffline is set if the network would have told.
-	IsOffline bool
+	// IsOffline is set if the network would have told, and IsTransient if another machine, or another day, might.
+	IsOffline, IsTransient bool
 }
 
 func (e UnknownError) Error() string { return e.Reason }
 
 // IsUnknown reports whether an error is an [UnknownError].
 func IsUnknown(err error) bool { return errors.As(err, &UnknownError{}) }
+
+// IsTransient reports whether an error is an [UnknownError] that is no fact about the repository.
+func IsTransient(err error) bool {
+	unknown, _ := errors.AsType[UnknownError](err)
+	return unknown.IsTransient
+}
+
+// Transientf returns such an error.
+func Transientf(format string, args ...any) error {
+	return UnknownError{Reason: fmt.Sprintf(format, args...), IsTransient: true}
+}
 
 // Unknownf returns an [UnknownError].
 func Unknownf(format string, args ...any) error {
@@ -151,7 +162,7 @@ func (s *Store) run(ctx context.Context, c program.Command) ([]byte, error) {
 	c.Env = slices.Concat(env, c.Env)
 	out, err := c.Output(ctx)
 	if errors.Is(err, program.ErrLimit) {
-		return nil, Unknownf("%v", err)
+		return nil, Transientf("%v", err)
 	}
 	return out, err
 }
@@ -188,7 +199,7 @@ func keep(path string, fill func(unfinished string) error) error {
 // cannotFetch words the failure of a program that went to the network. Argo CD may have other credentials.
 func cannotFetch(what string, err error) error {
 	if failure, ok := errors.AsType[program.Failure](err); ok {
-		return Unknownf("%s cannot be fetched: %s", what, strings.Join(strings.Fields(string(failure)), " "))
+		return Transientf("%s cannot be fetched: %s", what, strings.Join(strings.Fields(string(failure)), " "))
 	}
 	return err
 }

@@ -158,7 +158,7 @@ func (t *Tree) Find(name string) (Path, error) {
 	}
 	for _, submodule := range t.submodules {
 		if strings.HasPrefix(found.Real+"/", submodule+"/") {
-			return Path{}, Unknownf("%s is a submodule that is not checked out", t.Name(submodule))
+			return Path{}, Transientf("%s is a submodule that is not checked out", t.Name(submodule))
 		}
 	}
 	return Path{}, t.Missing(name)

@@ -10,7 +10,7 @@ var blobReplacedRule = rule.Rule[installation]{
 	ID:       "blob-replaced",
 	Severity: finding.Note,
 	Check:    checkBlobReplaced,
-	Doc:      "A patch in a kustomization sets the blob, which replaces the base's whole.",
+	Doc:      "A patch sets the blob, which replaces the base's whole.",
 }
 
 func checkBlobReplaced(in installation) []rule.Problem {

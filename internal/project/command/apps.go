@@ -44,7 +44,11 @@ func (r Run) Render(name string) error {
 
 // readApps shows its progress on a terminal.
 func (r Run) readApps(terminal io.Writer) (*gitops.Repository, error) {
-	return withReader(r, r.checkout(), terminal, (*gitops.Reader).Read)
+	repo, err := withReader(r, r.checkout(), terminal, (*gitops.Reader).Read)
+	if err == nil {
+		r.noteRoots(repo.Search)
+	}
+	return repo, err
 }
 
 func (r Run) findApp(name string, find func(*gitops.Reader, string) (*gitops.Application, error)) (*gitops.Application, error) {
@@ -103,7 +107,7 @@ func (r Run) gitopsOptions() (o gitops.Options, err error) {
 	apps := cmp.Or(r.Apps, &project.Apps{})
 	o = gitops.Options{
 		Sources: source.Options{Offline: r.Offline, Nearby: map[string]string{}},
-		Roots:   apps.Roots.Value, Clusters: apps.Clusters, Skip: apps.Skip,
+		Roots:   apps.Roots.Value, Clusters: apps.Clusters, Skip: apps.Skip, ExcusesSkipped: r.excusesSkipped,
 	}
 	for url, dir := range apps.Repositories {
 		if o.Sources.Nearby[url] = dir.Value; !input.IsFolder(dir.Value) {
@@ -130,7 +134,7 @@ func (r Run) noteApps(repo *gitops.Repository) error {
 	r.noteAssumedVersion(repo.DependsOnVersion)
 	for _, app := range repo.Applications {
 		if app.State == gitops.Skipped && !app.IsExcused {
-			r.Note(skipAdvice)
+			r.adviseSkipping()
 			break
 		}
 	}

@@ -116,12 +116,18 @@ func (r Run) noteChange(change *gitops.Change) error {
 	r.Note(change.Notes...)
 	r.noteAssumedVersion(change.DependsOnVersion)
 	if change.HasUnchecked() {
-		r.Note(skipAdvice)
+		r.adviseSkipping()
 	}
 	return findingsIf(change.Fails())
 }
 
-const skipAdvice = "a skipped Application is not checked; to leave one out knowingly, list its name under apps.skip in " + project.FileName
+func (r Run) adviseSkipping() {
+	advice := "list its name under apps.skip in " + project.FileName
+	if r.isDiscovered() {
+		advice = `run "hookhealth init", and have it listed under apps.skip`
+	}
+	r.Notef("a skipped Application is not checked; to leave one out knowingly, %s", advice)
+}
 
 // writeSummary writes in place, since CI hands out a file that it has open.
 func writeSummary(file string, review *report.Review) error {

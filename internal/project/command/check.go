@@ -24,12 +24,13 @@ func (r Run) Check(o CheckOptions) error {
 	switch err := o.validate(); {
 	case err != nil:
 		return err
-	case r.Project == nil:
-		return errors.New("check needs " + project.FileName + " in this folder or above it; " +
-			"write one with lines such as `config: [argocd/values.yaml]`, `rules: [rules]` and `tests: [checks]`")
+	case r.isDiscovered() && len(r.Tests.Value) == 0 && (o.Mutate || o.MinCover != 0):
+		return errors.New("--mutate and --min-cover need tests, and none were found; start one with: hookhealth init GROUP/KIND")
 	case len(r.Tests.Value) == 0 && (o.Mutate || o.MinCover != 0):
 		return fmt.Errorf("--mutate and --min-cover need tests; list a folder under tests in %s", r.Project.File)
 	}
+	// Without a project file, it acts as if init had written one.
+	r.excusesSkipped = r.isDiscovered()
 	c := &checker{Run: r, said: map[string]bool{}}
 	// The comment is all that may be on standard output.
 	if r.Format == report.Markdown {
@@ -48,14 +49,21 @@ func (r Run) Check(o CheckOptions) error {
 }
 
 func (c *checker) mergeAndTest(o TestOptions, step func(name, failure, diffs string, command func(Run) error)) {
-	if config := c.Project.MergeTarget(); config == "" {
-		c.skip("merge", "config")
-	} else {
-		step("merge", config+" is out of date; run: "+c.commandLine("merge --prune --write"), config,
+	cure := c.commandLine("merge --prune --write")
+	if c.isDiscovered() {
+		cure = "hookhealth init && " + cure
+	}
+	switch config := c.Project.MergeTarget(); {
+	case config == "":
+		c.skip("merge", c.lacks("config"))
+	case c.Settings.Merge.InProject() && !c.Settings.Merge.Value:
+		c.skip("merge", "hookhealth's checks are not kept in "+config)
+	default:
+		step("merge", config+" is out of date; run: "+cure, config,
 			func(r Run) error { return r.Merge(nil, MergeOptions{Prune: true, Check: true}) })
 	}
 	if len(c.Tests.Value) == 0 {
-		c.skip("test", "tests")
+		c.skip("test", c.lacks("tests"))
 	} else {
 		step("test", "a check does not pass its tests; see above", "", func(r Run) error { return r.Test(nil, o) })
 	}
@@ -72,19 +80,40 @@ type checker struct {
 	notes strings.Builder
 }
 
-func (c *checker) skip(name, field string) {
-	c.steps = append(c.steps, report.Step{Name: name, Verdict: report.Skipped, Reason: c.Project.File + " lists no " + field})
+func (c *checker) skip(name, reason string) {
+	c.steps = append(c.steps, report.Step{Name: name, Verdict: report.Skipped, Reason: reason})
+}
+
+func (c *checker) lacks(field string) string {
+	if c.isDiscovered() {
+		return "found no " + field + " to use"
+	}
+	return c.Project.File + " lists no " + field
+}
+
+// endDiscovery takes the error of reading the Applications. That there are none is no error, unless the user asked for them.
+func (c *checker) endDiscovery(unread error) error {
+	if !c.isDiscovered() {
+		return unread
+	}
+	if errors.Is(unread, gitops.ErrNoApplications) {
+		c.Explain(unread)
+		c.Apps, unread = nil, nil
+	}
+	c.Notef(`to correct or add to what was found, write it to %s with "hookhealth init"`, project.FileName)
+	return unread
 }
 
 // checkAll reads the Applications before it lints, since lint leaves out what they render. It fails only if it is interrupted.
 func (c *checker) checkAll(o CheckOptions) (*report.Review, error) {
-	c.mergeAndTest(o.TestOptions, c.step)
 	r, repo, unread := c.Run, &gitops.Repository{}, error(nil)
 	if r.Stderr = c; c.Apps != nil {
 		if repo, unread = r.readApps(c.Stderr); errors.Is(unread, ErrInterrupted) {
 			return nil, unread
 		}
 	}
+	unread = c.endDiscovery(unread)
+	c.mergeAndTest(o.TestOptions, c.step)
 	var linted []finding.Finding
 	c.step("lint", lintFailure, "", func(r Run) (err error) {
 		judged := cmp.Or(repo, &gitops.Repository{})
@@ -95,7 +124,10 @@ func (c *checker) checkAll(o CheckOptions) (*report.Review, error) {
 		repo.Findings = slices.DeleteFunc(repo.Findings, func(f finding.Finding) bool { return r.repeats(f, linted) })
 		c.step("apps", "", "", func(r Run) error { return cmp.Or(report.Unrendered(r.Stdout, repo, r.Format), r.noteApps(repo)) })
 		// The counts stand whether or not it fails.
-		c.steps[len(c.steps)-1].Reason = report.Counts(repo)
+		last := &c.steps[len(c.steps)-1]
+		if last.Reason = report.Counts(repo); last.Verdict == report.Passed && repo.Count(gitops.Rendered) == 0 {
+			last.Verdict = report.Skipped
+		}
 		linted = append(linted, repo.Findings...)
 	}
 	return &report.Review{Printed: linted}, nil
@@ -104,7 +136,7 @@ func (c *checker) checkAll(o CheckOptions) (*report.Review, error) {
 // skipsApps ends the step apps, unless they have been read.
 func (c *checker) skipsApps(unread error) bool {
 	if c.Apps == nil {
-		c.skip("apps", "apps")
+		c.skip("apps", c.lacks("apps"))
 	} else if unread != nil {
 		c.step("apps", "", "", func(Run) error { return unread })
 	}

@@ -30,6 +30,10 @@ func (c changeChecker) run(o CheckOptions) *report.Review {
 	if c.Apps != nil {
 		review.Change, unread = c.compare(o.ChangeOptions, "")
 	}
+	if review.Change != nil {
+		c.noteRoots(review.Change.Search)
+	}
+	unread = c.endDiscovery(unread)
 	c.mergeAndTest(o.TestOptions, c.stepUnlessOld)
 	review.Printed = c.lint(cmp.Or(review.Change, &gitops.Change{}))
 	if !c.skipsApps(unread) {

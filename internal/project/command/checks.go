@@ -57,8 +57,8 @@ func (r Run) bundle() (c checks, err error) {
 		Rules: r.Rules.WithoutEmptyFolders(), Include: r.Include.Value, Exclude: r.Exclude.Value,
 		Stdin: r.Stdin, Note: func(message string) { r.Note(message) },
 	})
-	// A project can have all its scripts in its config.
-	if errors.Is(err, generator.ErrNoChecks) && r.Project != nil && len(r.Project.Config.Value) > 0 {
+	// A project can have all its scripts in its config, or beside their tests.
+	if errors.Is(err, generator.ErrNoChecks) && r.Project != nil && len(r.Project.Config.Value)+len(r.Tests.Value) > 0 {
 		c.bundle, err = generator.NewBundle(nil)
 	}
 	if err != nil {

@@ -33,6 +33,8 @@ type Run struct {
 
 	// base is the revision that a change is measured from.
 	base string
+	// excusesSkipped is as in [gitops.Options].
+	excusesSkipped bool
 }
 
 // A command returns these once it has said what is wrong.
@@ -75,7 +77,7 @@ func findingsIf(fails bool) error {
 
 // commandLine returns what to type to run another command in the same project.
 func (r Run) commandLine(args string) string {
-	if nearest, _ := project.Find(); r.Project != nil && r.Project.File != nearest {
+	if nearest, _ := project.Find(); r.Project != nil && !r.isDiscovered() && r.Project.File != nearest {
 		args += " --project-file " + r.Project.File
 	}
 	return "hookhealth " + args
@@ -114,7 +116,7 @@ func (r Run) argoCD() (argoCD, error) {
 // same for every command, so that check says them once.
 func (r Run) noteAssumedVersion(matters bool) {
 	advice := "give yours with --argocd-version"
-	if r.Project != nil {
+	if r.Project != nil && !r.isDiscovered() {
 		advice = "set argocdVersion in " + r.Project.File
 	}
 	if matters {

@@ -235,3 +235,13 @@ func IsWithin(path string, roots []string) bool {
 func Identity(name string) string {
 	return filepath.Join(RealPath(filepath.Dir(name)), filepath.Base(name))
 }
+
+// PathFrom returns the way from a folder to a path, with slashes.
+func PathFrom(dir, path string) string {
+	path = RealPath(path)
+	// There is no relative path to another drive on Windows.
+	if relative, err := filepath.Rel(RealPath(dir), path); err == nil {
+		path = relative
+	}
+	return filepath.ToSlash(path)
+}

@@ -1,0 +1,117 @@
+// Package discover works out a project from what a repository holds: its argocd-cm, the Argo CD that
+// it pins, and its rules and tests. Where the files leave a choice, it takes nothing and names the candidates.
+//
+// Start with [In]. [Found.File] is the project file that says the same, and a command that has none reads
+// that text, so that the two cannot differ. The roots are left to the search of package gitops.
+package discover
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/hookhealth/hookhealth/generator"
+	"github.com/hookhealth/hookhealth/internal/argocd"
+	"github.com/hookhealth/hookhealth/internal/argocd/argocdcm"
+	"github.com/hookhealth/hookhealth/internal/gitops/source"
+	"github.com/hookhealth/hookhealth/internal/machine/parallel"
+	"github.com/hookhealth/hookhealth/internal/project"
+	"github.com/hookhealth/hookhealth/internal/yamlfile"
+	"github.com/hookhealth/hookhealth/internal/yamlfile/input"
+)
+
+// Found is what a repository shows of its project. Its paths start at the top, and have slashes.
+type Found struct {
+	// version is zero unless the pins agree, or it was given.
+	version argocd.Version
+	pins    []pin
+	// config is empty if there is none, or a choice among the candidates.
+	config, candidates []string
+	bundle             bundle
+	rules, tests       []string
+	// projects has the project files in other folders.
+	projects []string
+}
+
+// Given is what the user has said, and is not looked for. Its paths are as in [Found].
+type Given struct {
+	Version argocd.Version
+	Config  []string
+}
+
+// In looks through a checkout. It passes over what it cannot read, which is lint's to report.
+func In(tree *source.Tree, given Given) *Found {
+	f := &Found{version: given.Version, config: given.Config}
+	files := slices.DeleteFunc(slices.Clone(tree.Under(".")), func(file string) bool { return isIn(path.Dir(file), "testdata") })
+	var configs []config
+	var pins []pin
+	var ruleFiles, testFiles []string
+	for c := range parallel.Map(slices.Values(files), func(file string) clues { return read(tree, file) }) {
+		switch {
+		case path.Base(c.file) == project.FileName && c.file != project.FileName:
+			f.projects = append(f.projects, c.file)
+		case input.IsTestFile(c.file):
+			testFiles = append(testFiles, c.file)
+		case isIn(path.Dir(c.file), sampleFolders...):
+		case c.hasRules:
+			ruleFiles = append(ruleFiles, c.file)
+		case c.config != nil:
+			configs = append(configs, config{c.file, c.config})
+		}
+		if !isIn(path.Dir(c.file), sampleFolders...) {
+			pins = append(pins, c.pins...)
+		}
+	}
+	if f.config == nil {
+		f.config, f.candidates = chooseConfig(configs)
+	}
+	if f.version.IsAssumed() {
+		f.version, f.pins = chooseVersion(pins, f.config)
+	}
+	f.rules, f.tests = ruleFolders(tree, ruleFiles), testFolders(tree, testFiles)
+	f.bundle = bundleIn(tree, f.config, len(f.rules) > 0)
+	return f
+}
+
+// sampleFolders hold what looks like a part of an installation, and is not applied.
+var sampleFolders = []string{"test", "tests", "fixtures", "example", "examples", "docs"}
+
+// isIn reports whether a folder, or one above it, is hidden or has one of some names.
+func isIn(dir string, names ...string) bool {
+	return dir != "." && slices.ContainsFunc(strings.Split(dir, "/"), func(step string) bool {
+		return strings.HasPrefix(step, ".") || slices.Contains(names, step)
+	})
+}
+
+// clues are what one file tells.
+type clues struct {
+	file     string
+	config   *argocdcm.Source
+	pins     []pin
+	hasRules bool
+}
+
+// worthParsing matches each file that may give a clue. Most of a repository's do not.
+var worthParsing = regexp.MustCompile(`(?i)argo-?cd\b|resource\.customizations|\bconfigs"?:|\bHealthy|\bProgressing|\bDegraded`)
+
+func read(tree *source.Tree, file string) clues {
+	c := clues{file: file}
+	isYAML := input.IsYAMLOrJSON(file) || path.Base(file) == chartLock
+	// A link is read as the file that it leads to.
+	if found, _ := tree.Find(file); found.Real != file || !isYAML && !mayInstall(file) {
+		return c
+	}
+	content, _ := tree.Read(file)
+	text := yamlfile.Text(content)
+	if !worthParsing.MatchString(text) {
+		return c
+	}
+	c.pins = pinsInText(file, text)
+	if parsed, err := yamlfile.Parse(tree.Name(file), content); isYAML && err == nil {
+		c.config, _ = argocdcm.One(parsed)
+		c.hasRules = generator.HasRules(parsed)
+		c.pins = append(c.pins, pinsInYAML(file, parsed, c.config)...)
+	}
+	return c
+}
