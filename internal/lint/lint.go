@@ -16,8 +16,7 @@
 //   - repository checks what only a whole repository shows. Package gitops runs those.
 //   - review checks what a change will do in a cluster. Package gitops runs those too.
 //
-// To add a rule, copy a file named rule_*.go in one of those packages, list it in that
-// package's Family, put an example in testdata, and run "make generate" for docs/lint.md.
+// docs/contributing.md says how to add a rule.
 package lint
 
 import (
@@ -248,7 +247,7 @@ func FailAlike(a, b []finding.Finding) bool {
 	return maps.Equal(failures(a), failures(b))
 }
 
-// Families returns every rule, in the order of the manual.
+// Families returns every rule, with the families in the order of the manual.
 func Families() []rule.Family {
 	return []rule.Family{
 		keys.Family, installer.Family, script.Family, rulefile.Family, schema.Family, override.Family, manifest.Family, deadlock.Family,

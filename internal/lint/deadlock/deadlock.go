@@ -72,34 +72,43 @@ type problems map[string][]rule.Problem
 func (p problems) add(ruleID string, problem rule.Problem) { p[ruleID] = append(p[ruleID], problem) }
 
 // Family lists the rules of this package.
-var Family = rule.Family{Title: "Deadlocks", Rules: []rule.Any{
-	newError(lateDependency, comesTooEarly,
-		"Argo CD waits for an object that needs another from a later step, such as a Pod's ServiceAccount, "+
-			"Secret, ConfigMap or volume claim. [Deadlocks](deadlocks.md) says when these rules are less sure."),
-	newWarning(latePermission, "A hook's ServiceAccount gets its first Role or binding only in a later step."),
-	newWarning(lateService,
-		"The settings of a workload name a database, or its init container names a Service, that comes only in a later step. "+
-			"For a cache, a queue or any other Service that a Job names, it is a note."),
-	newWarning(lateKind,
-		"A controller makes an object's CRD from another object of the same sync, such as a Gatekeeper ConstraintTemplate, and "+
-			"the object lacks `SkipDryRunOnMissingResource=true` or comes first."),
-	newError(claimBeforeConsumer, comesTooEarly, "A volume claim binds only once a Pod uses it, and that Pod is in a later step."),
-	newWarning(routeBeforeBackend, "A Gateway API route is in an earlier step than its Service. For an Ingress it is a note."),
-	newError(autoscalerBeforeTarget, change.Stop{At: change.OnDegraded, Cause: "is Degraded without its target"},
-		"An autoscaler is in an earlier step than its workload, and is Degraded without it."),
-	newError(apiServiceBeforeBackend, comesTooEarly, "An APIService is in an earlier step than its Service, or than the Pods behind that."),
-	newWarning(waitsForLaterHook,
-		"A workload seems to wait for a Job of a later step: an init container names the Job or waits for its migration, or the Job "+
-			"names a Secret that the workload needs and that no manifest holds."),
-	newError(waitsForSuspended, change.Stop{At: change.WhileWaiting, Cause: "is paused"},
-		"Argo CD waits for a paused workload, which is never Healthy. For a suspended Job or Workflow it is a warning."),
-	newError(deletedDependency, change.Stop{},
-		"A workload needs a hook that its delete policy removes when the sync ends. With `--base`, it is a warning "+
-			"if it needs an object that the change prunes."),
-	newError(deleteHookDependency, change.Stop{}, "A delete hook needs an object that is gone by the time it runs, or its Namespace is."),
-	newWarning(projectDeletedFirst,
-		"Deleting their parent deletes an AppProject no later than an Application in it, which then cannot finish deleting."),
-}}
+var Family = rule.Family{
+	Title: "Deadlocks",
+	Doc: "These follow what each object needs through [the steps of a first sync](../syncs.md#deadlocks). An object that is " +
+		"nowhere in the input is assumed to exist. The rules about certificates, external and sealed Secrets, claims that wait for " +
+		"a Pod, routes, KEDA and kinds that a controller makes follow those controllers' source or specification, and have not been " +
+		"tested against them.",
+	Rules: []rule.Any{
+		newError(lateDependency, comesTooEarly,
+			"Argo CD waits for an object that needs another from a later step, such as a Pod's ServiceAccount, "+
+				"Secret, ConfigMap or volume claim, or the Issuer of the Certificate that makes that Secret. Optional references and "+
+				"`imagePullSecrets` do not count."),
+		newWarning(latePermission, "A hook's ServiceAccount gets its first Role or binding only in a later step."),
+		newWarning(lateService,
+			"The settings of a workload name a database, or its init container names a Service, that comes only in a later step. "+
+				"A database is known by its port or its operator. For any other Service that a Job names, it is a note."),
+		newWarning(lateKind,
+			"A controller makes an object's CRD from another object of the same sync, such as a Gatekeeper ConstraintTemplate, and "+
+				"the object lacks `SkipDryRunOnMissingResource=true` or comes first."),
+		newError(claimBeforeConsumer, comesTooEarly, "A volume claim binds only once a Pod uses it, and that Pod is in a later step."),
+		newWarning(routeBeforeBackend, "A Gateway API route is in an earlier step than its Service. For an Ingress it is a note."),
+		newError(autoscalerBeforeTarget, change.Stop{At: change.OnDegraded, Cause: "is Degraded without its target"},
+			"An autoscaler is in an earlier step than its workload, and is Degraded without it."),
+		newError(apiServiceBeforeBackend, comesTooEarly,
+			"An APIService is in an earlier step than its Service, or than the Pods behind that."),
+		newWarning(waitsForLaterHook,
+			"A workload seems to wait for a Job of a later step: an init container names the Job or waits for its migration, or the Job "+
+				"names a Secret that the workload needs and that no manifest holds."),
+		newError(waitsForSuspended, change.Stop{At: change.WhileWaiting, Cause: "is paused"},
+			"Argo CD waits for a paused workload, which is never Healthy. For a suspended Job or Workflow it is a warning."),
+		newError(deletedDependency, change.Stop{},
+			"A workload needs a hook that its delete policy removes when the sync ends. With `--base`, it is a warning "+
+				"if it needs an object that the change prunes."),
+		newError(deleteHookDependency, change.Stop{}, "A delete hook needs an object that is gone by the time it runs, or its Namespace is."),
+		newWarning(projectDeletedFirst,
+			"Deleting their parent deletes an AppProject no later than an Application in it, which then cannot finish deleting."),
+	},
+}
 
 var comesTooEarly = change.Stop{At: change.WhileWaiting, Cause: "needs what a later step brings"}
 

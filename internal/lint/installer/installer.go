@@ -20,10 +20,14 @@ type installation struct {
 }
 
 // Family lists the rules of this package.
-var Family = rule.Family{Title: "Installers", Rules: []rule.Any{
-	missingLabelRule, tooLargeRule, operatorRevertsRule, operatorDeadFieldRule, olderHelmKeyRule, presetReplacedRule,
-	blobReplacedRule,
-}}
+var Family = rule.Family{
+	Title: "Installers",
+	Doc:   "These are about the file that holds `argocd-cm`.",
+	Rules: []rule.Any{
+		missingLabelRule, tooLargeRule, operatorRevertsRule, operatorDeadFieldRule, olderHelmKeyRule, presetReplacedRule,
+		blobReplacedRule,
+	},
+}
 
 // Check runs the rules on an argocd-cm, given what Argo CD would load from it.
 func Check(ctx rule.Context, source *argocdcm.Source, loaded argocd.Customizations) []finding.Finding {

@@ -14,15 +14,21 @@ import (
 )
 
 // Family lists the rules of this package.
-var Family = rule.Family{Title: "Keys and values", Rules: []rule.Any{
-	unknownTypeRule, badSuffixRule, badOpenLibsRule, badValueRule, invalidYAMLRule, illegalKeyRule, notAStringRule,
-	nestedValueRule, ignoredKeyRule, deadKindRule, rule.For(deadKindRule, checkDeadKindInApplication), duplicateKeyRule,
-	rule.For(duplicateKeyRule, checkDuplicateKeyInApplication), shadowedRule, unknownFieldRule,
-	rule.For(unknownFieldRule, checkUnknownFieldInApplication), emptyScriptRule, strayOpenLibsRule, healthAllRule,
-	overlappingWildcardsRule, wildcardUnsupportedRule, rule.For(wildcardUnsupportedRule, checkWildcardInApplication),
-	badJQRule, deadPathRule, managedFieldsUnusedRule, updatesNotIgnoredRule, badSwitchRule, unknownKnownTypeRule,
-	badActionsRule, badIgnoreEntryRule, ignoreNotRespectedRule, frozenListRule,
-}}
+var Family = rule.Family{
+	Title: "Keys and values",
+	Doc: "These are about `argocd-cm`, and an Application's own `ignoreDifferences`. The *blob* is the single key " +
+		"`resource.customizations`, which holds the settings of many kinds. An ApplicationSet's `templatePatch` is not checked, nor " +
+		"is a value with `{{` or `${` in it.",
+	Rules: []rule.Any{
+		unknownTypeRule, badSuffixRule, badOpenLibsRule, badValueRule, invalidYAMLRule, illegalKeyRule, notAStringRule,
+		nestedValueRule, ignoredKeyRule, deadKindRule, rule.For(deadKindRule, checkDeadKindInApplication), duplicateKeyRule,
+		rule.For(duplicateKeyRule, checkDuplicateKeyInApplication), shadowedRule, unknownFieldRule,
+		rule.For(unknownFieldRule, checkUnknownFieldInApplication), emptyScriptRule, strayOpenLibsRule, healthAllRule,
+		overlappingWildcardsRule, wildcardUnsupportedRule, rule.For(wildcardUnsupportedRule, checkWildcardInApplication),
+		badJQRule, deadPathRule, managedFieldsUnusedRule, updatesNotIgnoredRule, badSwitchRule, unknownKnownTypeRule,
+		badActionsRule, badIgnoreEntryRule, ignoreNotRespectedRule, frozenListRule,
+	},
+}
 
 // Check runs the rules on an argocd-cm.
 func Check(c *Config) []finding.Finding {

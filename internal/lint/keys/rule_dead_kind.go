@@ -18,9 +18,7 @@ var deadKindRule = rule.Rule[*setting]{
 	ID:       "dead-kind",
 	Severity: finding.Error,
 	Check:    checkDeadKind,
-	Doc: "A key or an Application's entry names no kind that can exist, such as `batch.Job`, `batch_job`, " +
-		"`core_Pod`, `a.com_*` in the blob, `group: apps/v1` or a bare `Deployment`. " +
-		"A custom kind in lower case is a note, or a warning if it is plural.",
+	Doc:      "A key or an Application's entry names no kind that can exist, such as `batch.Job`, `core_Pod` or `group: apps/v1`.",
 }
 
 func checkDeadKind(s *setting) []rule.Problem {

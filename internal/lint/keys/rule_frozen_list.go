@@ -20,8 +20,9 @@ var frozenListRule = rule.Rule[*application]{
 	ID:       "frozen-list",
 	Severity: finding.Warning,
 	Check:    checkFrozenList,
-	Doc: "An Application has `RespectIgnoreDifferences=true` and ignores a path inside a list that has no merge key, so no " +
-		"change to that list is applied. From 3.5 it is a note if the path looks like a default that Git leaves out.",
+	Doc: "An Application has `RespectIgnoreDifferences=true` and ignores a path inside a list that has no merge key, so no change " +
+		"to that list is applied. From 3.5 that happens only if Git sets the field, which the rule guesses from its name. The ignore " +
+		"lists of `argocd-cm` have the same effect, and are not checked for it.",
 }
 
 func checkFrozenList(app *application) []rule.Problem {

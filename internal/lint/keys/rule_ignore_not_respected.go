@@ -19,8 +19,8 @@ var ignoreNotRespectedRule = rule.Rule[*application]{
 	ID:       "ignore-not-respected",
 	Severity: finding.Note,
 	Check:    checkIgnoreNotRespected,
-	Doc: "An Application ignores fields without `RespectIgnoreDifferences=true`, " +
-		"so each sync still writes the values in Git over them.",
+	Doc: "An Application ignores fields without `RespectIgnoreDifferences=true`, so each sync still writes the values in Git over " +
+		"them. If you mean that, write `RespectIgnoreDifferences=false`.",
 }
 
 const respectOption = "RespectIgnoreDifferences"

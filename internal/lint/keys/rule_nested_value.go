@@ -16,8 +16,7 @@ var nestedValueRule = rule.Rule[*setting]{
 	ID:       "nested-value",
 	Severity: finding.Error,
 	Check:    checkNestedValue,
-	Doc: "A key of its own holds `health.lua:`, another field of the blob or a whole map of kinds, as a map or in a string, " +
-		"where it takes the value itself.",
+	Doc:      "A key that should hold the value itself holds `health.lua:`, another field of the blob, or a whole map of kinds.",
 }
 
 func checkNestedValue(s *setting) []rule.Problem {

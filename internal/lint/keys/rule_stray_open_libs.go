@@ -15,8 +15,7 @@ var strayOpenLibsRule = rule.Rule[*Config]{
 	ID:       "stray-open-libs",
 	Severity: finding.Warning,
 	Check:    checkStrayOpenLibs,
-	Doc: "`useOpenLibs` is on another entry than the script's. With no script in the file at all, it is a " +
-		"note.",
+	Doc:      "`useOpenLibs` is on another entry than the script's.",
 }
 
 func checkStrayOpenLibs(c *Config) []rule.Problem {

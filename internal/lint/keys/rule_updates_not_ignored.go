@@ -13,8 +13,7 @@ var updatesNotIgnoredRule = rule.Rule[*setting]{
 	ID:       "updates-not-ignored",
 	Severity: finding.Warning,
 	Check:    checkUpdatesNotIgnored,
-	Doc: "`ignoreResourceUpdates` is switched off. It is a note if that is only the version's default, or " +
-		"for Pods, which are seldom tracked.",
+	Doc:      "`ignoreResourceUpdates` is switched off.",
 }
 
 func checkUpdatesNotIgnored(s *setting) []rule.Problem {

@@ -20,14 +20,18 @@ import (
 )
 
 // Family lists the rules of this package.
-var Family = rule.Family{Title: "Manifests", Rules: []rule.Any{
-	incompleteObjectRule, missingNameRule, unknownKindRule, tooLargeToApplyRule, repeatedObjectRule,
-	jobTTLRule, jobNotKeptRule, hookTTLRule, unknownHookRule, hookOnTemplateRule,
-	unknownDeletePolicyRule, policyWithoutHookRule, policiesAddUpRule, badWaveRule, annotationNotAStringRule,
-	skippedHookRule, skipIgnoredRule, unsupportedHookRule, hookLeftBehindRule, dataAsHookRule, replaceWithoutForceRule,
-	jobImmutableRule, hookWithoutCheckRule, deleteHookHealthRule, deleteHookOrderRule, deleteHookNameRule,
-	onlyHooksRule, wavesWithoutCheckRule,
-}}
+var Family = rule.Family{
+	Title: "Manifests",
+	Doc:   "These are about rendered objects.",
+	Rules: []rule.Any{
+		incompleteObjectRule, missingNameRule, unknownKindRule, tooLargeToApplyRule, repeatedObjectRule,
+		jobTTLRule, jobNotKeptRule, hookTTLRule, unknownHookRule, hookOnTemplateRule,
+		unknownDeletePolicyRule, policyWithoutHookRule, policiesAddUpRule, badWaveRule, annotationNotAStringRule,
+		skippedHookRule, skipIgnoredRule, unsupportedHookRule, hookLeftBehindRule, dataAsHookRule, replaceWithoutForceRule,
+		jobImmutableRule, hookWithoutCheckRule, deleteHookHealthRule, deleteHookOrderRule, deleteHookNameRule,
+		onlyHooksRule, wavesWithoutCheckRule,
+	},
+}
 
 // A Document is YAML that lacks an apiVersion or a kind.
 type Document struct {

@@ -13,8 +13,7 @@ var annotationNotAStringRule = rule.Rule[*Object]{
 	ID:       "annotation-not-a-string",
 	Severity: finding.Error,
 	Check:    checkAnnotationNotAString,
-	Doc: "An annotation's value is not a string, as a sync wave without quotes is not. The Application cannot " +
-		"be synced. Kustomize adds the quotes, so a file that a kustomization lists gets no finding.",
+	Doc:      "An annotation's value is not a string, as a sync wave without quotes is not. The Application cannot be synced.",
 }
 
 func checkAnnotationNotAString(o *Object) []rule.Problem {

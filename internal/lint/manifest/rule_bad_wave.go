@@ -15,8 +15,7 @@ var badWaveRule = rule.Rule[*Object]{
 	ID:       "bad-wave",
 	Severity: finding.Warning,
 	Check:    checkBadWave,
-	Doc: "A sync wave or Helm weight is no integer, and Argo CD passes over it. It is a note if the value is " +
-		"empty.",
+	Doc:      "A sync wave or Helm weight is no integer, and Argo CD passes over it.",
 }
 
 func checkBadWave(o *Object) []rule.Problem {

@@ -17,10 +17,9 @@ var dataAsHookRule = rule.Rule[Application]{
 	ID:       "data-as-hook",
 	Severity: finding.Error,
 	Check:    checkDataAsHook,
-	Doc: "A volume claim, a volume, a StatefulSet, a well-known operator's database, a Namespace or a CRD is a " +
-		"sync hook, so each sync deletes it and creates it anew. It is an error for a claim that a workload " +
-		"in the same file mounts, and otherwise a warning. What only hooks mount, or `HookSucceeded` deletes, " +
-		"is taken for scratch space.",
+	Doc: "A volume claim, a volume, a StatefulSet, a well-known operator's database, a Namespace or a CRD is a sync hook, so each " +
+		"sync deletes it and creates it anew. Neither `helm.sh/resource-policy: keep` nor `Delete=false` protects it. What only hooks " +
+		"mount, or `HookSucceeded` deletes, is taken for scratch space.",
 }
 
 const (

@@ -14,9 +14,8 @@ var deleteHookHealthRule = rule.Rule[Application]{
 	ID:       "delete-hook-health",
 	Severity: finding.Error,
 	Check:    checkDeleteHookHealth,
-	Doc: "On 2.10 and 2.11, a PostDelete hook's kind has no health, and the controller panics. A check for " +
-		"the kind among the files cures it, as the bundle does for accounts and RBAC. For a " +
-		"custom kind and no `argocd-cm`, it is a warning in a whole Application, and a note among loose files.",
+	Doc: "On 2.10 and 2.11, a PostDelete hook's kind has no health, and Argo CD's controller panics. A check for the kind cures " +
+		"it, as the bundle does for accounts and RBAC.",
 }
 
 func checkDeleteHookHealth(app Application) []rule.Problem {

@@ -16,8 +16,7 @@ var deleteHookOrderRule = rule.Rule[Application]{
 	ID:       "delete-hook-order",
 	Severity: finding.Warning,
 	Check:    checkDeleteHookOrder,
-	Doc: "The delete hooks of one phase have different waves, and Argo CD creates them all at once. Helm's " +
-		"weight is a note, unless it is meant to order hooks that run, such as two Jobs in one file.",
+	Doc:      "The delete hooks of one phase have different waves or Helm weights, and Argo CD creates them all at once.",
 }
 
 // An idleWave is a wave or a weight on a hook that no sync runs.

@@ -16,8 +16,7 @@ var hookOnTemplateRule = rule.Rule[*Object]{
 	Severity: finding.Warning,
 	If:       isApplied,
 	Check:    checkHookOnTemplate,
-	Doc: "A hook's phase, delete policy or wave is on a Pod template or a CronJob's Job template, where Argo CD " +
-		"does not read it, and not on the object. Helm's policy or weight alone is a note.",
+	Doc:      "A hook's phase, delete policy or wave is on a Pod template or a CronJob's Job template, where Argo CD does not read it.",
 }
 
 func checkHookOnTemplate(o *Object) []rule.Problem {

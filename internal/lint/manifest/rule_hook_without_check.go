@@ -12,9 +12,8 @@ var hookWithoutCheckRule = rule.Rule[Application]{
 	ID:       "hook-without-check",
 	Severity: finding.Warning,
 	Check:    checkHookWithoutCheck,
-	Doc: "A hook's kind has no health check, so Argo CD does not wait for it, and one of hookhealth's " +
-		"[optional checks](checks.md) covers it. It is a note with `--admission-installed` if no `argocd-cm` " +
-		"is among the files.",
+	Doc: "A hook's kind has no health check, so Argo CD does not wait for it, and one of hookhealth's [optional checks](checks.md) " +
+		"covers it. Lint your `argocd-cm` with the manifests, so that its scripts count.",
 }
 
 func checkHookWithoutCheck(app Application) []rule.Problem {

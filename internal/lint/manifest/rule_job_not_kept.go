@@ -11,8 +11,9 @@ var jobNotKeptRule = rule.Rule[*Object]{
 	Severity: finding.Note,
 	If:       isApplied,
 	Check:    checkJobNotKept,
-	Doc: "With `--admission-installed`, a Job that is no hook has a TTL, and nothing in its " +
-		"manifest makes the controller keep it. See [Kept Jobs](#kept-jobs).",
+	Doc: "With `--admission-installed`, a Job that is no hook has a TTL, and nothing makes [the controller keep " +
+		"it](../hooks.md#keeping-a-job). Give `--keep-jobs` as the controller has it. A Job whose Application is not known is judged " +
+		"by the default sync policy.",
 }
 
 func checkJobNotKept(o *Object) []rule.Problem {

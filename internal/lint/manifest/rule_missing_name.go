@@ -18,8 +18,7 @@ var missingNameRule = rule.Rule[*Object]{
 	Stop:     change.Stop{At: change.BeforeSync, Cause: "has no name"},
 	If:       isApplied,
 	Check:    checkMissingName,
-	Doc: "An object has no `name`, so Argo CD cannot apply it. A `generateName` will do only for a hook, or with `Replace=true`. " +
-		"In a folder, whose files may be created by hand, that is a warning, and a note for a custom kind such as a Workflow.",
+	Doc:      "An object has no `name`, so Argo CD cannot apply it. A `generateName` will do only for a hook, or with `Replace=true`.",
 }
 
 func checkMissingName(o *Object) []rule.Problem {

@@ -13,8 +13,8 @@ var onlyHooksRule = rule.Rule[Application]{
 	Severity: finding.Warning,
 	If:       func(app Application) bool { return app.IsAlone && !app.IsRoot },
 	Check:    checkOnlyHooks,
-	Doc: "An Application holds nothing but hooks. Argo CD does not compare those, so it is always Synced, and auto-sync never " +
-		"runs them. It is a note if the Application is not known, and nothing if that is synced by hand.",
+	Doc: "An Application holds nothing but hooks. Argo CD does not compare those, so it is always Synced, and auto-sync never runs " +
+		"them.",
 }
 
 func checkOnlyHooks(app Application) []rule.Problem {

@@ -15,8 +15,7 @@ var policiesAddUpRule = rule.Rule[*Object]{
 	Severity: finding.Warning,
 	If:       isApplied,
 	Check:    checkPoliciesAddUp,
-	Doc: "Helm's delete policy deletes a finished hook that Argo CD's would keep. The two add up, and neither " +
-		"overrides the other. It is a note for an object that does not run.",
+	Doc:      "Helm's delete policy deletes a finished hook that Argo CD's would keep. The two add up, and neither overrides the other.",
 }
 
 func checkPoliciesAddUp(o *Object) []rule.Problem {

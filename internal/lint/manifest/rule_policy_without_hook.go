@@ -14,8 +14,7 @@ var policyWithoutHookRule = rule.Rule[*Object]{
 	Severity: finding.Warning,
 	If:       isApplied,
 	Check:    checkPolicyWithoutHook,
-	Doc: "An object has a hook delete policy and is no hook, so the policy never deletes it. It is a note " +
-		"for an object that does not run.",
+	Doc:      "An object has a hook delete policy and is no hook, so the policy never deletes it.",
 }
 
 func checkPolicyWithoutHook(o *Object) []rule.Problem {

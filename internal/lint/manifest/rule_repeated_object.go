@@ -12,8 +12,7 @@ var repeatedObjectRule = rule.Rule[Application]{
 	ID:       "repeated-object",
 	Severity: finding.Warning,
 	Check:    checkRepeatedObject,
-	Doc: "A file or an Application has two objects of one kind and name, and Argo CD drops all but the last. " +
-		"With several sources that is a way to override one, and so a note.",
+	Doc:      "A file or an Application has two objects of one kind and name, and Argo CD drops all but the last.",
 }
 
 func checkRepeatedObject(app Application) (problems []rule.Problem) {

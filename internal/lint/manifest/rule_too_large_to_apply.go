@@ -21,8 +21,8 @@ var tooLargeToApplyRule = rule.Rule[*Object]{
 		return isApplied(o) && o.planned.IsSynced() && !isSettings(o) && mayBeTooLarge(o)
 	},
 	Check: checkTooLargeToApply,
-	Doc: "A client-side apply keeps a copy of the object as JSON in an annotation, and Kubernetes allows 256 KiB of those. " +
-		"It is a warning if the Application, which may apply on the server, is not known. No ConfigMap or Secret can pass 1 MiB.",
+	Doc: "An object is too large for a client-side apply, which keeps a copy of it within Kubernetes' 256 KiB of annotations. No " +
+		"ConfigMap or Secret can pass 1 MiB.",
 }
 
 // isSettings is true of the objects that the rule too-large is for.

@@ -18,8 +18,7 @@ var unknownKindRule = rule.Rule[Application]{
 	Severity: finding.Error,
 	Stop:     change.Stop{At: change.BeforeSync, Cause: "is of a kind that no cluster has"},
 	Check:    checkUnknownKind,
-	Doc: "No cluster has an object's kind in its group, so the sync fails before it starts. Among loose files, which may be " +
-		"another program's, only a slip for a kind of Kubernetes or Argo CD counts. A custom kind in the plural is a warning.",
+	Doc:      "No cluster has an object's kind in its group, so the sync fails before it starts.",
 }
 
 func checkUnknownKind(app Application) (problems []rule.Problem) {

@@ -14,8 +14,8 @@ var wavesWithoutCheckRule = rule.Rule[Application]{
 	ID:       "waves-without-check",
 	Severity: finding.Warning,
 	Check:    checkWavesWithoutCheck,
-	Doc: "Child Applications are in different waves, and Applications have no health check, so no wave waits for the one " +
-		"before it. It is a note if no `argocd-cm` is among the files.",
+	Doc: "Child Applications are in different waves, and Applications have no health check, so no wave waits for the one before " +
+		"it.",
 }
 
 func checkWavesWithoutCheck(app Application) []rule.Problem {

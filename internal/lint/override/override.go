@@ -16,9 +16,13 @@ import (
 )
 
 // Family lists the rules of this package.
-var Family = rule.Family{Title: "Argo CD's own checks", Rules: []rule.Any{
-	hidesBuiltinRule, wildcardHidesBuiltinsRule,
-}}
+var Family = rule.Family{
+	Title: "Argo CD's own checks",
+	Doc:   "The names of Argo CD's checks are built in. For a later release or a fork, give its checkout with `--argocd-source`.",
+	Rules: []rule.Any{
+		hidesBuiltinRule, wildcardHidesBuiltinsRule,
+	},
+}
 
 // A Custom is a check of the user's: a script in argocd-cm, or a check in a rule file.
 type Custom struct {

@@ -14,8 +14,8 @@ var hidesBuiltinRule = rule.Rule[subject]{
 	ID:       hidesBuiltin,
 	Severity: finding.Note,
 	Check:    checkHidesBuiltin,
-	Doc: "A script or a rule file answers in place of a check that Argo CD ships. " +
-		"See [Checks that Argo CD already has](#checks-that-argo-cd-already-has).",
+	Doc: "A script or a rule file answers in place of a check that Argo CD ships. If yours only exempts a few objects, annotate " +
+		"those with `argocd.argoproj.io/ignore-healthcheck: \"true\"` instead (from 2.14), although a sync then still waits for them.",
 }
 
 func checkHidesBuiltin(s subject) []rule.Problem {

@@ -13,7 +13,7 @@ var wildcardHidesBuiltinsRule = rule.Rule[subject]{
 	ID:       "wildcard-hides-builtins",
 	Severity: finding.Warning,
 	Check:    checkWildcardHidesBuiltins,
-	Doc:      "A wildcard answers in place of two or more checks that Argo CD ships.",
+	Doc:      "A wildcard answers in place of two or more checks that Argo CD ships. It outranks even one that names the kind.",
 }
 
 func checkWildcardHidesBuiltins(s subject) []rule.Problem {

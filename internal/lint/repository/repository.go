@@ -17,10 +17,14 @@ import (
 )
 
 // Family lists the rules of this package.
-var Family = rule.Family{Title: "Whole repositories", Rules: []rule.Any{
-	missingSourceRule, renderFailedRule, lostFieldRule, unstableRenderRule,
-	invalidApplicationRule, duplicateApplicationRule, sharedObjectRule, lateSiblingRule, projectForbidsRule,
-}}
+var Family = rule.Family{
+	Title: "Whole repositories",
+	Doc:   "These need [a repository's Applications](../repository.md) to be rendered, which `lint` does not do.",
+	Rules: []rule.Any{
+		missingSourceRule, renderFailedRule, lostFieldRule, unstableRenderRule,
+		invalidApplicationRule, duplicateApplicationRule, sharedObjectRule, lateSiblingRule, projectForbidsRule,
+	},
+}
 
 // An Application is one of a repository's.
 type Application struct {

@@ -12,10 +12,14 @@ import (
 )
 
 // Family lists the rules of this package.
-var Family = rule.Family{Title: "Changes", Rules: []rule.Any{
-	refusedUpdateRule, takenObjectRule, dataLossRule, claimInUseRule, unknownContentsRule, awaitsConfirmationRule,
-	hookOnlyChangeRule, notPrunedRule, orphanedObjectsRule, ineffectiveChangeRule, noSyncRule,
-}}
+var Family = rule.Family{
+	Title: "Changes",
+	Doc:   "These run only [with `--base`](../changes.md).",
+	Rules: []rule.Any{
+		refusedUpdateRule, takenObjectRule, dataLossRule, claimInUseRule, unknownContentsRule, awaitsConfirmationRule,
+		hookOnlyChangeRule, notPrunedRule, orphanedObjectsRule, ineffectiveChangeRule, noSyncRule,
+	},
+}
 
 // An Application is one that a change adds, changes or removes.
 type Application struct {

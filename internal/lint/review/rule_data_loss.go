@@ -18,9 +18,9 @@ var dataLossRule = rule.Rule[Object]{
 	Severity: finding.Error,
 	If:       Object.losesData,
 	Check:    checkDataLoss,
-	Doc: "A volume claim, a Namespace or a well-known operator's database is pruned, made anew or deleted with its Application. " +
-		"So is a volume or a StatefulSet whose policy deletes the storage. It is a warning if the volume is known to be retained, " +
-		"if somebody must first prune the Application by hand, or if a StatefulSet is renamed and leaves its claims behind.",
+	Doc: "A volume claim, a Namespace or a well-known operator's database is pruned, made anew or deleted with its Application. So " +
+		"is a volume or a StatefulSet whose policy deletes the storage. It is a warning if the data may survive, as on a volume that " +
+		"is retained.",
 }
 
 func (o Object) losesData() bool {

@@ -20,8 +20,7 @@ var refusedUpdateRule = rule.Rule[Object]{
 	Severity: finding.Error,
 	If:       func(o Object) bool { return o.Refusals != nil && (o.App.IsDue() || o.Fields != nil) },
 	Check:    checkRefusedUpdate,
-	Doc: "Kubernetes refuses an update: the field is immutable, or a CRD's `oldSelf` rule forbids it. It is a warning if that " +
-		"depends on a value that only the cluster has, and a note for a Job that its TTL may have removed.",
+	Doc:      "Kubernetes refuses an update: the field is immutable, or a CRD's `oldSelf` rule forbids it.",
 }
 
 func checkRefusedUpdate(o Object) []rule.Problem {

@@ -26,7 +26,7 @@ type Rule[Subject any] struct {
 	If func(Subject) bool
 	// Check must not change its subject, which the other rules read too.
 	Check func(Subject) []Problem
-	// Doc is its line in the manual, in Markdown.
+	// Doc is its entry in docs/reference/lint.md, in Markdown.
 	Doc string
 }
 
@@ -44,9 +44,11 @@ type Problem struct {
 	Message, Fix string
 }
 
-// A Family is the rules that share a table in the manual, in the order of that table.
+// A Family is the rules that share a section of docs/reference/lint.md.
 type Family struct {
 	Title string
+	// Doc opens that section, in Markdown. It has what the rules are about, and the limits that they share.
+	Doc   string
 	Rules []Any
 }
 

@@ -14,9 +14,7 @@ var overlappingChecksRule = rule.Rule[wildcard]{
 	ID:       "overlapping-checks",
 	Severity: finding.Warning,
 	Check:    checkOverlappingChecks,
-	Doc: "Two wildcard checks with different rules cover the same kind, and Argo CD picks one at random. It is " +
-		"a note if the other is in another folder, or is a script in `argocd-cm`. Past ten for one check, one " +
-		"finding stands for the rest.",
+	Doc:      "Two wildcard checks with different rules cover the same kind, and Argo CD picks one at random.",
 }
 
 // maxRivals is how many rivals of one check are named. Where all overlap, a finding

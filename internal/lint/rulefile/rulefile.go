@@ -21,10 +21,16 @@ import (
 )
 
 // Family lists the rules of this package.
-var Family = rule.Family{Title: "Rule files", Rules: []rule.Any{
-	invalidCheckRule, deadCheckRule, booleanStatusRule, statusCaseRule, conditionsByNameRule, healthyByDefaultRule,
-	overlappingChecksRule, shadowedCheckRule,
-}}
+var Family = rule.Family{
+	Title: "Rule files",
+	Doc: "These are about [checks that are written as rules](../writing.md). A document counts as one only if it has no " +
+		"`apiVersion` or `metadata`, and one of its rules gives a health status. To be sure that a file loads, give it to " +
+		"`--rules`. Flux's `healthCheckExprs` are not checked.",
+	Rules: []rule.Any{
+		invalidCheckRule, deadCheckRule, booleanStatusRule, statusCaseRule, conditionsByNameRule, healthyByDefaultRule,
+		overlappingChecksRule, shadowedCheckRule,
+	},
+}
 
 // A Document is the facts about one check of a rule file.
 type Document struct {

@@ -16,8 +16,7 @@ var fieldNotInSchemaRule = rule.Rule[*subject]{
 	ID:       "field-not-in-schema",
 	Severity: finding.Error,
 	Check:    checkFieldNotInSchema,
-	Doc: "A rule, a script or an ignore path reads a field that no served version of the CRD has. It is a warning " +
-		"unless it looks like a slip for another field, since it may be meant for another release of the operator.",
+	Doc:      "A rule, a script or an ignore path reads a field that no served version of the CRD has.",
 }
 
 func checkFieldNotInSchema(s *subject) []rule.Problem {

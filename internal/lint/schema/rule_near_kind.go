@@ -16,8 +16,7 @@ var nearKindRule = rule.Rule[keyed]{
 	// It is no error, because the kind's own CRD may be kept somewhere else.
 	Severity: finding.Warning,
 	Check:    checkNearKind,
-	Doc: "A key, a rule file or an Application's entry names a kind that has no CRD in the input, and nearly matches " +
-		"one that has. It is a note if the two could be kinds of one project.",
+	Doc:      "A key, a rule file or an Application's entry names a kind that has no CRD in the input, and nearly matches one that has.",
 }
 
 func checkNearKind(k keyed) []rule.Problem {

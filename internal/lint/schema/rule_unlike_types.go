@@ -16,8 +16,7 @@ var unlikeTypesRule = rule.Rule[*subject]{
 	ID:       "unlike-types",
 	Severity: finding.Error,
 	Check:    checkUnlikeTypes,
-	Doc: "A rule or a script compares a field with a value, or another field, that has another type in the CRD. " +
-		"It is a warning if the field is also compared with a value of its own type.",
+	Doc:      "A rule or a script compares a field with a value, or another field, that has another type in the CRD.",
 }
 
 func checkUnlikeTypes(s *subject) []rule.Problem {

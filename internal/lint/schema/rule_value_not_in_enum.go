@@ -13,8 +13,7 @@ var valueNotInEnumRule = rule.Rule[*subject]{
 	ID:       "value-not-in-enum",
 	Severity: finding.Error,
 	Check:    checkValueNotInEnum,
-	Doc: "A rule or a script compares a field with a string that the CRD's `enum` does not list. It is a warning " +
-		"unless it looks like a slip for one that is listed.",
+	Doc:      "A rule or a script compares a field with a string that the CRD's `enum` does not list.",
 }
 
 func checkValueNotInEnum(s *subject) []rule.Problem {

@@ -19,9 +19,15 @@ import (
 )
 
 // Family lists the rules of this package.
-var Family = rule.Family{Title: "Schemas", Rules: []rule.Any{
-	fieldNotInSchemaRule, valueNotInEnumRule, unlikeTypesRule, nearKindRule, unreadableCRDRule,
-}}
+var Family = rule.Family{
+	Title: "Schemas",
+	Doc: "These run for each kind whose CRD is in the input, and pass over what lies under " +
+		"`x-kubernetes-preserve-unknown-fields`. A field or a value that is one slip from the right one is an error. One that is " +
+		"further off is a warning, since it may be meant for another release of the operator. Manifests are not validated.",
+	Rules: []rule.Any{
+		fieldNotInSchemaRule, valueNotInEnumRule, unlikeTypesRule, nearKindRule, unreadableCRDRule,
+	},
+}
 
 // A Key is a place that says which kind something is for.
 type Key struct {

@@ -17,6 +17,9 @@ import (
 // that has next to nothing, and adds each field that the script looked for in vain. An
 // object is built on only if it took the script somewhere new, so every field that does
 // not lead to a branch is still absent there.
+//
+// A script is not blamed for a field that every real object has: its kind and metadata, a condition's
+// type and status, and what the CRD requires or gives a default. Without a CRD, that includes the spec.
 type exploration struct {
 	budget
 	*hints

@@ -13,8 +13,7 @@ var actionResultRule = rule.Rule[*code]{
 	Severity: finding.Error,
 	If:       isAction,
 	Check:    checkActionResult,
-	Doc: "A `discovery.lua` or an `action.lua` returns no table, which Argo CD takes for a failure. It is a note " +
-		"if only some paths do that.",
+	Doc:      "A `discovery.lua` or an `action.lua` returns no table, which Argo CD takes for a failure.",
 }
 
 func checkActionResult(c *code) []rule.Problem {

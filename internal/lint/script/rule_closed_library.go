@@ -17,8 +17,8 @@ var closedLibraryRule = rule.Rule[*code]{
 	ID:       "closed-library",
 	Severity: finding.Error,
 	Check:    checkClosedLibrary,
-	Doc: "A script uses `string`, a string's method, `math`, `os` or another library without `useOpenLibs`, " +
-		"on any path. For an action they are always closed. A local of the same name is fine.",
+	Doc: "A script uses `string`, a string's method, `math`, `os` or another library without `useOpenLibs`. For an action they are " +
+		"always closed.",
 }
 
 var (

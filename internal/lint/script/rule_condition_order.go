@@ -17,9 +17,8 @@ var conditionOrderRule = rule.Rule[*program]{
 	ID:       conditionOrder,
 	Severity: finding.Warning,
 	Check:    checkConditionOrder,
-	Doc: "With two conditions, a script's status depends on which comes first in the list. It is a warning if " +
-		"`Ready` or `Available` can hide `Stalled` or `Degraded`, and the script knows no `Reconciling` or " +
-		"`Progressing` condition. Otherwise it is a note, since the two may never be there together.",
+	Doc: "With two conditions, a script's status depends on which comes first in the list. The rule cannot know whether your " +
+		"controller ever sets both.",
 }
 
 func checkConditionOrder(p *program) []rule.Problem {

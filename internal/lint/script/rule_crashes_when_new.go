@@ -9,8 +9,7 @@ var crashesWhenNewRule = rule.Rule[*program]{
 	ID:       "crashes-when-new",
 	Severity: finding.Warning,
 	Check:    checkCrashesWhenNew,
-	Doc: "A script fails on an object that has no status yet. If it fails only on an empty status of a " +
-		"custom kind whose CRD is not in the input, that is a note.",
+	Doc:      "A script fails on an object that has no status yet.",
 }
 
 func checkCrashesWhenNew(p *program) []rule.Problem {

@@ -22,8 +22,7 @@ var crashesWithoutFieldRule = rule.Rule[*program]{
 	Severity: finding.Warning,
 	If:       isWritten,
 	Check:    checkCrashesWithoutField,
-	Doc: "A script fails on an object that lacks a field which its CRD does not require. Without the CRD, it is a " +
-		"note for a field outside `status` and `metadata`.",
+	Doc:      "A script fails on an object that lacks a field which its CRD neither requires nor gives a default.",
 }
 
 func checkCrashesWithoutField(p *program) []rule.Problem {

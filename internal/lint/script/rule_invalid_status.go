@@ -11,8 +11,7 @@ var invalidStatusRule = rule.Rule[*program]{
 	ID:       "invalid-status",
 	Severity: finding.Error,
 	Check:    checkInvalidStatus,
-	Doc: "A script returns a status that Argo CD does not know, or something other than a table. It is a " +
-		"warning if a later assignment may replace it.",
+	Doc:      "A script returns a status that Argo CD does not know, or something other than a table.",
 }
 
 func checkInvalidStatus(p *program) []rule.Problem {

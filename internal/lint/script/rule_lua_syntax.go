@@ -12,8 +12,7 @@ var luaSyntaxRule = rule.Rule[source]{
 	ID:       "lua-syntax",
 	Severity: finding.Error,
 	Check:    checkLuaSyntax,
-	Doc: "A script does not compile, so every object of its kind is Unknown. " +
-		"For a habit of another language, such as `!=`, the fix gives the Lua.",
+	Doc:      "A script does not compile, so every object of its kind is Unknown.",
 }
 
 func checkLuaSyntax(s source) []rule.Problem {

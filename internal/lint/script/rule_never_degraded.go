@@ -20,9 +20,8 @@ var neverDegradedRule = rule.Rule[*program]{
 	Severity: finding.Warning,
 	If:       isWritten,
 	Check:    checkNeverDegraded,
-	Doc: "A script has no path to Degraded, although its kind can fail: the CRD's status lists a failure, or " +
-		"hookhealth knows the kind, as it does a Job. Or a script or a rule file gives a failed Job or Workflow " +
-		"another answer. A sync then hangs on a failure or passes it.",
+	Doc: "A script has no path to Degraded although its kind can fail, or a check gives a failed Job or Workflow another answer. A " +
+		"sync then hangs on a failure or passes it.",
 }
 
 func checkNeverDegraded(p *program) []rule.Problem {

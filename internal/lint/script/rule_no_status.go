@@ -10,9 +10,8 @@ var noStatusRule = rule.Rule[*program]{
 	ID:       "no-status",
 	Severity: finding.Warning,
 	Check:    checkNoStatus,
-	Doc: "Some path through a script returns nothing, or a table with no status. It is a note if the path " +
-		"may never run. From 3.6, nil is fine for a kind that Argo CD checks in Go. For any other kind it " +
-		"is a note if the script says `return nil`, or has a `deletionMessage`.",
+	Doc: "Some path through a script returns nothing, or a table with no status. From 3.6, nil is fine for a kind that Argo CD " +
+		"checks in Go.",
 }
 
 func checkNoStatus(p *program) []rule.Problem {

@@ -19,8 +19,7 @@ var pairsOrderRule = rule.Rule[*program]{
 	ID:       pairsOrder,
 	Severity: finding.Warning,
 	Check:    checkPairsOrder,
-	Doc: "A script's status or message depends on the order of `pairs` over one of the object's maps, which is " +
-		"random in Argo CD. It is a note if the field may be a list.",
+	Doc:      "A script's status or message depends on the order of `pairs` over one of the object's maps, which is random in Argo CD.",
 }
 
 func checkPairsOrder(p *program) []rule.Problem {

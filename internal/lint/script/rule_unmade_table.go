@@ -13,8 +13,7 @@ var unmadeTableRule = rule.Rule[*code]{
 	ID:       "unmade-table",
 	Severity: finding.Error,
 	Check:    checkUnmadeTable,
-	Doc: "A script or an action assigns a field of one of its variables before that holds a table. It is a note " +
-		"if the table is made on some paths, and a new object takes one of those.",
+	Doc:      "A script or an action assigns a field of one of its variables before that holds a table.",
 }
 
 func checkUnmadeTable(c *code) []rule.Problem {

@@ -18,9 +18,8 @@ var unsetGlobalRule = rule.Rule[*code]{
 	ID:       "unset-global",
 	Severity: finding.Error,
 	Check:    checkUnsetGlobal,
-	Doc: "A script or an action reads a global that nothing sets, such as a misspelt name or a status without " +
-		"quotes. It is a warning if the nil is only compared or passed on, and a note if the script seems to expect it. " +
-		"A script that can set globals in other ways, as with `_G` or `load`, is not checked.",
+	Doc: "A script or an action reads a global that nothing sets, such as a misspelt name or a status without quotes. A script " +
+		"that can set globals in other ways, as with `_G` or `load`, is not checked.",
 }
 
 // wordsForNil are other languages' names for nil, which in Lua work by accident.

@@ -24,12 +24,18 @@ import (
 )
 
 // Family lists the rules of this package.
-var Family = rule.Family{Title: "Scripts", Rules: []rule.Any{
-	luaSyntaxRule, closedLibraryRule, unsetGlobalRule, unmadeTableRule, invalidStatusRule, badMessageRule, noStatusRule,
-	crashesWhenNewRule, crashesWithoutFieldRule, listWithHolesRule, healthyWhenNewRule,
-	neverDegradedRule, rule.For(neverDegradedRule, checkMissedFailure), degradedOnRetryRule,
-	ignoresStatusRule, ignoresSyncRule, conditionOrderRule, pairsOrderRule, actionResultRule,
-}}
+var Family = rule.Family{
+	Title: "Scripts",
+	Doc: "These are about Lua. A health script is run on objects that are made up from the fields and strings that it names, so a " +
+		"branch that needs another string is not reached. A search that meets a limit says so in a note. Actions are read, and " +
+		"never run.",
+	Rules: []rule.Any{
+		luaSyntaxRule, closedLibraryRule, unsetGlobalRule, unmadeTableRule, invalidStatusRule, badMessageRule, noStatusRule,
+		crashesWhenNewRule, crashesWithoutFieldRule, listWithHolesRule, healthyWhenNewRule,
+		neverDegradedRule, rule.For(neverDegradedRule, checkMissedFailure), degradedOnRetryRule,
+		ignoresStatusRule, ignoresSyncRule, conditionOrderRule, pairsOrderRule, actionResultRule,
+	},
+}
 
 // Check runs the rules on a health script, from an argocd-cm that is kept in some form.
 // The script is one of all, which say whether a wildcard answers for a kind.

@@ -15,8 +15,8 @@ var deadFieldRule = rule.Rule[object]{
 	ID:       "dead-field",
 	Severity: finding.Warning,
 	Check:    checkDeadField,
-	Doc: "A field of an Application is misspelt or at the wrong depth, as `prune` is directly under `syncPolicy`. " +
-		"It has no effect, and a parent stays OutOfSync or fails to sync.",
+	Doc: "A field of an Application is misspelt or at the wrong depth, as `prune` is directly under `syncPolicy`. A field that is " +
+		"like no known one is left alone, since a later Argo CD may have it.",
 }
 
 // ignoreList has entries that are left to the rule unknown-field.

@@ -18,8 +18,7 @@ var deadOptionRule = rule.Rule[object]{
 	ID:       "dead-option",
 	Severity: finding.Warning,
 	Check:    checkDeadOption,
-	Doc: "A sync option or a compare option is misspelt, stands where Argo CD does not read it, or needs a later version. " +
-		"It is a note if little is lost by that, or if it is like no known option.",
+	Doc:      "A sync option or a compare option is misspelt, stands where Argo CD does not read it, or needs a later version.",
 }
 
 func checkDeadOption(o object) (problems []rule.Problem) {

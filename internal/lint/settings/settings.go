@@ -18,9 +18,13 @@ import (
 )
 
 // Family lists the rules of this package.
-var Family = rule.Family{Title: "Settings that do nothing", Rules: []rule.Any{
-	deadOptionRule, optionNotAStringRule, misspeltAnnotationRule, deadFieldRule, emptyFieldRule, waveOnSetTemplateRule,
-}}
+var Family = rule.Family{
+	Title: "Settings that do nothing",
+	Doc:   "Argo CD passes over these faults, and says nothing.",
+	Rules: []rule.Any{
+		deadOptionRule, optionNotAStringRule, misspeltAnnotationRule, deadFieldRule, emptyFieldRule, waveOnSetTemplateRule,
+	},
+}
 
 type object struct {
 	rule.Context
