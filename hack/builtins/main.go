@@ -1,7 +1,12 @@
-// Command builtins writes the table of Argo CD's Lua health checks. Give it the
-// source of every minor that hookhealth knows, in any order:
+// Command builtins writes the table of Argo CD's Lua health checks. Run it when
+// internal/argocd/version.go learns of a new minor. Give it the source of every known
+// minor at its last patch, in any order:
 //
 //	go run ./hack/builtins ../argo-cd-*
+//
+// It reads only VERSION and the names of the health.lua files. The kinds that Argo CD checks
+// in Go are the same in every known version, and are listed in internal/argocd/instance.go.
+// End-to-end tests compare both lists with the linked Argo CD.
 package main
 
 import (
