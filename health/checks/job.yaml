@@ -69,7 +69,10 @@ rules:
     status: Progressing
     message: Being deleted; waiting for its Pods
 
-  # A Job that is being deleted gets no new Pods, so it cannot finish.
+  # A Job that is being deleted gets no new Pods, so it cannot finish, and Argo CD's own check
+  # would wait forever. A lagging Job controller can, rarely, make a Job look so which then completes.
+  # This rule and the one before count only under the hook finalizer: Argo CD calls any
+  # other terminating object Progressing, as rules set no deletionMessage.
   - when: has(metadata.deletionTimestamp) && (has(status.startTime) || variables.suspended)
     status: Degraded
     message: Deleted before it finished
@@ -93,6 +96,7 @@ rules:
     status: Progressing
     message: Succeeded; waiting for its Pods to stop
 
+  # A Job that is retrying or was resumed ends up here. Through 3.5, Argo CD calls the latter Healthy.
   - status: Progressing
     message: Waiting to start
     messageExpression: variables.counts

@@ -136,6 +136,9 @@ func (c *Catalog) All() []Builtin {
 
 // A row of the table names a Lua check, and the first and last minor with it. The
 // last is "" for a check that the newest Argo CD still has.
+//
+// A row counts for every patch of its minors: no patch release from 2.8.0 to 3.5.1 added or
+// removed a check. The patches of 3.6 were not compared with each other.
 type row struct {
 	kind           health.GroupKind
 	since, through string

@@ -48,6 +48,7 @@ rules:
     message: Argo CD cannot compare it
     messageExpression: "variables.fault.type + ': ' + variables.fault.message"
 
+  # The status does not say which generation it is about, so no other change to the spec can be seen.
   - description: The rest of the status is about the revision that it had before.
     when: >-
       has(spec.source.targetRevision) && has(variables.compared.source.targetRevision)

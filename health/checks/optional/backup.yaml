@@ -3,6 +3,7 @@ group: velero.io
 kind: Backup
 
 rules:
+  # Warnings do not count. A Backup has no status subresource, so a Completed in its manifest passes too.
   - when: status.phase == 'Completed'
     status: Healthy
     message: Completed
@@ -21,6 +22,7 @@ rules:
     status: Degraded
     message: The Backup partly failed; see velero backup logs
 
+  # A Backup that has expired is Deleting too.
   - description: Its data is being removed, so it will never be Completed.
     when: status.phase == 'Deleting'
     status: Degraded

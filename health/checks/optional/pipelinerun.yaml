@@ -13,11 +13,13 @@ variables:
 
 rules:
   # The status stays Unknown while tasks are retried, and while finally tasks run.
+  # It is False for a run that failed, was cancelled, timed out or was not valid.
   - when: variables.outcome.status == 'False'
     status: Degraded
     message: The PipelineRun failed
     messageExpression: variables.detail
 
+  # A run succeeds although when expressions skipped tasks, or a task with onError: continue failed.
   - when: variables.outcome.status == 'True'
     status: Healthy
     message: Succeeded

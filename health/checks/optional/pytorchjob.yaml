@@ -1,4 +1,5 @@
 # Written from kubeflow.org/v1, in Kubeflow's Training Operator 1.9.4.
+# Kubeflow Trainer 2 has another kind, TrainJob, which this does not cover.
 group: kubeflow.org
 kind: PyTorchJob
 
@@ -14,6 +15,8 @@ rules:
     message: The PyTorchJob failed
     messageExpression: conditions.Failed.message
 
+  # The operator sets this once the master has succeeded. Without a master it waits for
+  # every worker, or for any one worker of an elastic job.
   - when: conditions.Succeeded.status == 'True'
     status: Healthy
     message: Succeeded
