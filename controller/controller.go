@@ -8,7 +8,9 @@
 //  2. Each write is conditional on the version that was read, touches only
 //     metadata and the TTL, and is decided afresh on a conflict.
 //  3. Not knowing is not "gone". If Applications cannot be read, or the object
-//     belongs to another Argo CD, nothing is done, and the log says so.
+//     belongs to another Argo CD, nothing is done, and the log says so. A
+//     tracking label cannot show that an Application is gone, so there only an
+//     expired TTL and hookhealth's own hold are honoured.
 //  4. Other finalizers are never touched, and no state is kept outside the
 //     objects, so a restart loses nothing.
 package controller

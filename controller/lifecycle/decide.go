@@ -16,9 +16,9 @@
 // delete hook when the Application has dropped the matching finalizer; and
 // either when the Application is gone. Not knowing is never taken for gone.
 //
-// Read decide.go, and then the three concerns that it asks: finalizer.go,
-// guard.go and ttl.go. keep.go says which Jobs outlive their TTL.
-// docs/lifecycle.md has a timeline of each failure.
+// Read decide.go, which has the stale guard and the finalizer, and then ttl.go.
+// keep.go says which Jobs outlive their TTL.
+// docs/hooks.md describes each failure.
 package lifecycle
 
 import (
@@ -184,7 +184,8 @@ func (s situation) staleGuard() Decision {
 }
 
 // finalizer holds delete hooks, on which Argo CD puts no finalizer, and releases
-// the hooks that Argo CD has finished with.
+// the hooks that Argo CD has finished with. A hold is Argo CD's own finalizer,
+// because under any other a terminating object reads Progressing.
 func (s situation) finalizer() Decision {
 	// From 3.3 Argo CD deletes a failed delete hook in a tight loop until it is
 	// gone, and one that is deleted in mid-run will never have a result.

@@ -88,7 +88,8 @@ func WorthKeeping(job Object, app Application, policy Policy) Keeping {
 }
 
 // whyNotReplaceable returns nothing if a sync that changes the Job would delete
-// and create it at the first try.
+// and create it at the first try. hookhealth never adds Force=true itself, which
+// would fight the user's own annotation and break server-side syncs.
 func whyNotReplaceable(job Object, app Application, policy Policy) (obstacle, fix string) {
 	const acceptRetry = "annotate the Job with " + keepRequest + ", and accept that a sync " +
 		"can fail once for each kept Job that it changes"
