@@ -2,6 +2,7 @@ package generator
 
 import (
 	"errors"
+	"io/fs"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -22,6 +23,10 @@ func ruleFiles(paths []string) (files, notes []string, err error) {
 	}
 	for _, path := range paths {
 		folder := folders[path]
+		// Cleaning would make this the working folder.
+		if path == "" {
+			return nil, nil, yamlfile.FileError(path, fs.ErrNotExist)
+		}
 		if folder == nil || path == input.StdinPath {
 			files = append(files, filepath.Clean(path))
 			continue

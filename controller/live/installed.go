@@ -118,7 +118,7 @@ func (u *unreadResources) note(resource schema.GroupVersionResource, err error) 
 func (u *unreadResources) err() error {
 	var rights error
 	if u.forbidden != nil {
-		rights = errors.New("you lack the right to list " + strings.Join(u.forbidden, ", "))
+		rights = errors.New("you lack the right to list " + strings.Join(u.forbidden, ", ") + "; run as a user who can")
 	}
 	return errors.Join(rights, errors.Join(u.failures...))
 }

@@ -34,5 +34,5 @@ func TestForbiddenIsNotAbsent(t *testing.T) {
 
 	_, err := clientOf(cluster).Remaining(t.Context(), "")
 	assert.EqualError(t, err,
-		"you lack the right to list mutatingadmissionpolicybindings.admissionregistration.k8s.io, leases.coordination.k8s.io")
+		"you lack the right to list mutatingadmissionpolicybindings.admissionregistration.k8s.io, leases.coordination.k8s.io; run as a user who can")
 }

@@ -26,11 +26,12 @@ var alwaysExcluded = []kindFilter{
 
 // ExclusionsOf reads the data of argocd-cm.
 func ExclusionsOf(data map[string]string) (e Exclusions, err error) {
+	const badFilters = "%s: %w; in argocd-cm, write it as a list of entries with apiGroups, kinds and clusters"
 	if err := yamlfile.Unmarshal(data["resource.exclusions"], &e.excluded); err != nil {
-		return e, fmt.Errorf("resource.exclusions: %w", err)
+		return e, fmt.Errorf(badFilters, "resource.exclusions", err)
 	}
 	if err := yamlfile.Unmarshal(data["resource.inclusions"], &e.included); err != nil {
-		return e, fmt.Errorf("resource.inclusions: %w", err)
+		return e, fmt.Errorf(badFilters, "resource.inclusions", err)
 	}
 	return e, nil
 }

@@ -140,7 +140,7 @@ func (p *Project) path(name string, n *yamlfile.Node) (string, error) {
 func word(name string, n *yamlfile.Node) (string, error) {
 	switch {
 	case n.IsMap(), n.IsList():
-		return "", n.Pos().Fault(name+" needs a plain value here, and not a list or a map", "")
+		return "", n.Pos().Fault(name+" needs a plain value here, and not a list or a map", "write one name or path")
 	case n.Text() == "":
 		return "", n.Pos().Fault(name+" has an empty value", "fill it in, or remove it")
 	}
@@ -169,7 +169,7 @@ func list[T any](parse parser[T]) parser[[]T] {
 func dictionary[T any](parse parser[T]) parser[map[string]T] {
 	return func(name string, n *yamlfile.Node) (all map[string]T, err error) {
 		if !n.IsMap() {
-			return nil, n.Pos().Fault(name+" must be a map", "")
+			return nil, n.Pos().Fault(name+" must be a map", "write each entry as key: value")
 		}
 		all = map[string]T{}
 		for _, field := range n.Fields() {
@@ -199,7 +199,7 @@ func parsed[T any, P interface {
 func boolean(name string, n *yamlfile.Node) (bool, error) {
 	value, isBool := n.Decode().(bool)
 	if !isBool {
-		return false, n.Pos().Fault(name+" must be true or false", "")
+		return false, n.Pos().Fault(name+" must be true or false", "write one of them, without quotes")
 	}
 	return value, nil
 }

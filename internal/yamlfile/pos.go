@@ -1,9 +1,7 @@
 package yamlfile
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
 	"regexp"
 	"sort"
 	"strings"
@@ -223,14 +221,6 @@ func (p Pos) Errorf(format string, args ...any) error {
 // Fault returns an [*Error] at p, with what to do about it.
 func (p Pos) Fault(problem, fix string) error {
 	return &Error{Pos: p, Problem: problem, Fix: fix}
-}
-
-// FileError words an I/O error as "name: cause".
-func FileError(name string, err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	}
-	return fmt.Errorf("%s: %w", name, err)
 }
 
 // quotingErrors matches each error of the YAML libraries that goes on to quote its input.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"reflect"
@@ -135,5 +136,11 @@ func writeSummary(file string, review *report.Review) error {
 		return nil
 	}
 	var text bytes.Buffer
-	return cmp.Or(report.Change(&text, review, report.Markdown, report.Brief), os.WriteFile(file, text.Bytes(), 0o600))
+	if err := report.Change(&text, review, report.Markdown, report.Brief); err != nil {
+		return err
+	}
+	if err := os.WriteFile(file, text.Bytes(), 0o600); err != nil {
+		return fmt.Errorf("--summary: %w; name a file in a folder that exists, and that you may write to", err)
+	}
+	return nil
 }

@@ -100,7 +100,7 @@ func (r Run) configs() (files []*yamlfile.File, err error) {
 		return nil, nil
 	case slices.Contains(r.Config.Value, ""):
 		// This is what an unset variable leaves, and a layer would be missing.
-		return nil, errors.New("the name of one config is empty")
+		return nil, errors.New("the name of one config is empty; name a file, or leave that --config out")
 	}
 	if err := cmp.Or(r.Config.Check(), checkStdin(r.Config.Value)); err != nil {
 		return nil, err
@@ -159,7 +159,7 @@ func checkStdin(paths []string) error {
 // checkStdinIsFree refuses a config on standard input if the paths, which hold some things, are there too.
 func (r Run) checkStdinIsFree(paths []string, things string) error {
 	if slices.Contains(r.Config.Value, input.StdinPath) && slices.Contains(paths, input.StdinPath) {
-		return errors.New("standard input can hold the config or the " + things + ", not both")
+		return errors.New("standard input can hold the config or the " + things + ", not both; put one of them in a file")
 	}
 	return nil
 }

@@ -43,6 +43,9 @@ var (
 	errReported = errors.New("bad input was reported")
 )
 
+// errEmptyInput must not pass: it is what a failed command before a pipe leaves.
+var errEmptyInput = errors.New("input is empty; run the command that was to give it by itself, to see why, or name a file of manifests")
+
 // faults are [ErrFindings], with a name for each that is the same wherever the repository is.
 type faults []string
 

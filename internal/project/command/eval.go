@@ -95,7 +95,7 @@ func eachObject[T any](r Run, paths []kube.Path, f func(kube.Object) T, write fu
 		case path.Err != nil:
 			take(kube.Outcome[T]{Err: path.Err})
 		case len(path.Files) == 0 && !path.Shares:
-			take(kube.Outcome[T]{Err: fmt.Errorf("%s: the folder holds no .yaml, .yml or .json file", path.Name)})
+			take(kube.Outcome[T]{Err: fmt.Errorf("%s: the folder holds no .yaml, .yml or .json file; name one that has manifests", path.Name)})
 		case len(paths) > 1 && statErr == nil && info.Mode().IsRegular() && info.Size() == 0:
 			r.Notef("%s is empty", path.Name)
 		}
@@ -111,8 +111,7 @@ func eachObject[T any](r Run, paths []kube.Path, f func(kube.Object) T, write fu
 	}
 	switch {
 	case isEmpty:
-		// This must not pass: it is what a failed command before a pipe leaves.
-		err = errors.New("the input is empty")
+		err = fmt.Errorf("the %w", errEmptyInput)
 	case count == 0 && unreadable > 0:
 		err = errReported
 	case count == 0:

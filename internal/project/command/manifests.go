@@ -3,6 +3,7 @@ package command
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -111,8 +112,7 @@ func (in *manifests) addFile(file *kube.File, k kept) error {
 	}
 	switch {
 	case k.documents == 0 && file.Name == input.StdinName:
-		// This must not pass: it is what a failed command before a pipe leaves.
-		return errors.New("standard input is empty")
+		return fmt.Errorf("standard %w", errEmptyInput)
 	case file.Use == kube.Unlisted && file.IsFound && k.hasObjects && !hasConfig:
 		in.leftOut = append(in.leftOut, file)
 		in.Unlisted = append(in.Unlisted, file.Name)

@@ -28,8 +28,8 @@ type PlanOptions struct {
 
 // Plan shows a first sync or a deletion of the objects in some paths, as one Application, or of one that the repository has.
 func (r Run) Plan(names []string, o PlanOptions) error {
-	if problems := validation.IsDNS1123Label(o.Destination); o.Destination != "" && len(problems) > 0 {
-		return fmt.Errorf("--namespace: %q is not a namespace's name: %s", o.Destination, problems[0])
+	if err := CheckNamespace(o.Destination); o.Destination != "" && err != nil {
+		return fmt.Errorf("--namespace: %w", err)
 	}
 	switch err := o.validate(); {
 	case err != nil:
@@ -57,13 +57,21 @@ func (r Run) Plan(names []string, o PlanOptions) error {
 	return r.planFiles(names, o)
 }
 
+// CheckNamespace refuses what cannot be the name of a namespace.
+func CheckNamespace(name string) error {
+	if len(validation.IsDNS1123Label(name)) > 0 {
+		return fmt.Errorf("%q is not a namespace's name; write up to 63 lower-case letters and digits, with - only between them", name)
+	}
+	return nil
+}
+
 func (r Run) planRendered(o PlanOptions, render func() (*gitops.Application, error)) error {
 	app, err := render()
 	if err = cmp.Or(err, r.checkState(app)); err != nil {
 		return err
 	}
 	if len(app.Planned) == 0 {
-		return fmt.Errorf("%s renders no Kubernetes object", app.Name)
+		return fmt.Errorf("%s renders no Kubernetes object; check its path, and the values that switch its templates on", app.Name)
 	}
 	r.noteAssumedVersion(app.DependsOnVersion)
 	return r.showPlan(o, app.Instance, app.Manifest, app.Planned, app.Findings)
