@@ -13,11 +13,17 @@ func generateCommand() *subcommand {
 	c := newSubcommand(&cobra.Command{
 		Use:   "generate",
 		Short: "Print the health checks as a patch to argocd-cm",
+		Long: `Print the bundle, which is hookhealth's health checks and those of --rules, as a file of its own for
+the way in which you install Argo CD. If you keep argocd-cm or Helm values in Git, use merge instead.
+The scripts are the same for every --argocd-version; only the advice at the top of the file differs.
+
+In a project, it prints the project's bundle.`,
 		Example: `  hookhealth generate > argocd-cm.patch.yaml
   hookhealth generate --format kustomize --out components/hookhealth`,
 		Args: usage(0, 0),
 	}).inProject().withBundle()
-	format, out := addChoice(c, new(generator.Format), "format", "", "what to generate", generator.Formats()...), c.outFlags()
+	format, out := addChoice(c, new(generator.Format), "format", "", "the `FORMAT` that your installer takes; "+
+		"patch is for kubectl, and scripts is a GROUP/KIND/health.lua for each check", generator.Formats()...), c.outFlags()
 	list := c.Flags().Bool("list", false, "list the built-in and optional checks, and generate nothing")
 	return c.does(func(r command.Run, _ []string) error {
 		switch {

@@ -40,12 +40,10 @@ func Main() {
 // Run runs a command line and returns its exit code.
 func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root := rootCommand()
-	// The copy is never nil, which would make cobra read os.Args.
-	root.SetArgs(append([]string{}, args...))
 	root.SetIn(stdin)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
-	err := root.Execute()
+	err := execute(root, args)
 	command.Run{Stderr: root.ErrOrStderr()}.Explain(err)
 	return exitCode(err)
 }
@@ -60,47 +58,6 @@ func exitCode(err error) int {
 		return exitInterrupted
 	default:
 		return exitBadInput
-	}
-}
-
-func rootCommand() *cobra.Command {
-	root := &cobra.Command{
-		Use:   "hookhealth",
-		Short: "Make Jobs, Workflows and hooks behave under Argo CD",
-		Long: `Make Jobs, Workflows and hooks behave under Argo CD.
-
-The commands take their defaults from .hookhealth.yaml, in the working folder or above it.
-
-Results go to standard output, and "-" names standard input. The exit code is 0 if all
-is well, 1 for failed tests, findings, drift or a changed status, and 2 for bad usage
-or unreadable input.`,
-		Version:       version(),
-		SilenceErrors: true,
-		SilenceUsage:  true,
-	}
-	for _, c := range []*subcommand{
-		generateCommand(), mergeCommand(), initCommand(), evalCommand(), compareCommand(), testCommand(), lintCommand(),
-		checkCommand(), planCommand(), appsCommand(), renderCommand(),
-		manifestsCommand(), controllerCommand(), doctorCommand(), uninstallCommand(),
-	} {
-		root.AddCommand(c.Command)
-	}
-	root.AddCommand(versionCommand())
-	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		return fmt.Errorf("%w\nRun '%s --help' for usage", err, cmd.CommandPath())
-	})
-	return root
-}
-
-// usage accepts from least to most arguments, and otherwise shows how the
-// command is called. A negative most sets no limit.
-func usage(least, most int) cobra.PositionalArgs {
-	return func(cmd *cobra.Command, args []string) error {
-		tooMany := most >= 0 && len(args) > most
-		if len(args) < least || tooMany {
-			return fmt.Errorf("wrong number of arguments; usage: %s", cmd.UseLine())
-		}
-		return nil
 	}
 }
 

@@ -13,7 +13,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/selection"
-	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/hookhealth/hookhealth/controller"
 	"github.com/hookhealth/hookhealth/controller/admission"
@@ -30,22 +29,23 @@ func controllerCommand() *subcommand {
 		Use:   "controller",
 		Short: "Run the hook lifecycle in a cluster",
 		Long: `Run the hook lifecycle in a cluster: honour parked TTLs, release leaked hook finalizers, guard
-against stale hooks, and on request hold delete hooks. "hookhealth manifests" installs it.`,
+against stale hooks, and on request hold delete hooks. "hookhealth manifests" installs it.
+No project file is read.`,
 		Example: `  hookhealth controller --dry-run --leader-elect=false`,
 		Args:    usage(0, 0),
 	})
 	var webhook controller.Webhook
 	f, clusters, flags := addBehaviorFlags(c.Command), addClusterAndHubFlags(c.Command), c.Flags()
 	servesWebhook := flags.Bool("webhook", false, "serve the admission webhook")
-	flags.StringVar(&webhook.Address, "webhook-bind-address", ":9443", "where to serve the webhook")
-	flags.StringVar(&webhook.CertDir, "cert-dir", "/certs", "where the webhook's Secret is mounted")
+	flags.StringVar(&webhook.Address, "webhook-bind-address", ":9443", "the `ADDRESS` at which to serve the webhook")
+	flags.StringVar(&webhook.CertDir, "cert-dir", "/certs", "the `DIR` in which the webhook's Secret is mounted")
 	flags.StringVar(&webhook.Configuration, "webhook-configuration", admission.Name,
 		"the `NAME` of the MutatingWebhookConfiguration that gets the webhook's CA")
 	flags.BoolVar(&f.LeaderElection, "leader-elect", true, "act only while holding the lease in --namespace")
 	flags.StringVar(&f.MetricsAddress, "metrics-bind-address", ":8080",
-		"where to serve /metrics, or 0 for nowhere")
+		"the `ADDRESS` at which to serve /metrics, or 0 for nowhere")
 	flags.StringVar(&f.ProbeAddress, "health-probe-bind-address", ":8081",
-		"where to serve /healthz and /readyz, or 0 for nowhere")
+		"the `ADDRESS` at which to serve /healthz and /readyz, or 0 for nowhere")
 	return c.does(func(r command.Run, _ []string) (err error) {
 		if err := cmp.Or(f.check(), f.followArgoCD()); err != nil {
 			return err
@@ -84,14 +84,16 @@ func addBehaviorFlags(cmd *cobra.Command) *behaviorFlags {
 	f := &behaviorFlags{set: set}
 	set.Var(versionFlag{&f.Policy.Version}, "argocd-version", versionHelp)
 	addKeepFlags(set, &f.Policy.KeepJobs, &f.Policy.ServerSideDiff)
-	set.StringVar(&f.Namespace, "namespace", suffix.DefaultNamespace, "hookhealth's own namespace")
-	set.StringVar(&f.ArgoCDNamespace, "argocd-namespace", "argocd", "the namespace of argocd-cm")
+	set.StringVar(&f.Namespace, "namespace", suffix.DefaultNamespace,
+		"the `NAMESPACE` that hookhealth goes into; never share it, since the certificate rotator reads every Secret there")
+	set.StringVar(&f.ArgoCDNamespace, "argocd-namespace", "argocd", argoCDNamespaceHelp)
 	set.StringArrayVar(&f.scope.Users, "argocd-user", nil,
-		"a `NAME` that Argo CD writes as, for admission; repeatable (default "+detect.DefaultUser("argocd")+")")
+		"a `NAME` that Argo CD writes as, for admission; repeatable, and tracking by label needs them all "+
+			"(default "+detect.DefaultUser("argocd")+")")
 	set.StringVar(&f.scope.InstallationID, "installation-id", "",
-		"the installationID in argocd-cm, if any; admission parks only the tracking IDs that come with it")
+		"the `ID` that argocd-cm has as installationID, if any; admission parks only the tracking IDs that come with it")
 	set.StringVar(&f.selectorText, "namespace-selector", "",
-		"tend only the namespaces that match this label `SELECTOR`")
+		"limit the controller and admission to the namespaces that match this label `SELECTOR`")
 	set.DurationVar(&f.Policy.Grace, "grace", defaultGrace,
 		"how long Argo CD gets to remove its own finalizer")
 	set.BoolVar(&f.Policy.StaleGuard, "stale-guard", true,
@@ -99,8 +101,9 @@ func addBehaviorFlags(cmd *cobra.Command) *behaviorFlags {
 	set.BoolVar(&f.Policy.HoldDeleteHooks, "hold-delete-hooks", false,
 		"put Argo CD's finalizer on delete hooks; needs --argocd-version 3.0 or later")
 	set.StringSliceVar(&f.kindNames, "release-kind", nil,
-		"also release leaked finalizers on this `GROUP/KIND`, or KIND for the core group")
-	set.BoolVar(&f.DryRun, "dry-run", false, "only log what the controller would do")
+		"also release leaked finalizers on this `GROUP/KIND`, or KIND for the core group; repeatable; "+
+			"they are found through an Application's last sync, so those of one that went while the controller was down are left to doctor")
+	set.BoolVar(&f.DryRun, "dry-run", false, "have the controller only log what it would do, with no admission layer")
 	cmd.Flags().AddFlagSet(set)
 	return f
 }
@@ -141,21 +144,21 @@ func (f *behaviorFlags) followArgoCD() error {
 	return nil
 }
 
-var errNegativeGrace = errors.New("--grace must not be negative")
+var errNegativeGrace = errors.New("--grace must not be negative; write a time such as 30s")
 
 func (f *behaviorFlags) checkNamespaces() error {
 	for _, name := range []string{f.Namespace, f.ArgoCDNamespace} {
-		problems := validation.IsDNS1123Label(name)
-		if len(problems) > 0 {
-			return fmt.Errorf("%q is not a namespace's name: %s", name, problems[0])
+		if err := command.CheckNamespace(name); err != nil {
+			return err
 		}
 	}
 	if f.Namespace == f.ArgoCDNamespace {
-		return errors.New("--namespace must not be Argo CD's: the certificate rotator reads every Secret in it")
+		return errors.New("--namespace must not be Argo CD's: the certificate rotator reads every Secret in it; " +
+			"it names hookhealth's own, and --argocd-namespace names Argo CD's")
 	}
 	if f.Namespace == "default" || strings.HasPrefix(f.Namespace, "kube-") {
 		return errors.New("--namespace must be hookhealth's own: " +
-			"the manifests restrict every Pod in it, and deleting them deletes it")
+			"the manifests restrict every Pod in it, and deleting them deletes it; leave it out to get " + suffix.DefaultNamespace)
 	}
 	return nil
 }

@@ -49,9 +49,20 @@ func (c *subcommand) does(work func(r command.Run, args []string) error) *subcom
 		if r.Project != nil {
 			r.Settings = r.Or(r.Project.Settings)
 		}
-		return work(r, args)
+		if err = work(r, args); c.Flag("kubeconfig") != nil {
+			return withClusterAdvice(err)
+		}
+		return err
 	}
 	return c
+}
+
+// projectFields has the field of the project file that stands for a flag.
+var projectFields = map[string]string{
+	"argocd-version": "argocdVersion", "argocd-source": "argocdSource", "config": "config",
+	"rules": "rules", "include": "include", "exclude": "exclude",
+	"disable": "lint.disable", "admission-installed": "lint.admissionInstalled",
+	"keep-jobs": "lint.keepJobs", "argocd-server-side-diff": "lint.serverSideDiff",
 }
 
 // gives returns the name of a flag, having noted which setting it gives.
@@ -72,11 +83,11 @@ func (c *subcommand) inProject() *subcommand {
 
 // withOutput offers some formats besides text.
 func (c *subcommand) withOutput(formats ...report.Format) *subcommand {
-	addChoice(c, &c.run.Format, "output", "o", "format", append([]report.Format{report.Text}, formats...)...)
+	addChoice(c, &c.run.Format, "output", "o", "print the result in this `FORMAT`", append([]report.Format{report.Text}, formats...)...)
 	return c
 }
 
-const versionHelp = "the Argo CD that you run"
+const versionHelp = "the Argo CD that you run; from 2.8 on, and X.Y means its last patch"
 
 func (c *subcommand) withVersion() *subcommand {
 	if c.origins["argocd-version"] == nil {
@@ -86,7 +97,8 @@ func (c *subcommand) withVersion() *subcommand {
 }
 
 func (c *subcommand) withSource() *subcommand {
-	c.sourceFlag(&c.run.Source, "argocd-source", "read Argo CD's own Lua checks from `DIR`, a checkout of its source")
+	c.sourceFlag(&c.run.Source, "argocd-source",
+		"read Argo CD's own Lua checks from `DIR`, a checkout of its source; it gives the version too, unless you do")
 	return c.withVersion()
 }
 
@@ -96,36 +108,42 @@ func (c *subcommand) withBundle() *subcommand {
 	flags.StringArrayVar(&s.Rules.Value, c.gives(&s.Rules.Origin, "rules"), nil,
 		"add your own checks from a file or folder at `PATH`; repeatable")
 	flags.StringSliceVar(&s.Include.Value, c.gives(&s.Include.Origin, "include"), nil,
-		"add the optional check for `KIND`; generate --list names them")
+		"add the optional check for `KIND`; generate --list names them; repeatable")
 	flags.StringSliceVar(&s.Exclude.Value, c.gives(&s.Exclude.Origin, "exclude"), nil,
-		"leave out the built-in check for `KIND`, and its ignoreDifferences; all leaves out every one")
+		"leave out the built-in check for `KIND`, and its ignoreDifferences; all leaves out every one; repeatable")
 	return c.withVersion()
 }
 
-const configHelp = "take the scripts from `FILE`: argocd-cm, Helm values or an ArgoCD resource"
+const configHelp = "read argocd-cm from `FILE`: the ConfigMap, Helm values or an ArgoCD resource"
+
+func (c *subcommand) withConfig() *subcommand {
+	c.configFlag(&c.run.Config, "config", configHelp)
+	return c
+}
 
 // withScripts adds the flags that describe an Argo CD in which checks run.
 func (c *subcommand) withScripts() *subcommand {
-	c.configFlag(&c.run.Config, "config", configHelp)
-	c.Flags().BoolVar(&c.run.OpenLibs, "open-libs", false, "run every script with useOpenLibs, as Argo CD runs those that it ships")
-	return c.withBundle().withSource()
+	c.Flags().BoolVar(&c.run.OpenLibs, "open-libs", false,
+		"run every script with useOpenLibs, which opens string, math and the rest, as Argo CD runs those that it ships")
+	return c.withConfig().withBundle().withSource()
 }
 
 // withLint adds the flags that describe the cluster and choose the rules.
 func (c *subcommand) withLint() *subcommand {
 	s, flags := &c.run.Settings, c.Flags()
-	flags.StringSliceVar(&s.Disable.Value, c.gives(&s.Disable.Origin, "disable"), nil, "switch a `RULE` off")
+	flags.StringSliceVar(&s.Disable.Value, c.gives(&s.Disable.Origin, "disable"), nil, "switch a `RULE` of lint off; repeatable")
 	flags.BoolVar(&s.Admission.Value, c.gives(&s.Admission.Origin, "admission-installed"), false,
 		"leave out what hookhealth's admission layer and bundle cure")
 	addKeepFlags(flags, &s.KeepJobs.Value, &s.ServerSideDiff.Value)
 	c.gives(&s.KeepJobs.Origin, "keep-jobs")
 	c.gives(&s.ServerSideDiff.Origin, "argocd-server-side-diff")
-	return c.withSource()
+	return c.withConfig().withSource()
 }
 
 // withRendering adds the flags of a command that may run helm, kustomize and git.
 func (c *subcommand) withRendering() *subcommand {
-	c.Flags().BoolVar(&c.run.Offline, "offline", false, "use only the checkout and the cache, and skip what needs the network")
+	c.Flags().BoolVar(&c.run.Offline, "offline", false,
+		"use only the checkout and the cache, and skip what needs the network; a branch or a range of versions is what the last run fetched")
 	return c
 }
 
@@ -155,7 +173,8 @@ func (c *subcommand) changeFlags(o *command.ChangeOptions) {
 		}
 		return nil
 	})
-	c.Flags().StringSliceVar(&o.Accept, "accept", nil, "with --base, let the findings about `OBJECT` through: Kind/namespace/name, or a glob")
+	c.Flags().StringSliceVar(&o.Accept, "accept", nil,
+		"with --base, let the findings about `OBJECT` through: Kind/namespace/name, or a glob; repeatable")
 	c.Flags().StringVar(&o.Summary, "summary", "", "also write the report as Markdown to `FILE`")
 }
 
@@ -169,8 +188,8 @@ func (c *subcommand) outFlags() *command.Out {
 // addKeepFlags adds the flags that decide which ordinary Jobs are kept.
 func addKeepFlags(flags *pflag.FlagSet, keep *lifecycle.KeepJobs, serverSideDiff *bool) {
 	flags.Var(keepJobsFlag{keep}, "keep-jobs",
-		"which ordinary Jobs the controller keeps after their TTL: safe, for those that Argo CD can "+
-			"replace (Force=true), whose Application self-heals, or that ask to be kept; or always")
+		"the `MODE` in which the controller keeps ordinary Jobs after their TTL: safe or always; safe keeps those that Argo CD can "+
+			"replace (Force=true), whose Application self-heals, or that ask to be kept")
 	flags.BoolVar(serverSideDiff, "argocd-server-side-diff", false,
 		"Argo CD has server-side diff on for every Application (controller.diff.server.side)")
 }
@@ -192,16 +211,35 @@ type choice[S ~string] struct {
 	choices []S
 }
 
-// addChoice returns the place of the value. The first choice is the default.
+// addChoice returns the place of the value. The first choice is the default, and all follow the first clause of the help.
 func addChoice[S ~string](c *subcommand, value *S, name, shorthand, help string, choices ...S) *S {
 	*value = choices[0]
-	words := make([]string, len(choices))
-	for i, word := range choices {
-		words[i] = string(word)
+	flag := choice[S]{value, choices}
+	words := flag.words()
+	first, more, hasMore := strings.Cut(help, "; ")
+	if help = first + ": " + strings.Join(words, ", "); hasMore {
+		help += "; " + more
 	}
-	c.Flags().VarP(choice[S]{value, choices}, name, shorthand, help+": "+strings.Join(words, ", "))
+	c.Flags().VarP(flag, name, shorthand, help)
 	cobra.CheckErr(c.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp)))
 	return value
+}
+
+func (c choice[S]) words() (words []string) {
+	for _, word := range c.choices {
+		words = append(words, string(word))
+	}
+	return words
+}
+
+// choicesOf returns nil for a flag that is no choice, or is nil.
+func choicesOf(flag *pflag.Flag) []string {
+	if flag != nil {
+		if c, isChoice := flag.Value.(interface{ words() []string }); isChoice {
+			return c.words()
+		}
+	}
+	return nil
 }
 
 func (c choice[S]) Set(text string) error {

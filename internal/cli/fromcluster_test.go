@@ -2,10 +2,16 @@ package cli_test
 
 import (
 	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/hookhealth/hookhealth/internal/cli"
 	"github.com/hookhealth/hookhealth/internal/testutil/fakecluster"
@@ -81,4 +87,27 @@ func TestUninstallFailsOnAServerThatHasNoJobs(t *testing.T) {
 	assert.Equal(t, 2, cli.Run([]string{"uninstall", "--kubeconfig", fakecluster.Serve(t, nil)}, nil, &stdout, &stderr))
 	assert.Empty(t, stdout.String())
 	assert.Contains(t, stderr.String(), "list jobs: ")
+}
+
+func TestAClusterThatRefusesGetsTheNextStep(t *testing.T) {
+	refusing := func(status int) http.Handler {
+		return http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(status) })
+	}
+	for advice, server := range map[string]*httptest.Server{
+		"log in to the cluster again":     httptest.NewServer(refusing(http.StatusUnauthorized)),
+		"ask the cluster's administrator": httptest.NewServer(refusing(http.StatusForbidden)),
+		// Nothing trusts this one's certificate.
+		"make sure that kubectl reaches": httptest.NewTLSServer(refusing(http.StatusOK)),
+	} {
+		t.Cleanup(server.Close)
+		kubeconfig := filepath.Join(t.TempDir(), "kubeconfig")
+		text := "{current-context: c, contexts: [{name: c, context: {cluster: c, user: u}}], users: [{name: u, user: {token: t}}], " +
+			"clusters: [{name: c, cluster: {server: '" + server.URL + "'}}]}"
+		require.NoError(t, os.WriteFile(kubeconfig, []byte("# A test's.\n"+text), 0o600))
+		for _, line := range []string{"doctor", "uninstall --dry-run", "manifests --from-cluster"} {
+			var stderr strings.Builder
+			assert.Equal(t, 2, cli.Run(append(strings.Fields(line), "--kubeconfig", kubeconfig), nil, io.Discard, &stderr))
+			assert.Contains(t, stderr.String(), advice, line)
+		}
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -37,17 +38,25 @@ func manifestsCommand() *subcommand {
 first: without its ignoreDifferences, a parked TTL makes an Application OutOfSync.
 
 With --from-cluster, it reads the versions and Argo CD's identity from the cluster, and says
-what it chose. A flag that you give wins. Without it, no cluster is contacted.`,
+what it chose: --kube-version, --argocd-version, --argocd-user, --installation-id and
+--argocd-server-side-diff. A flag that you give wins. Without it, no cluster is contacted.
+
+The flags that controller has too are passed on to it, except those that name a cluster. If no
+--argocd-version is given or found, admission also guards the delete hooks of Argo CD 3.4 and 3.5.
+In a project, it takes the version, unless you give --from-cluster.`,
+		SuggestFor: []string{"install", "deploy"},
 		Example: `  hookhealth manifests --from-cluster --image registry.example.com/hookhealth:1 > controller.yaml
   hookhealth manifests --kube-version 1.36 --admission policy --namespace-selector team=payments`,
 		Args: usage(0, 0),
 	}).inProject()
 	f.behavior = addBehaviorFlags(c.Command)
-	addChoice(c, &f.admission, "admission", "", "how to park TTLs",
+	addChoice(c, &f.admission, "admission", "", "the `FORM` of admission that parks TTLs; "+
+		"the API server must reach a webhook on port 9443 of the controller's Pods; a policy works while the controller is down, "+
+		"covers Jobs and not Workflows, and needs Kubernetes 1.36, or from 1.32 a feature gate",
 		install.Webhook, install.Policy, install.None)
-	addChoice(c, &f.options.Side, "side", "", "which cluster to print for, if Argo CD has its own",
+	addChoice(c, &f.options.Side, "side", "", "the `CLUSTER` to print for, if Argo CD has its own",
 		install.Both, install.Hub, install.Spoke)
-	addChoice(c, &f.options.RunsOn, "runs-on", "", "with --side, which cluster runs the controller",
+	addChoice(c, &f.options.RunsOn, "runs-on", "", "with --side, the `CLUSTER` that runs the controller",
 		install.Spoke, install.Hub)
 	f.clusters = addClusterAndHubFlags(c.Command)
 	f.out = c.outFlags()
@@ -55,13 +64,15 @@ what it chose. A flag that you give wins. Without it, no cluster is contacted.`,
 	flags := c.Flags()
 	flags.BoolVar(&f.fromCluster, "from-cluster", false, "ask the cluster for what the other flags leave open")
 	flags.StringVar(&f.kubernetes, "kube-version", install.OldestSupported.String(),
-		"the Kubernetes that you run, as `X.Y`")
+		"the Kubernetes that you run, as `X.Y`; --admission policy and --runs-on hub need a later one than the default")
 	flags.StringVar(&f.options.Image, "image", "hookhealth:dev",
 		"the controller's image, as a `REF` that your cluster can pull")
 	flags.BoolVar(&f.options.ProtectWorkflows, "protect-workflows", false,
-		"refuse writes that turn a Succeeded Workflow into Error or Failed")
+		"refuse writes that turn a Succeeded Workflow into Error or Failed; Argo Workflows does so itself from 2.12.3")
 	return c.does(func(r command.Run, _ []string) error { return f.run(c.Context(), r, flags) })
 }
+
+var looksLikeArgoCDs = regexp.MustCompile(`argo|gitops`)
 
 func (f *manifestsFlags) run(ctx context.Context, r command.Run, flags *pflag.FlagSet) error {
 	// The project's version is passed on to the controller, unless the cluster is asked for it.
@@ -85,6 +96,10 @@ func (f *manifestsFlags) run(ctx context.Context, r command.Run, flags *pflag.Fl
 	}
 	if !flags.Changed("image") && o.HasController() {
 		r.Notef("no image is published; build one, and name it with --image")
+	}
+	if looksLikeArgoCDs.MatchString(o.Namespace) && !strings.Contains(o.Namespace, "hookhealth") && !flags.Changed("argocd-namespace") {
+		r.Notef("these manifests own the namespace %s, and deleting them deletes it; if it is Argo CD's, give it to --argocd-namespace instead",
+			o.Namespace)
 	}
 	notes, err := o.Fit()
 	if !flags.Changed("kube-version") && !o.DryRun && o.HasWorkloads() {
@@ -154,7 +169,7 @@ func (f *manifestsFlags) checkClusterFlags(flags *pflag.FlagSet) error {
 	if !f.fromCluster {
 		for _, name := range []string{"kubeconfig", "context", "argocd-kubeconfig"} {
 			if flags.Changed(name) {
-				return fmt.Errorf("--%s needs --from-cluster", name)
+				return fmt.Errorf("--%s needs --from-cluster; add that, or leave it out", name)
 			}
 		}
 		return nil

@@ -7,8 +7,6 @@ import (
 	"github.com/hookhealth/hookhealth/internal/report"
 )
 
-const argoCDConfigHelp = "take Argo CD's settings from `FILE`: argocd-cm, Helm values or an ArgoCD resource"
-
 func appsCommand() *subcommand {
 	c := newSubcommand(&cobra.Command{
 		Use:   "apps",
@@ -19,12 +17,14 @@ Nothing in the checkout is changed.
 
 An Application has failed if Argo CD could not render it either, and is skipped if there is no
 telling. Errors and warnings exit 1. So does a skipped Application, unless apps.skip names it or
---offline is the cause.`,
+--offline is the cause.
+
+In a project, it takes the config, the version, the source, apps, and the fields under lint but paths.`,
+		SuggestFor: []string{"list", "ls", "applications"},
 		Example: `  hookhealth apps
   hookhealth apps --offline -o json`,
 		Args: usage(0, 0),
 	}).inProject().withLint().withRendering().withOutput(report.JSON, report.GitHub)
-	c.configFlag(&c.run.Config, "config", argoCDConfigHelp)
 	c.discovers = always
 	return c.does(func(r command.Run, _ []string) error { return r.ListApps() })
 }
@@ -35,12 +35,14 @@ func renderCommand() *subcommand {
 		Short: "Print the manifests of one Application",
 		Long: `Print the manifests of one of the repository's Applications, as Argo CD would hold them before it
 marks them as that Application's. They include its Secrets. APP is a name that apps lists, or
-NAMESPACE/NAME. The exit code is 1 if the Application cannot be rendered.`,
+NAMESPACE/NAME. The exit code is 1 if the Application cannot be rendered.
+
+In a project, it takes the config, the version and apps.`,
+		SuggestFor: []string{"template", "build"},
 		Example: `  hookhealth render shop
   hookhealth render --offline shop | kubectl diff -n shop -f -`,
 		Args: usage(1, 1),
-	}).inProject().withVersion().withRendering()
-	c.configFlag(&c.run.Config, "config", argoCDConfigHelp)
+	}).inProject().withConfig().withVersion().withRendering()
 	c.discovers = always
 	return c.does(func(r command.Run, args []string) error { return r.Render(args[0]) })
 }

@@ -133,7 +133,7 @@ func TestNoSecretIsShownOrSaved(t *testing.T) {
 	var requireCovered func(parent *cobra.Command)
 	requireCovered = func(parent *cobra.Command) {
 		for _, cmd := range parent.Commands() {
-			assert.True(t, covered[cmd.CommandPath()], "add %s to secretRuns", cmd.CommandPath())
+			assert.True(t, covered[cmd.CommandPath()] || cmd.IsAdditionalHelpTopicCommand(), "add %s to secretRuns", cmd.CommandPath())
 			requireCovered(cmd)
 		}
 	}

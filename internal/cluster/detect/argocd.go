@@ -39,8 +39,9 @@ func (d *detector) readConfigMap(ctx context.Context) error {
 		return nil
 	case apierrors.IsForbidden(err):
 		const forbidden = "you may not get the ConfigMap %s, which has the installationID; " +
-			"run as a user who may, or pass --installation-id (empty if there is none): %w"
-		return fmt.Errorf(forbidden, name, err)
+			"run as a user who may, or pass --installation-id (empty if there is none): %s"
+		// Wrapping the cause would bring the command line's general advice too.
+		return fmt.Errorf(forbidden, name, err.Error())
 	case err != nil:
 		return fmt.Errorf("read %s: %w", name, err)
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/kube"
 	"github.com/hookhealth/hookhealth/internal/kube/finding"
 	"github.com/hookhealth/hookhealth/internal/lint"
@@ -36,13 +37,15 @@ func (r Run) lint(names []string, allowUnrelated bool, scope lintScope) ([]findi
 	isWholeProject := r.Project != nil && len(names) == 0
 	options, err := r.lintOptions()
 	options.Elsewhere = scope.kinds
-	if err == nil && isWholeProject {
-		names, err = r.Project.PathsToLint()
+	if err == nil && len(names) == 0 {
+		names, err = r.pathsToLint()
 	}
 	if err != nil {
 		return nil, err
 	}
-	r.fitToProject(names, &options)
+	if err := r.fitToConfig(names, &options); err != nil {
+		return nil, err
+	}
 	paths := r.list(names, options.Version)
 	isFixture := func(f *kube.File) bool { return isWholeProject && f.IsFound && r.Project.IsFixture(f.Name) }
 	isRendered := map[string]bool{}
@@ -121,22 +124,52 @@ func (r Run) lintOptions() (lint.Options, error) {
 	return lint.Options{Cluster: cluster, Disabled: r.Disable.Value}, err
 }
 
-// fitToProject has some paths judged as they would be among all of the project's files.
-func (r Run) fitToProject(paths []string, options *lint.Options) {
-	lintsConfig := slices.ContainsFunc(r.Config.Value, func(config string) bool { return input.IsWithin(config, paths) })
-	if lintsConfig && len(r.Config.Value) == 1 {
-		return
+// pathsToLint is for when none is named. A config that is given takes the place of the project's.
+func (r Run) pathsToLint() ([]string, error) {
+	config := r.Config
+	config.Value = slices.DeleteFunc(slices.Clone(config.Value), func(path string) bool { return path == "" || path == input.StdinPath })
+	if r.Project == nil {
+		return append(config.Value, "."), nil
+	}
+	p := *r.Project
+	p.Config = config
+	return p.PathsToLint()
+}
+
+// fitToConfig has some paths judged as they would be beside the config.
+func (r Run) fitToConfig(paths []string, options *lint.Options) error {
+	if err := r.checkStdinIsFree(paths, "manifests"); err != nil {
+		return err
+	}
+	unlinted := slices.DeleteFunc(slices.Clone(r.Config.Value), func(config string) bool {
+		return config != input.StdinPath && input.IsWithin(config, paths)
+	})
+	lintsConfig, isLayered := len(unlinted) < len(r.Config.Value), len(r.Config.Value) > 1
+	if lintsConfig && !isLayered && !r.Config.IsGiven() {
+		return nil
+	}
+	source, err := r.configSource()
+	if source == nil && (err == nil || r.Config.IsGiven()) {
+		return err
+	}
+	var config argocd.Customizations
+	if err == nil {
+		config, err = source.Load()
+	}
+	if lintsConfig && isLayered {
+		options.Layered = config
 	}
 	// A config that cannot be loaded must not stop lint, which may be about to say why.
-	config, err := r.config()
 	switch {
-	case lintsConfig:
-		options.Layered = config
-	case err != nil:
-		r.Notef("the config of %s is left out: %v", r.Project.File, err)
-	default:
+	case err == nil && len(unlinted) > 0:
 		options.Config = config
+	case err == nil, lintsConfig:
+	case r.Config.IsGiven():
+		return err
+	default:
+		r.Notef("the config of %s is left out: %v", r.Project.File, err)
 	}
+	return nil
 }
 
 // gaps says where there was nothing to check, and what to do. Each folder counts by itself,
