@@ -15,10 +15,11 @@ import (
 func checkCommand() *subcommand {
 	c := newSubcommand(&cobra.Command{
 		Use:   "check",
-		Short: "Check the repository, or what a change to it will do in Argo CD",
+		Short: "Check the repository, or what a change to it will do",
 		Long: `Check the whole repository, and end with a line on each step: that argocd-cm is up to date
 (merge), that the health checks pass their tests (test), and that the other files (lint) and each
-rendered Application (apps) are clean. All run even if one fails, and no file is changed.
+rendered Application (apps) are clean. All run even if one fails, and no file is changed. A step is
+skipped if the project has no config, tests or apps for it.
 
 With --base, it says what the change since that revision will do, as "plan --base" does, and each
 step fails only on what the change adds.
@@ -49,7 +50,9 @@ func initCommand() *subcommand {
 What cannot be rendered is listed under apps.skip, with the reason. Where there is a choice, the
 candidates are comments. --config and --argocd-version replace what would be found.
 
-With a kind, start a check of your own: a rule file under rules/, and fixtures under checks/.
+With a kind, start a check of your own: a rule file under rules/, and fixtures under checks/, both
+beside the project file.
+
 If the kind's CRD is piped in, the rules start from the phases, conditions and
 observedGeneration that its schema has. Objects of the kind that are piped in become the
 fixtures. These keep their shape, their numbers, their state and what the check reads. Other

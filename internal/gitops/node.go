@@ -133,7 +133,7 @@ func (n *node) readApplication(object kube.Fields) {
 	}
 	app.Name, app.Namespace = n.Name, n.Namespace
 	if n.app = app; n.Name == "" {
-		n.fail(errors.New("it has no name"))
+		n.fail(errors.New("it has no name; give it metadata.name"))
 	}
 }
 

@@ -55,7 +55,7 @@ func (r *Reader) newRoot(name string, out render.Output, err error) *node {
 func (r *Reader) fileRoot(name string) *node {
 	top, onDisk := []string{r.store.OnDisk(r.Sources.Root)}, r.store.OnDisk(name)
 	if input.IsWithin(filepath.Dir(onDisk), top) && !input.IsWithin(onDisk, top) {
-		return r.newRoot(name, render.Output{}, errors.New("it is a link that leads out of the repository"))
+		return r.newRoot(name, render.Output{}, errors.New("it is a link that leads out of the repository; put the file itself there"))
 	}
 	content, err := yamlfile.ReadBytes(onDisk)
 	return r.newRoot(name, render.Output{Parts: []render.Part{render.File(name, content)}}, err)

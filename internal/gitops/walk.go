@@ -90,7 +90,8 @@ func (w *walk) once() error {
 			next = append(next, slices.DeleteFunc(w.children(parent), func(n *node) bool { return !w.admit(n, seen) })...)
 		}
 		if w.nodes = append(w.nodes, next...); depth > maxDepth && len(next) > 0 || len(w.nodes) > maxApplications {
-			return fmt.Errorf("the Applications under %s pass the limit of %d, or of %d levels", next[0].root().Name, maxApplications, maxDepth)
+			return fmt.Errorf("the Applications under %s pass the limit of %d, or of %d levels; "+
+				"look for one that makes itself under a new name, or list a parent under apps.skip", next[0].root().Name, maxApplications, maxDepth)
 		}
 		// The rest of the walk could still change a root's Application, or bring a cluster.
 		if depth > 0 && !w.needsClusters && slices.ContainsFunc(next, func(n *node) bool { return n.isCalled(w.until) }) {

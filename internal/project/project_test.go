@@ -28,6 +28,7 @@ config: [base.yaml, ../prod.yaml]
 rules: rules
 include: [Application]
 exclude: [all]
+merge: false
 tests: []
 lint:
   paths: [.]
@@ -83,7 +84,7 @@ func TestEveryFieldIsRead(t *testing.T) {
 	want := map[string]string{
 		"argocdVersion": "3.10", "argocdSource": "/src/argo-cd",
 		"config": "[infra/base.yaml prod.yaml]", "rules": "[infra/rules]",
-		"include": "[Application]", "exclude": "[all]", "tests": "[]",
+		"include": "[Application]", "exclude": "[all]", "merge": "false", "tests": "[]",
 		"lint.paths": "[infra]", "lint.disable": "[hook-ttl]",
 		"lint.admissionInstalled": "true", "lint.keepJobs": "0", "lint.serverSideDiff": "false",
 		"apps.roots": "[infra/root.yaml]", "apps.repositories": "b", "apps.clusters": "[{a https://a  map[ready:true tier:] map[]}]",
