@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
@@ -67,6 +68,8 @@ type Case struct {
 	Ignored *Ignored `json:"ignored,omitempty"`
 	// Updated is set if Got has been written in place of Want.
 	Updated bool `json:"updated,omitempty"`
+	// Took is how long the case ran, with its mutations.
+	Took time.Duration `json:"-"`
 
 	// Error is the script's failure, or why it could not be run.
 	Error string `json:"error,omitempty"`

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/hookhealth/hookhealth/generator"
 	"github.com/hookhealth/hookhealth/health"
@@ -99,11 +100,12 @@ type outcome struct {
 	unscripted  bool           // no script answers for the fixture's kind
 }
 
-func (r *runner) run(t test) outcome {
+func (r *runner) run(t test) (o outcome) {
+	defer func(start time.Time) { o.Took = time.Since(start) }(time.Now())
 	if !r.Version.Has(argocd.DeletionMessages) {
 		t.deletionMessage = ""
 	}
-	o := outcome{test: t, Case: Case{Input: t.input, Test: position(t.pos), Want: t.want}}
+	o = outcome{test: t, Case: Case{Input: t.input, Test: position(t.pos), Want: t.want}}
 	o.WantDeletionMessage = t.deletionMessage
 	o.Check = folderKind(t.pos.File)
 	if isIgnoreFile(t.pos.File) {
