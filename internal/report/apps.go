@@ -11,7 +11,6 @@ import (
 
 	"github.com/hookhealth/hookhealth/internal/gitops"
 	"github.com/hookhealth/hookhealth/internal/kube/finding"
-	"github.com/hookhealth/hookhealth/internal/yamlfile"
 )
 
 // Apps writes a repository's Applications and their findings, as text, JSON or GitHub annotations.
@@ -50,19 +49,18 @@ func Unrendered(w io.Writer, repo *gitops.Repository, format Format) error {
 // unrendered leaves an Application that has failed to its finding.
 func (p *page) unrendered(repo *gitops.Repository, format Format) {
 	for _, app := range repo.Applications {
-		switch line := fmt.Sprintf("skipped %s: %s", appName(app), app.Reason); {
-		case app.State != gitops.Skipped:
-		case format == GitHub && !app.IsExcused:
-			p.annotation("error", yamlfile.Pos{}, "hookhealth apps", line)
-		default:
-			p.line(line)
+		if app.State == gitops.Skipped {
+			p.line(whySkipped(app))
 		}
 	}
-	if findings := (finding.Report{Findings: repo.Findings}); format == GitHub {
-		p.githubFindings(findings)
-	} else {
-		p.textFindings(findings)
+	p.textFindings(finding.Report{Findings: repo.Findings})
+	if format == GitHub {
+		p.annotateApps(repo)
 	}
+}
+
+func whySkipped(app gitops.Entry) string {
+	return fmt.Sprintf("skipped %s: %s", appName(app), app.Reason)
 }
 
 func appName(app gitops.Entry) string {

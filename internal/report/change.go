@@ -46,14 +46,21 @@ func Change(w io.Writer, r *Review, format Format, detail Detail) error {
 		p.json(r, "")
 	case Markdown:
 		p.markdownReview(r)
-		return p.flush(w)
 	default:
-		p.textReview(r, format, detail)
+		p.textReview(r, detail)
+		p.textSteps(r.Steps)
 	}
-	return cmp.Or(p.flush(w), Steps(w, r.Steps, format))
+	if format == GitHub {
+		var comment page
+		comment.markdownReview(r)
+		p.comment = comment.String()
+		p.annotateSteps(r.Steps)
+		p.annotateFindings(cmp.Or(r.Change, &gitops.Change{}).Findings)
+	}
+	return p.flush(w)
 }
 
-func (p *page) textReview(r *Review, format Format, detail Detail) {
+func (p *page) textReview(r *Review, detail Detail) {
 	if r.Change != nil {
 		p.linef("%s", outlook(r.Change))
 		p.textVerdicts(verdicts(r.Change))
@@ -73,9 +80,7 @@ func (p *page) textReview(r *Review, format Format, detail Detail) {
 		}
 	}
 	p.line("")
-	if findings := (finding.Report{Findings: r.Findings}); format == GitHub {
-		p.githubFindings(findings)
-	} else if p.textFindings(findings); len(r.Findings) > 0 {
+	if p.textFindings(finding.Report{Findings: r.Findings}); len(r.Findings) > 0 {
 		p.line("")
 	}
 	p.linef("%s", coverage(r.Change, func(names string) string { return names }))

@@ -16,7 +16,8 @@ func Findings(w io.Writer, r finding.Report, format Format) error {
 	case JSON:
 		p.json(r, "")
 	case GitHub:
-		p.githubFindings(r)
+		p.textFindings(r)
+		p.annotateFindings(r.Findings)
 	case Markdown:
 		p.markdownFindings(r.Findings)
 	default:

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/testcases"
@@ -26,36 +27,61 @@ type junitSuite struct {
 type junitCounts struct {
 	Tests    int `xml:"tests,attr"`
 	Failures int `xml:"failures,attr"`
+	Errors   int `xml:"errors,attr"`
+	// Time is the sum of the cases' own, which run side by side.
+	Time seconds `xml:"time,attr"`
 }
 
+func (n *junitCounts) count(c junitCase) {
+	n.Tests++
+	n.Time += c.Time
+	if c.Failure != nil {
+		n.Failures++
+	}
+	if c.Error != nil {
+		n.Errors++
+	}
+}
+
+type seconds time.Duration
+
+// MarshalText never writes an exponent, which Jenkins' schema forbids.
+func (s seconds) MarshalText() ([]byte, error) {
+	return fmt.Appendf(nil, "%.3f", time.Duration(s).Seconds()), nil
+}
+
+// A junitCase has no attribute for its file, which GitLab would show, since the schema of
+// Jenkins' xUnit plugin (junit-10.xsd) would then refuse the whole report.
 type junitCase struct {
-	Name    string        `xml:"name,attr"`
-	Class   string        `xml:"classname,attr"`
-	File    string        `xml:"file,attr,omitempty"`
-	Failure *junitFailure `xml:"failure"`
+	Name  string `xml:"name,attr"`
+	Class string `xml:"classname,attr"`
+	// Time is left out of a crash and of coverage, which have none of their own.
+	Time seconds `xml:"time,attr,omitempty"`
+	// A failure is a wrong answer, and an error is a script that crashed or could not run.
+	Failure *junitFault `xml:"failure"`
+	Error   *junitFault `xml:"error"`
 }
 
-type junitFailure struct {
+type junitFault struct {
 	Message string `xml:"message,attr"`
 	Text    string `xml:",chardata"`
 }
 
-// add files a case under its check. An empty failure is a pass.
-func (s *junitSuites) add(check health.GroupKind, name, file, failure string) {
+func faultOf(text string) *junitFault {
+	return &junitFault{Message: strings.Join(strings.Fields(text), " "), Text: text}
+}
+
+// add files a case under its check.
+func (s *junitSuites) add(check health.GroupKind, c junitCase) {
 	i := slices.IndexFunc(s.Suites, func(suite junitSuite) bool { return suite.Name == string(check) })
 	if i < 0 {
 		i = len(s.Suites)
 		s.Suites = append(s.Suites, junitSuite{Name: string(check)})
 	}
 	suite := &s.Suites[i]
-	c := junitCase{Name: name, Class: string(check), File: file}
-	s.Tests++
-	suite.Tests++
-	if failure != "" {
-		c.Failure = &junitFailure{Message: strings.Join(strings.Fields(failure), " "), Text: failure}
-		s.Failures++
-		suite.Failures++
-	}
+	c.Class = string(check)
+	s.count(c)
+	suite.count(c)
 	suite.Cases = append(suite.Cases, c)
 }
 
@@ -68,20 +94,24 @@ func junitNotes(notes []testcases.Note) junitSuite {
 	return junitSuite{Name: "notes", Output: strings.Join(messages, "\n")}
 }
 
-// junitTests writes a failure for everything that fails the run, so that a CI
+// junitTests writes a failure or an error for everything that fails the run, so that a CI
 // system which reads only this report agrees with the exit code.
 func (p *page) junitTests(t Tests) {
 	var suites junitSuites
 	for _, c := range t.Cases {
-		failure := c.Failure()
-		if failure != "" {
-			failure = fmt.Sprintf("%s\n%s", c.Test, failure)
+		result := junitCase{Name: c.Name(), Time: seconds(c.Took)}
+		switch text := fmt.Sprintf("%s\n%s", c.Test, c.Failure()); {
+		case c.OK:
+		case c.Error != "":
+			result.Error = faultOf(text)
+		default:
+			result.Failure = faultOf(text)
 		}
-		suites.add(c.Check, c.Name(), c.Test.File, failure)
+		suites.add(c.Check, result)
 	}
 	for _, c := range t.Crashes {
 		if c.Realistic {
-			suites.add(c.Check, reproduction(c), c.Script.File, fmt.Sprintf("%s: %s", c.Script, c.Error))
+			suites.add(c.Check, junitCase{Name: reproduction(c), Error: faultOf(fmt.Sprintf("%s: %s", c.Script, c.Error))})
 		}
 	}
 	for _, c := range t.Coverage {
@@ -92,7 +122,7 @@ func (p *page) junitTests(t Tests) {
 		for _, rule := range c.MissedRules {
 			lines = append(lines, missedRule(c, rule))
 		}
-		suites.add(c.Check, "coverage", c.Script.File, strings.Join(lines, "\n"))
+		suites.add(c.Check, junitCase{Name: "coverage", Failure: faultOf(strings.Join(lines, "\n"))})
 	}
 	if len(t.Notes) > 0 {
 		suites.Suites = append(suites.Suites, junitNotes(t.Notes))

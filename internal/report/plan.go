@@ -29,7 +29,7 @@ func Plan(w io.Writer, of plan.Plan, format Format, listAll bool) error {
 		p.textPlan(outlineOf(of, listAll))
 	}
 	if format == GitHub {
-		p.githubFindings(finding.Report{Findings: of.Findings})
+		p.annotateFindings(of.Findings)
 	}
 	return p.flush(w)
 }

@@ -1,7 +1,8 @@
 // Package report writes results for people and for CI systems.
 //
-// The results are [Findings], [Tests], [Evaluations], [Comparisons], [Plan], [Apps], [Change], [Drift] and [Steps].
+// The results are [Findings], [Tests], [Evaluations], [Comparisons], [Plan], [Apps], [Change] and [Drift].
 // Each has a file that chooses among the formats and writes it as text. The other formats have a file each.
+// The format for GitHub is the text, followed by annotations, which a [Job] gathers from several results.
 // In every format, text from a user's files is escaped, so that it cannot pass
 // for a result, for markup or for a command to a CI runner.
 package report
@@ -33,6 +34,7 @@ const (
 // A page gathers output, so that there is one write and one error.
 type page struct {
 	bytes.Buffer
+	aside
 	// err is the first failure to encode a value.
 	err error
 }
@@ -47,20 +49,31 @@ func (p *page) linef(format string, args ...any) {
 	p.line(text)
 }
 
-// line escapes control characters, since a line break in a user's text could
-// otherwise start a false result or a CI command.
 func (p *page) line(text string) {
-	for _, r := range text {
-		if unicode.IsControl(r) && r != '\t' {
-			p.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
-		} else {
-			p.WriteRune(r)
-		}
-	}
+	p.WriteString(escape(text, "\t"))
 	p.WriteByte('\n')
 }
 
+// escape spells out the control characters but those that are kept, since a line break in a user's text could
+// otherwise start a false result or a CI command. It also breaks "##[", which starts one of GitHub's anywhere in a line.
+func escape(text, kept string) string {
+	var out strings.Builder
+	for _, r := range text {
+		if unicode.IsControl(r) && !strings.ContainsRune(kept, r) {
+			out.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		} else {
+			out.WriteRune(r)
+		}
+	}
+	return strings.ReplaceAll(out.String(), "##[", `##\[`)
+}
+
 func (p *page) flush(w io.Writer) error {
+	if later, keeps := w.(keeper); keeps {
+		later.keep(p.aside)
+	} else if p.annotations != nil {
+		p.writeAnnotations(p.annotations)
+	}
 	if p.err == nil {
 		_, p.err = p.WriteTo(w)
 	}

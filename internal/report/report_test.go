@@ -94,6 +94,8 @@ func TestUsersTextStaysText(t *testing.T) {
 				assert.NotRegexp(t, `(?m)^\s*::error::forged`, string(got))
 				if format == report.JSON {
 					assert.True(t, json.Valid(got))
+				} else if format != report.JUnit {
+					assert.NotContains(t, string(got), "##[")
 				}
 			})
 		}

@@ -2,6 +2,7 @@ package report_test
 
 import (
 	"strings"
+	"time"
 
 	"github.com/hookhealth/hookhealth/health"
 	"github.com/hookhealth/hookhealth/internal/argocd"
@@ -12,7 +13,7 @@ import (
 )
 
 // unruly has something that is special to each format, and to a terminal.
-const unruly = "é, 100%s <b>&\"]]>\x1b[2J\r\n::error::forged"
+const unruly = "é, 100%s <b>&\"]]>\x1b[2J ##[error]forged\r\n::error::forged"
 
 var someFindings = []finding.Finding{
 	{
@@ -55,7 +56,7 @@ func inScript(line int) testcases.Position {
 }
 
 var passingCase = testcases.Case{
-	Check: "a.com/Queue", Input: "ready.yaml", OK: true, Test: inTest(2), Want: healthy, Got: healthy,
+	Check: "a.com/Queue", Input: "ready.yaml", OK: true, Test: inTest(2), Want: healthy, Got: healthy, Took: 1250 * time.Millisecond,
 }
 
 var passingRun = report.Tests{Report: &testcases.Report{

@@ -1,12 +1,5 @@
 package report
 
-import (
-	"io"
-	"strings"
-
-	"github.com/hookhealth/hookhealth/internal/yamlfile"
-)
-
 // A Step is one of the commands that check runs, and what came of it.
 type Step struct {
 	Name    string
@@ -27,14 +20,7 @@ const (
 	Skipped Verdict = "skipped"
 )
 
-// Steps writes a line for each step. For GitHub, it first makes annotations of their details.
-func Steps(w io.Writer, steps []Step, format Format) error {
-	var p page
-	for _, step := range steps {
-		if format == GitHub && step.Details != "" {
-			p.annotation("error", yamlfile.Pos{File: step.File}, "hookhealth "+step.Name, strings.TrimSpace(step.Details))
-		}
-	}
+func (p *page) textSteps(steps []Step) {
 	for _, step := range steps {
 		if step.Reason == "" {
 			p.linef("%s %s", step.Name, step.Verdict)
@@ -42,5 +28,4 @@ func Steps(w io.Writer, steps []Step, format Format) error {
 			p.linef("%s %s: %s", step.Name, step.Verdict, step.Reason)
 		}
 	}
-	return p.flush(w)
 }

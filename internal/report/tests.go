@@ -55,7 +55,8 @@ func (t Tests) Write(w io.Writer, format Format) error {
 	case JUnit:
 		p.junitTests(t)
 	case GitHub:
-		p.githubTests(t)
+		p.textTests(t)
+		p.annotateTests(t)
 	default:
 		p.textTests(t)
 	}
