@@ -43,16 +43,18 @@ func (c *subcommand) does(work func(r command.Run, args []string) error) *subcom
 		}
 		r := c.run
 		r.Stdin, r.Stdout, r.Stderr = c.InOrStdin(), c.OutOrStdout(), c.ErrOrStderr()
-		if r.Project, err = c.openProject(r); err != nil {
+		return r.Do(c.CommandPath(), func(r command.Run) error {
+			if r.Project, err = c.openProject(r); err != nil {
+				return err
+			}
+			if r.Project != nil {
+				r.Settings = r.Or(r.Project.Settings)
+			}
+			if err = work(r, args); c.Flag("kubeconfig") != nil {
+				return withClusterAdvice(err)
+			}
 			return err
-		}
-		if r.Project != nil {
-			r.Settings = r.Or(r.Project.Settings)
-		}
-		if err = work(r, args); c.Flag("kubeconfig") != nil {
-			return withClusterAdvice(err)
-		}
-		return err
+		})
 	}
 	return c
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
@@ -149,9 +150,8 @@ func (c *checker) step(name, failure, diffs string, command func(Run) error) {
 	r := c.Run
 	r.Stderr = c
 	c.notes.Reset()
-	// GitHub would take a line of the user's file that starts with "::" for a command.
 	if diffs != "" && r.Format == report.GitHub {
-		r.Stdout = &diff
+		r.Stdout = io.MultiWriter(r.Stdout, &diff)
 	}
 	err := command(r)
 	r.Explain(err)

@@ -1,7 +1,6 @@
 package command
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -48,7 +47,7 @@ func (c changeChecker) run(o CheckOptions) *report.Review {
 func (c changeChecker) stepUnlessOld(name, failure, diffs string, command func(Run) error) {
 	isOld := false
 	c.step(name, failure, diffs, func(r Run) error {
-		var stdout bytes.Buffer
+		var stdout report.Held
 		var notes noteList
 		held := r
 		held.Stdout, held.Stderr = &stdout, &notes
@@ -56,7 +55,7 @@ func (c changeChecker) stepUnlessOld(name, failure, diffs string, command func(R
 		if isOld = errors.Is(err, ErrFindings) && isWithin(err, command(c.before)); isOld {
 			return nil
 		}
-		_, unwritten := stdout.WriteTo(r.Stdout)
+		unwritten := stdout.Release(r.Stdout)
 		for _, note := range notes {
 			_, _ = r.Stderr.Write(note) // There is nowhere left to say so.
 		}
