@@ -292,6 +292,8 @@ func TestEachStepFailsOnlyOnWhatTheChangeAdds(t *testing.T) {
 	got := run("check", "--base", "main")
 	assert.Zero(t, got.code, got)
 	assert.Regexp(t, "merge passed: it fails as it does in the base.*\ntest passed: .*\nlint passed: the base has 1 of its findings", got.stdout)
+	t.Setenv("GITHUB_STEP_SUMMARY", "")
+	assert.NotContains(t, run("check", "--base=main", "-o", "github").stdout, "::error")
 
 	repo.Write(files{
 		"rules/queue.yaml": check("Queue", "Suspended"), "rules/topic.yaml": "", "rules/lease.yaml": check("Lease", "Progressing"),
@@ -303,6 +305,8 @@ func TestEachStepFailsOnlyOnWhatTheChangeAdds(t *testing.T) {
 	assert.Contains(t, got.stdout, "The change adds the health check of a.com/Lease.\n"+
 		"The change alters the health check of a.com/Queue.\nThe change drops the health check of a.com/Topic.\n")
 	assert.Regexp(t, "^### No Application changes. Failed: merge, test, lint.\n(?s:.*)bad-wave", run("check", "--base=main", "-o", "markdown").stdout)
+	got = run("check", "--base=main", "-o", "github")
+	assert.Regexp(t, "::error .*title=hookhealth merge::.*\n(::error file=checks/.*\n){2}::warning file=by-hand/.*\n$", got.stdout)
 }
 
 func TestAChangeLeavesTheCheckoutAloneAndShowsNoSecret(t *testing.T) {
@@ -321,6 +325,7 @@ func TestAChangeLeavesTheCheckoutAloneAndShowsNoSecret(t *testing.T) {
 	repo.Write(files{"web/gone.yaml": "", "web/new.yaml": secret("new", "hunter2-g"), "web/queue.yaml": strings.ReplaceAll(queue("hunter2-h"), "zone", "token")})
 	scratch := t.TempDir()
 	t.Setenv("TMPDIR", scratch)
+	t.Setenv("GITHUB_STEP_SUMMARY", "")
 	before := everythingIn(t, repo.Dir)
 
 	for _, line := range []string{"plan --all", "plan -o json", "plan -o markdown", "plan -o github", "check", "check -o markdown", "check -o github"} {

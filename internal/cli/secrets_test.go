@@ -108,6 +108,7 @@ var readers = []string{
 func TestNoSecretIsShownOrSaved(t *testing.T) {
 	// What Helm and Kustomize say is tested end to end.
 	t.Setenv("PATH", "")
+	t.Setenv("GITHUB_STEP_SUMMARY", "job-summary.md") // It is among the files that a run writes.
 	inputs := readArchive(t, "inputs.txtar")
 	kubeconfig := fakecluster.Serve(t, readArchive(t, "cluster.txtar"))
 	for name, content := range inputs {
