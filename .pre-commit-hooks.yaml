@@ -6,11 +6,12 @@
   # It walks the repository, and so passes over templates and unrelated YAML.
   pass_filenames: false
   files: \.(ya?ml|json)$
+  # A deleted file may be what a hook needs, and pre-commit matches no deleted file.
+  always_run: true
 - id: hookhealth-check
   name: hookhealth check
   description: Check that argocd-cm is up to date, the health tests pass and lint is clean.
   language: golang
   entry: hookhealth check
   pass_filenames: false
-  # A deleted rule matters too, and pre-commit matches no deleted file.
   always_run: true
