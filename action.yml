@@ -2,10 +2,8 @@ name: hookhealth
 description: Say what a pull request will do in Argo CD, lint its customizations and hooks, and test health checks.
 inputs:
   args:
-    description: >-
-      What to run, as words with spaces between them. The default is "check -o github" if the
-      repository has a .hookhealth.yaml at its top, and otherwise "lint -o github .".
-    default: ""
+    description: What to run, as words with spaces between them. With check, "-o github" and "--base" go without saying.
+    default: check
   base:
     description: >-
       The branch that check compares with, so that it fails only on what the change adds. The default is
@@ -17,10 +15,6 @@ inputs:
 runs:
   using: composite
   steps:
-    - uses: actions/setup-go@v5
-      with:
-        go-version-file: ${{ github.action_path }}/go.mod
-        cache: false
     - shell: bash
       env:
         ARGS: ${{ inputs.args }}
@@ -29,19 +23,23 @@ runs:
         PULL_REQUEST: ${{ github.event.pull_request.number }}
       run: |
         export -n TOKEN # Only gh is to see it.
-        go build -C "$GITHUB_ACTION_PATH" -o "$RUNNER_TEMP/hookhealth" .
-        default="lint -o github ."
-        if [ -e .hookhealth.yaml ]; then
-          default="check -o github"
-        fi
-        read -r -d '' -a args <<<"${ARGS:-$default}" || true
+
+        # actions/setup-go would leave its Go on the PATH of the job's later steps, and set their GOTOOLCHAIN.
+        # Any Go from 1.21 on fetches the one that go.mod asks for, so take the newest that the runner has.
+        go=$(compgen -G "$RUNNER_TOOL_CACHE/go/*/*/bin/go" | sort -V | tail -n 1) || go=$(command -v go) || {
+          echo "::error title=hookhealth::This runner has no Go to build hookhealth with. Add a step with actions/setup-go before this one."
+          exit 2
+        }
+        GOTOOLCHAIN=auto GOWORK=off GOROOT='' GOFLAGS='' GOOS='' GOARCH='' "$go" build -C "$GITHUB_ACTION_PATH" -o "$RUNNER_TEMP/hookhealth" .
+
+        read -r -d '' -a args <<<"${ARGS:-check}" || true
         if [ "${args[0]}" != check ]; then
           exec "$RUNNER_TEMP/hookhealth" "${args[@]}"
         fi
 
         # The user's own flags come last, and so win.
         summary="$RUNNER_TEMP/hookhealth.md"
-        ours=(--summary "$summary")
+        ours=(-o github --summary "$summary")
         if [ -n "$BASE" ]; then
           ours+=(--base "origin/$BASE")
           if [ "$(git rev-parse --is-shallow-repository)" = true ]; then
@@ -52,7 +50,6 @@ runs:
         echo "### hookhealth could not run. The log of the job says why." >"$summary"
         status=0
         "$RUNNER_TEMP/hookhealth" check "${ours[@]}" "${args[@]:1}" || status=$?
-        cat "$summary" >>"${GITHUB_STEP_SUMMARY:-/dev/null}"
 
         comment() {
           export GH_TOKEN="$TOKEN" MARK="<!-- hookhealth $GITHUB_JOB -->"

@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -12,7 +13,16 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/hookhealth/hookhealth/internal/testutil/gitrepo"
+	"github.com/hookhealth/hookhealth/internal/testutil/manual"
 )
+
+// On GitHub, a command with -o github would write to the real job's summary.
+func TestMain(m *testing.M) {
+	if err := os.Unsetenv("GITHUB_STEP_SUMMARY"); err != nil {
+		panic(err)
+	}
+	m.Run()
+}
 
 func bash(script string, env ...string) (string, error) {
 	cmd := exec.Command("bash", "-e", "-o", "pipefail", "-c", script)
@@ -21,38 +31,56 @@ func bash(script string, env ...string) (string, error) {
 	return string(output), err
 }
 
-// action returns what runs the Action's script as a runner would, but not its step that installs Go.
+// action returns what runs the Action as a runner would.
 func action(t *testing.T) func(env ...string) (string, error) {
 	var action struct {
 		Runs struct{ Steps []struct{ Run string } }
 	}
 	require.NoError(t, yaml.Unmarshal([]byte(read(t, "action.yml")), &action))
+	require.Len(t, action.Runs.Steps, 1, "another action, such as setup-go, may change the user's later steps")
 	source, err := filepath.Abs(".")
 	require.NoError(t, err)
-	runner := []string{"GITHUB_ACTION_PATH=" + source, "RUNNER_TEMP=" + t.TempDir(), "GITHUB_STEP_SUMMARY=", "ARGS=", "BASE=", "TOKEN="}
+	temp := t.TempDir()
+	later := filepath.Join(temp, "later")
+	t.Cleanup(func() { assert.NoFileExists(t, later, "the Action changes the user's later steps") })
+	runner := []string{
+		"GITHUB_ACTION_PATH=" + source, "RUNNER_TEMP=" + temp, "RUNNER_TOOL_CACHE=" + temp, "GITHUB_ENV=" + later, "GITHUB_PATH=" + later,
+		"ARGS=", "BASE=", "TOKEN=",
+	}
 	return func(env ...string) (string, error) {
-		return bash(action.Runs.Steps[len(action.Runs.Steps)-1].Run, append(runner, env...)...)
+		return bash(action.Runs.Steps[0].Run, append(runner, env...)...)
 	}
 }
 
-func TestTheActionChecksAProjectAndLintsAnythingElse(t *testing.T) {
+func TestTheActionChecksUnlessItIsToldOtherwise(t *testing.T) {
 	runAction := action(t)
 	inCopyOfExamples(t)
 	replaceIn(t, ".hookhealth.yaml", "apps:", "apps:\n  skip: [shop, website]") // These need Helm and Kustomize.
 	replaceIn(t, exampleRule, "message: Failed", "message: Broken")
-	output, err := runAction()
+	// The job's own settings for Go are not meant for this build.
+	output, err := runAction("GOFLAGS=-mod=vendor", "GOOS=windows", "GOWORK=/nowhere/go.work")
 	require.Error(t, err)
 	assert.Contains(t, output, "::error file=argocd/values.yaml,title=hookhealth merge::")
 
 	output, err = runAction("ARGS=test checks --rules rules\n-o github")
 	require.NoError(t, err, output)
 	assert.Equal(t, "4 passed, 0 failed\n", output)
+}
 
-	require.NoError(t, os.Remove(".hookhealth.yaml"))
-	require.NoError(t, os.WriteFile("hook.yaml", []byte(brokenHook), 0o644))
-	output, err = runAction()
+func TestTheActionTakesTheNewestGoOfTheRunner(t *testing.T) {
+	runAction, cache := action(t), t.TempDir()
+	output, err := runAction("PATH=" + cache)
 	require.Error(t, err)
-	assert.Regexp(t, `::\w+ file=hook.yaml,.*title=unknown-hook::`, output)
+	assert.Contains(t, output, "This runner has no Go")
+
+	for _, version := range []string{"1.9.7", "1.25.10", "1.25.9"} {
+		bin := filepath.Join(cache, "go", version, "x64", "bin")
+		require.NoError(t, os.MkdirAll(bin, 0o700))
+		require.NoError(t, os.WriteFile(filepath.Join(bin, "go"), []byte("#!/bin/sh\necho "+version+" $GOTOOLCHAIN; exit 1\n"), 0o700))
+	}
+	output, err = runAction("RUNNER_TOOL_CACHE="+cache, "GOTOOLCHAIN=local")
+	require.Error(t, err)
+	assert.Equal(t, "1.25.10 auto\n", output)
 }
 
 // inCloneOfAPullRequest moves the test into a clone of a change that prunes a claim, which has only that branch.
@@ -94,7 +122,9 @@ func TestTheActionReviewsAPullRequestAndKeepsOneComment(t *testing.T) {
 	require.Error(t, err)
 	assert.Contains(t, output, "::error file=shop/data.yaml,title=data-loss::")
 	assert.Regexp(t, "^### 1 of 1 changed Application will delete data.", read(t, summary))
-	assert.Equal(t, "<!-- hookhealth review -->\n"+read(t, summary), read(t, filepath.Join(bin, "comment")))
+	comment, log, _ := strings.Cut(read(t, summary), "\n<details><summary>The whole report")
+	assert.Equal(t, "<!-- hookhealth review -->\n"+comment, read(t, filepath.Join(bin, "comment")))
+	assert.Contains(t, log, "[data-loss]")
 
 	// A run that breaks must not leave the last verdict standing.
 	_, err = runAction(append(event, "TOKEN=good", "ARGS=check --no-such-flag")...)
@@ -118,4 +148,14 @@ func TestTheGitLabRecipeReviewsAMergeRequest(t *testing.T) {
 	output, err := bash(strings.Join(jobs["hookhealth"].Script, "\n"), "CI_MERGE_REQUEST_TARGET_BRANCH_NAME=main")
 	require.Error(t, err)
 	assert.Contains(t, read(t, jobs["hookhealth"].Artifacts.Paths[0]), "will delete data", output)
+}
+
+func TestTheRecipesInTheManualAreThoseOfTheExample(t *testing.T) {
+	blocks := manual.Blocks(t, "docs/ci.md")
+	blocks = slices.DeleteFunc(blocks, func(b manual.Block) bool { return b.Language != "yaml" })
+	require.Len(t, blocks, 3)
+	for _, block := range blocks {
+		heading, text, _ := strings.Cut(block.Text, "\n")
+		assert.Equal(t, read(t, "examples", strings.TrimPrefix(heading, "# ")), text)
+	}
 }

@@ -27,6 +27,7 @@ func copyOfExamples(t *testing.T) gitrepo.Repo {
 func TestCheckPassesTheExample(t *testing.T) {
 	withTools(t, "HELM4_BIN")
 	t.Setenv("PATH", filepath.Dir(binary)+string(os.PathListSeparator)+os.Getenv("PATH"))
+	t.Setenv("GITHUB_STEP_SUMMARY", "")
 	copied := copyOfExamples(t).Dir
 	for _, dir := range []string{"../examples", copied} {
 		(&manual.Reader{Dir: dir}).Follow(t, manual.Blocks(t, "../examples/README.md")...)
@@ -35,7 +36,7 @@ func TestCheckPassesTheExample(t *testing.T) {
 
 	args := regexp.MustCompile(`(?m)^\s+args: (.*)$`).FindSubmatch(content(t, copied, ".github/workflows/check.yaml"))
 	require.NotNil(t, args)
-	job := hookhealthIn(copied, append(strings.Fields(string(args[1])), "--base", "main")...)
+	job := hookhealthIn(copied, append(strings.Fields(string(args[1])), "-o", "github", "--base", "main")...)
 	assert.Zero(t, job.code, job)
 }
 

@@ -1,6 +1,5 @@
 hookhealth:
-  # The image needs hookhealth and git, and helm and kustomize if your Applications use them.
-  image: $HOOKHEALTH_IMAGE
+  image: $HOOKHEALTH_IMAGE # with hookhealth, git, helm and kustomize
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
   variables:

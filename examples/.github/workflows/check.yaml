@@ -6,12 +6,11 @@ jobs:
     permissions: {contents: read, pull-requests: write}
     steps:
       - uses: actions/checkout@v6
-      # Nothing is published yet, so this takes hookhealth from your own mirror.
       - uses: actions/checkout@v6
-        with:
+        with: # Your mirror of hookhealth.
           repository: your-org/hookhealth
           path: .hookhealth
       - uses: ./.hookhealth
         with:
-          args: check --mutate -o github
+          args: check --mutate
           token: ${{ github.token }}
