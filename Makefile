@@ -2,6 +2,7 @@ GOLANGCI_LINT_VERSION := v2.14.0
 KUBERNETES_VERSION := 1.34.3
 HELM3_VERSION := 3.19.0
 HELM4_VERSION := 4.2.0
+ACTIONLINT_VERSION := 1.7.12
 
 # The e2e module links Argo CD, which needs a later Go than hookhealth does.
 E2E_TOOLCHAIN := go1.27.3
@@ -23,6 +24,10 @@ export ETCD_BIN ?= $(TOOLS)/etcd
 export ARGOCD_BIN ?= $(TOOLS)/argocd
 export HELM3_BIN ?= $(TOOLS)/helm-$(HELM3_VERSION)/bin/helm
 export HELM4_BIN ?= $(TOOLS)/helm-$(HELM4_VERSION)/bin/helm
+export ACTIONLINT_BIN ?= $(TOOLS)/actionlint-$(ACTIONLINT_VERSION)/bin/actionlint
+
+# On GitHub, a test that runs hookhealth with -o github would write to the real job's summary.
+unexport GITHUB_STEP_SUMMARY
 
 .PHONY: help test vet lint generate e2e e2e-long soak bench fixtures dist image programs
 
@@ -67,7 +72,7 @@ dist: ## Build an archive for each of PLATFORMS, and their checksums
 image: ## Build the controller's OCI image, with no container engine
 	go run ./hack/release -version $(VERSION) -out $(DIST) -image $(IMAGE_PLATFORMS)
 
-programs: $(KUBE_BIN)/kube-apiserver $(ETCD_BIN) $(ARGOCD_BIN) $(HELM3_BIN) $(HELM4_BIN)
+programs: $(KUBE_BIN)/kube-apiserver $(ETCD_BIN) $(ARGOCD_BIN) $(HELM3_BIN) $(HELM4_BIN) $(ACTIONLINT_BIN)
 
 # The linter cannot read code for a later Go than the one that built it.
 $(GOLANGCI_LINT):
@@ -80,6 +85,10 @@ $(TOOLS)/kubernetes-$(KUBERNETES_VERSION)/bin/kube-apiserver:
 $(TOOLS)/helm-%/bin/helm:
 	$(if $(CONDA),,$(error install micromamba, or set HELM3_BIN and HELM4_BIN to those programs))
 	$(CONDA) create --yes --quiet --prefix $(abspath $(@D)/..) --override-channels --channel conda-forge kubernetes-helm=$*
+
+$(TOOLS)/actionlint-%/bin/actionlint:
+	$(if $(CONDA),,$(error install micromamba, or set ACTIONLINT_BIN to that program))
+	$(CONDA) create --yes --quiet --prefix $(abspath $(@D)/..) --override-channels --channel conda-forge actionlint=$*
 
 $(TOOLS)/etcd: e2e/etcd/go.mod
 	cd e2e/etcd && go build -o $@ go.etcd.io/etcd/server/v3 && touch $@
