@@ -50,11 +50,10 @@ func (s seconds) MarshalText() ([]byte, error) {
 	return fmt.Appendf(nil, "%.3f", time.Duration(s).Seconds()), nil
 }
 
-// A junitCase has no attribute for its file, which GitLab would show, since the schema of
-// Jenkins' xUnit plugin (junit-10.xsd) would then refuse the whole report.
 type junitCase struct {
 	Name  string `xml:"name,attr"`
 	Class string `xml:"classname,attr"`
+	File  string `xml:"file,attr,omitempty"`
 	// Time is left out of a crash and of coverage, which have none of their own.
 	Time seconds `xml:"time,attr,omitempty"`
 	// A failure is a wrong answer, and an error is a script that crashed or could not run.
@@ -99,7 +98,7 @@ func junitNotes(notes []testcases.Note) junitSuite {
 func (p *page) junitTests(t Tests) {
 	var suites junitSuites
 	for _, c := range t.Cases {
-		result := junitCase{Name: c.Name(), Time: seconds(c.Took)}
+		result := junitCase{Name: c.Name(), File: c.Test.File, Time: seconds(c.Took)}
 		switch text := fmt.Sprintf("%s\n%s", c.Test, c.Failure()); {
 		case c.OK:
 		case c.Error != "":
@@ -111,7 +110,8 @@ func (p *page) junitTests(t Tests) {
 	}
 	for _, c := range t.Crashes {
 		if c.Realistic {
-			suites.add(c.Check, junitCase{Name: reproduction(c), Error: faultOf(fmt.Sprintf("%s: %s", c.Script, c.Error))})
+			crash := faultOf(fmt.Sprintf("%s: %s", c.Script, c.Error))
+			suites.add(c.Check, junitCase{Name: reproduction(c), File: c.Script.File, Error: crash})
 		}
 	}
 	for _, c := range t.Coverage {
@@ -122,7 +122,7 @@ func (p *page) junitTests(t Tests) {
 		for _, rule := range c.MissedRules {
 			lines = append(lines, missedRule(c, rule))
 		}
-		suites.add(c.Check, junitCase{Name: "coverage", Failure: faultOf(strings.Join(lines, "\n"))})
+		suites.add(c.Check, junitCase{Name: "coverage", File: c.Script.File, Failure: faultOf(strings.Join(lines, "\n"))})
 	}
 	if len(t.Notes) > 0 {
 		suites.Suites = append(suites.Suites, junitNotes(t.Notes))
