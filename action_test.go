@@ -83,10 +83,10 @@ func TestTheActionTakesTheNewestGoOfTheRunner(t *testing.T) {
 	assert.Equal(t, "1.25.10 auto\n", output)
 }
 
-// inCloneOfAPullRequest moves the test into a clone of a change that prunes a claim, which has only that branch.
+// inCloneOfAPullRequest moves the test into a clone of a change that prunes a claim, which has only that branch
+// and no project file.
 func inCloneOfAPullRequest(t *testing.T, flags ...string) {
 	origin := gitrepo.New(t, gitrepo.Files{
-		".hookhealth.yaml": "apps: {repositories: {'" + gitrepo.URL + "': .}}",
 		"app.yaml": `{apiVersion: argoproj.io/v1alpha1, kind: Application, metadata: {name: shop}, spec: {project: default,
   source: {repoURL: "` + gitrepo.URL + `", path: shop}, destination: {name: in-cluster, namespace: shop}, syncPolicy: {automated: {prune: true}}}}`,
 		"shop/settings.yaml": "{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}}",
@@ -95,6 +95,12 @@ func inCloneOfAPullRequest(t *testing.T, flags ...string) {
 	origin.Commit("Drop the claim", gitrepo.Files{"shop/data.yaml": ""})
 	clone := t.TempDir()
 	origin.Git(append([]string{"clone", "--single-branch", "file://" + origin.Dir, clone}, flags...)...)
+	// The remote has the name that the Application gives it, and is fetched from the folder.
+	origin.Git("-C", clone, "remote", "set-url", "origin", gitrepo.URL)
+	origin.Git("-C", clone, "config", "url.file://"+origin.Dir+".insteadOf", gitrepo.URL)
+	// The workflow puts hookhealth itself here, with its samples.
+	origin.Git("init", filepath.Join(clone, ".hookhealth"))
+	require.NoError(t, os.CopyFS(filepath.Join(clone, ".hookhealth", "samples"), os.DirFS("examples")))
 	t.Chdir(clone)
 }
 

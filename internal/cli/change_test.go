@@ -88,9 +88,11 @@ type outcome struct {
 	stdout, stderr string
 }
 
-func run(args ...string) outcome {
+func run(args ...string) outcome { return runOnline(append(args, "--offline")...) }
+
+func runOnline(args ...string) outcome {
 	var stdout, stderr strings.Builder
-	code := cli.Run(append(args, "--offline"), nil, &stdout, &stderr)
+	code := cli.Run(args, nil, &stdout, &stderr)
 	return outcome{code, stdout.String(), stderr.String()}
 }
 

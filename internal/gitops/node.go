@@ -133,7 +133,7 @@ func (n *node) readApplication(object kube.Fields) {
 	}
 	app.Name, app.Namespace = n.Name, n.Namespace
 	if n.app = app; n.Name == "" {
-		n.fail(errors.New("it has no name; give it metadata.name"))
+		n.fail(errors.New("it has no name"))
 	}
 }
 
@@ -146,7 +146,7 @@ func (n *node) fail(err error) {
 		n.State = Skipped
 	} else if root := n.root(); root != n && root.isGuess {
 		n.State, n.mayHaveFailed = Skipped, true
-		n.Reason = fmt.Sprintf("with the default values of %s, %s; under apps.roots, list that chart, or an Application that gives it other values",
-			root.Name, n.Reason)
+		n.Reason = fmt.Sprintf("with the default values of %s, %s; "+
+			"under apps.roots, list that chart, or an Application that gives it other values", root.Name, n.Reason)
 	}
 }

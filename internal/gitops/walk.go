@@ -163,14 +163,15 @@ func (w *walk) each(nodes []*node, work func(*node)) error {
 	return context.Cause(w.ctx)
 }
 
-// checkPrograms returns an error if any of some nodes needs a program that is not installed.
+// checkPrograms returns an error for each program that some nodes need, and that is not installed.
 func checkPrograms(nodes []*node) error {
+	var errs []error
 	for _, n := range nodes {
-		if missing, isMissing := errors.AsType[program.MissingError](n.err); isMissing {
-			return fmt.Errorf("%s: %w", n.subject(), missing)
+		if missing, isMissing := errors.AsType[program.MissingError](n.err); isMissing && !errors.Is(errors.Join(errs...), missing) {
+			errs = append(errs, fmt.Errorf("%s: %w", n.subject(), missing))
 		}
 	}
-	return nil
+	return errors.Join(errs...)
 }
 
 func (w *walk) render(n *node) {

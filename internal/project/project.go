@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 
 	"go.yaml.in/yaml/v3"
 
@@ -70,7 +71,10 @@ func Flow(items ...string) string {
 	list := yaml.Node{Kind: yaml.SequenceNode, Style: yaml.FlowStyle}
 	for _, text := range items {
 		item := &yaml.Node{}
-		item.SetString(text)
+		// In any other style, a line break would stay one.
+		if item.SetString(text); strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) }) {
+			item.Style = yaml.DoubleQuotedStyle
+		}
 		list.Content = append(list.Content, item)
 	}
 	// A list of strings cannot fail to encode.

@@ -34,7 +34,7 @@ func Apps(w io.Writer, repo *gitops.Repository, format Format) error {
 		p.linef(row, width, appName(app), app.State, objects, app.DefinedBy)
 	}
 	p.line("")
-	p.unrendered(repo, format)
+	p.unrendered(repo, format, len(repo.Applications))
 	p.line(Counts(repo))
 	return p.flush(w)
 }
@@ -42,16 +42,23 @@ func Apps(w io.Writer, repo *gitops.Repository, format Format) error {
 // Unrendered writes only what needs a look: why each skipped Application is, and the findings.
 func Unrendered(w io.Writer, repo *gitops.Repository, format Format) error {
 	var p page
-	p.unrendered(repo, format)
+	p.unrendered(repo, format, 5)
 	return p.flush(w)
 }
 
-// unrendered leaves an Application that has failed to its finding.
-func (p *page) unrendered(repo *gitops.Repository, format Format) {
+// unrendered leaves an Application that has failed to its finding. It counts those that are excused, past the most that it is to list.
+func (p *page) unrendered(repo *gitops.Repository, format Format, most int) {
+	excused := 0
 	for _, app := range repo.Applications {
-		if app.State == gitops.Skipped {
+		if app.IsExcused {
+			excused++
+		}
+		if app.State == gitops.Skipped && (!app.IsExcused || excused <= most) {
 			p.line(whySkipped(app))
 		}
+	}
+	if excused > most {
+		p.linef(`skipped %d more; "hookhealth apps" says why`, excused-most)
 	}
 	p.textFindings(finding.Report{Findings: repo.Findings})
 	if format == GitHub {

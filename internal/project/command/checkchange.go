@@ -30,7 +30,7 @@ func (c changeChecker) run(o CheckOptions) *report.Review {
 		review.Change, unread = c.compare(o.ChangeOptions, "")
 	}
 	if review.Change != nil {
-		c.noteRoots(review.Change.Search)
+		c.noteRoots(review.Search)
 	}
 	unread = c.endDiscovery(unread)
 	c.mergeAndTest(o.TestOptions, c.stepUnlessOld)

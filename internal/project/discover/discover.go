@@ -30,7 +30,7 @@ type Found struct {
 	config, candidates []string
 	bundle             bundle
 	rules, tests       []string
-	// projects has the project files in other folders.
+	// projects has the project files in other folders, as a flag would name them.
 	projects []string
 }
 
@@ -50,7 +50,7 @@ func In(tree *source.Tree, given Given) *Found {
 	for c := range parallel.Map(slices.Values(files), func(file string) clues { return read(tree, file) }) {
 		switch {
 		case path.Base(c.file) == project.FileName && c.file != project.FileName:
-			f.projects = append(f.projects, c.file)
+			f.projects = append(f.projects, tree.Name(c.file))
 		case input.IsTestFile(c.file):
 			testFiles = append(testFiles, c.file)
 		case isIn(path.Dir(c.file), sampleFolders...):

@@ -109,7 +109,7 @@ func (a *Apps) write(t *text) {
 		t.line("skip:")
 	}
 	for _, s := range a.Skipped {
-		t.line("  - " + strings.Trim(project.Flow(s.Pattern), "[]") + " # " + oneLine(s.Reason))
+		t.line("  - " + strings.TrimSuffix(project.Flow(s.Pattern)[len("["):], "]") + " # " + oneLine(s.Reason))
 	}
 }
 

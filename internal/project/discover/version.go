@@ -45,7 +45,8 @@ func chooseVersion(all []pin, config []string) (argocd.Version, []pin) {
 	if len(beside) > 0 {
 		pins = beside
 	}
-	if len(pins) == 0 || slices.ContainsFunc(pins, func(p pin) bool { return p.version.IsAssumed() || p.version.CompareMinor(pins[0].version) != 0 }) {
+	disagrees := func(p pin) bool { return p.version.IsAssumed() || p.version.CompareMinor(pins[0].version) != 0 }
+	if len(pins) == 0 || slices.ContainsFunc(pins, disagrees) {
 		return argocd.Version{}, pins
 	}
 	return pins[0].version, pins[:1]
