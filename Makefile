@@ -48,6 +48,7 @@ lint: $(GOLANGCI_LINT) ## Run golangci-lint on both modules
 generate: ## Rewrite the generated files that are checked in
 	go test . -run TestGeneratedFilesAreFresh -update
 	go test ./internal/cluster/doctor ./internal/lint ./internal/cluster/install ./internal/report ./internal/cluster/detect -update
+	go test ./health ./internal/cli -run Reference -update
 	go run . merge --project-file examples/.hookhealth.yaml --prune --write
 
 e2e: programs ## Test against Argo CD's own code and a real Kubernetes

@@ -3,7 +3,6 @@ package e2e
 import (
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -33,10 +32,7 @@ func TestCheckPassesTheExample(t *testing.T) {
 		(&manual.Reader{Dir: dir}).Follow(t, manual.Blocks(t, "../examples/README.md")...)
 		assert.Contains(t, hookhealthIn(dir, "check", "--offline").stdout, "apps passed: 4 rendered, 0 skipped, 0 failed")
 	}
-
-	args := regexp.MustCompile(`(?m)^\s+args: (.*)$`).FindSubmatch(content(t, copied, ".github/workflows/check.yaml"))
-	require.NotNil(t, args)
-	job := hookhealthIn(copied, append(strings.Fields(string(args[1])), "-o", "github", "--base", "main")...)
+	job := hookhealthIn(copied, "check", "--mutate", "--base", "main", "-o", "github")
 	assert.Zero(t, job.code, job)
 }
 

@@ -109,6 +109,7 @@ func TestWithoutArgoCD(t *testing.T) {
 		{"protect Workflows", workflowsAreProtected},
 		{"hub and spoke", withHub(hubAndSpoke)},
 		{"runs on hub", withHub(runsOnHub)},
+		{"the manual", withHub(pagesThatNeedACluster)},
 		{"the API server restarts", restartBlocksNoWrite},
 	} {
 		t.Run(test.name, func(t *testing.T) {

@@ -16,9 +16,7 @@ import (
 
 // This file follows the pages of the manual whose commands need a cluster.
 
-func TestThePagesThatNeedACluster(t *testing.T) {
-	t.Parallel()
-	hub, spoke := cluster.Start(t), cluster.Start(t)
+func pagesThatNeedACluster(t *testing.T, hub, spoke *cluster.Cluster) {
 	hub.InstallArgoCDObjects(t)
 	installBundle(t, hub)
 

@@ -17,6 +17,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/hookhealth/hookhealth/e2e/internal/cluster"
+	"github.com/hookhealth/hookhealth/internal/testutil/manual"
 )
 
 func run(t *testing.T, dir, program string, args ...string) string {
@@ -33,11 +34,30 @@ func content(t testing.TB, path ...string) []byte {
 	return data
 }
 
-// worksAnywhere runs a binary far from the checkout.
-func worksAnywhere(t *testing.T, program string) {
+// worksAsWritten follows the README and the first page with a program, in the folder that they came in.
+func worksAsWritten(t *testing.T, program, dir string) {
 	t.Helper()
-	require.Contains(t, run(t, t.TempDir(), program, "generate"), "health.batch_Job")
 	require.Contains(t, run(t, t.TempDir(), program, "test"), " passed, 0 failed")
+
+	// The reader has these, and nothing else that this machine may have.
+	bin := t.TempDir()
+	has := func(name, path string) { require.NoError(t, os.Symlink(path, filepath.Join(bin, name))) }
+	has("hookhealth", program)
+	for _, name := range []string{"git", "cp", "rm", "cat"} {
+		path, err := exec.LookPath(name)
+		require.NoError(t, err)
+		has(name, path)
+	}
+	env := []string{"PATH=" + bin, "XDG_CACHE_HOME=" + t.TempDir()}
+	(&manual.Reader{Dir: dir, Env: env}).Follow(t, manual.Blocks(t, filepath.Join(dir, "README.md"))...)
+
+	said, err := (&manual.Reader{Dir: filepath.Join(dir, "examples"), Env: env}).Shell("hookhealth check")
+	require.EqualError(t, err, "exit status 2", said)
+	require.Regexp(t, `helm is needed, and is not on the PATH; install it .*\n.*kustomize is needed`, said)
+
+	has("helm", cluster.Env(t, "HELM4_BIN"))
+	has("kustomize", cluster.Program(t, "kustomize"))
+	(&manual.Reader{Dir: dir, Env: env}).Follow(t, manual.Blocks(t, filepath.Join(dir, "docs/start.md"))...)
 }
 
 // This test is not parallel, so that the build of the image finds all compiled.
@@ -51,7 +71,7 @@ func TestTheArchive(t *testing.T) {
 	require.Equal(t, want, string(content(t, dirs[1], "checksums.txt")), "two builds give the same bytes")
 
 	run(t, dirs[0], "tar", "-xzf", name)
-	worksAnywhere(t, filepath.Join(dirs[0], "hookhealth"))
+	worksAsWritten(t, filepath.Join(dirs[0], "hookhealth"), dirs[0])
 	require.Contains(t, run(t, dirs[0], "./hookhealth", "version"), "hookhealth 1.2.3 ")
 }
 
@@ -67,7 +87,7 @@ func TestGoInstallFromAClone(t *testing.T) {
 	run(t, root, "git", append(git, "commit", "--quiet", "--message", "The tree")...)
 	run(t, dir, "git", "clone", "--quiet", "file://"+origin, "clone")
 	run(t, filepath.Join(dir, "clone"), "env", "GOBIN="+dir, "go", "install", ".")
-	worksAnywhere(t, filepath.Join(dir, "hookhealth"))
+	worksAsWritten(t, filepath.Join(dir, "hookhealth"), filepath.Join(dir, "clone"))
 }
 
 // The image is unpacked as a runtime would, and run with the Deployment's arguments.

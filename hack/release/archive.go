@@ -4,6 +4,7 @@ import (
 	"archive/tar"
 	"bytes"
 	"compress/gzip"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
@@ -16,12 +17,27 @@ func archive(binary []byte, p platform) ([]byte, error) {
 		program.name += ".exe"
 	}
 	entries := []entry{program}
-	for _, name := range []string{"LICENSE", "README.md", "health/rules.schema.json", "docs/project.schema.json"} {
-		content, err := os.ReadFile(name)
+	add := func(file, name string) error {
+		content, err := os.ReadFile(file)
+		entries = append(entries, entry{name: name, mode: 0o644, content: content})
+		return err
+	}
+	for _, file := range []string{"LICENSE", "README.md", "CHANGELOG.md", "health/rules.schema.json", "docs/project.schema.json"} {
+		if err := add(file, filepath.Base(file)); err != nil {
+			return nil, err
+		}
+	}
+	// With these, the README's commands and links work where the archive is unpacked.
+	for _, folder := range []string{"docs", "examples", "deploy"} {
+		err := filepath.WalkDir(folder, func(file string, d fs.DirEntry, err error) error {
+			if err != nil || d.IsDir() {
+				return err
+			}
+			return add(file, filepath.ToSlash(file))
+		})
 		if err != nil {
 			return nil, err
 		}
-		entries = append(entries, entry{name: filepath.Base(name), mode: 0o644, content: content})
 	}
 	return compress(tarOf(entries...)), nil
 }

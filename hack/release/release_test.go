@@ -72,8 +72,9 @@ func TestArchives(t *testing.T) {
 	const linux, windows = "hookhealth_v1.2.3_linux_arm64.tar.gz", "hookhealth_v1.2.3_windows_amd64.tar.gz"
 
 	files := untar(t, gunzip(t, read(t, r, linux)))
-	names := []string{"LICENSE", "README.md", "hookhealth", "project.schema.json", "rules.schema.json"}
-	assert.Equal(t, names, slices.Sorted(maps.Keys(files)))
+	assert.Subset(t, slices.Collect(maps.Keys(files)), []string{
+		"LICENSE", "README.md", "hookhealth", "project.schema.json", "rules.schema.json", "docs/start.md", "examples/.hookhealth.yaml",
+	})
 	assert.Equal(t, entry{name: "hookhealth", mode: 0o755, content: []byte("v1.2.3 for linux/arm64")}, files["hookhealth"])
 	assert.Contains(t, untar(t, gunzip(t, read(t, r, windows))), "hookhealth.exe")
 

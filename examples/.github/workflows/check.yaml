@@ -12,5 +12,4 @@ jobs:
           path: .hookhealth
       - uses: ./.hookhealth
         with:
-          args: check --mutate
           token: ${{ github.token }}

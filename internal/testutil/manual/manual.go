@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -84,10 +85,16 @@ func (r *Reader) run(t *testing.T, command, want string) {
 	assert.Equal(t, failure.MatchString(got), err != nil, "the exit code of %s", command)
 }
 
+// gitSettings stand in for the reader's own.
+var gitSettings = []string{
+	"GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_AUTHOR_NAME=reader", "GIT_AUTHOR_EMAIL=reader@example.com",
+	"GIT_COMMITTER_NAME=reader", "GIT_COMMITTER_EMAIL=reader@example.com",
+}
+
 // Shell runs a command line, and returns its two streams.
 func (r *Reader) Shell(command string) (string, error) {
 	shell := exec.Command("sh", "-c", command)
-	shell.Dir, shell.Env = r.Dir, append(os.Environ(), r.Env...)
+	shell.Dir, shell.Env = r.Dir, slices.Concat(os.Environ(), gitSettings, r.Env)
 	output, err := shell.CombinedOutput()
 	return string(output), err
 }
