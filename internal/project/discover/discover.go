@@ -15,6 +15,7 @@ import (
 	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/argocd/argocdcm"
 	"github.com/hookhealth/hookhealth/internal/gitops/source"
+	"github.com/hookhealth/hookhealth/internal/kube"
 	"github.com/hookhealth/hookhealth/internal/machine/parallel"
 	"github.com/hookhealth/hookhealth/internal/project"
 	"github.com/hookhealth/hookhealth/internal/yamlfile"
@@ -32,6 +33,8 @@ type Found struct {
 	rules, tests       []string
 	// projects has the project files in other folders, as a flag would name them.
 	projects []string
+	// faults are those of files that may have pinned Argo CD.
+	faults []error
 }
 
 // Given is what the user has said, and is not looked for. Its paths are as in [Found].
@@ -40,7 +43,7 @@ type Given struct {
 	Config  []string
 }
 
-// In looks through a checkout. It passes over what it cannot read, which is lint's to report.
+// In looks through a checkout.
 func In(tree *source.Tree, given Given) *Found {
 	f := &Found{version: given.Version, config: given.Config}
 	files := slices.DeleteFunc(slices.Clone(tree.Under(".")), func(file string) bool { return isIn(path.Dir(file), "testdata") })
@@ -61,6 +64,9 @@ func In(tree *source.Tree, given Given) *Found {
 		}
 		if !isIn(path.Dir(c.file), sampleFolders...) {
 			pins = append(pins, c.pins...)
+			if c.fault != nil {
+				f.faults = append(f.faults, c.fault)
+			}
 		}
 	}
 	if f.config == nil {
@@ -90,6 +96,7 @@ type clues struct {
 	config   *argocdcm.Source
 	pins     []pin
 	hasRules bool
+	fault    error
 }
 
 // worthParsing matches each file that may give a clue. Most of a repository's do not.
@@ -108,10 +115,19 @@ func read(tree *source.Tree, file string) clues {
 		return c
 	}
 	c.pins = pinsInText(file, text)
-	if parsed, err := yamlfile.Parse(tree.Name(file), content); isYAML && err == nil {
-		c.config, _ = argocdcm.One(parsed)
-		c.hasRules = generator.HasRules(parsed)
-		c.pins = append(c.pins, pinsInYAML(file, parsed, c.config)...)
+	if !isYAML {
+		return c
 	}
+	parsed, err := yamlfile.Parse(tree.Name(file), content)
+	if err != nil {
+		// Lint reports any other file that matters.
+		if path.Base(file) == kube.ChartFile && strings.Contains(text, argocd.ChartName) {
+			c.fault = err
+		}
+		return c
+	}
+	c.config, _ = argocdcm.One(parsed)
+	c.hasRules = generator.HasRules(parsed)
+	c.pins = append(c.pins, pinsInYAML(file, parsed, c.config)...)
 	return c
 }

@@ -103,6 +103,11 @@ func TestAChoiceIsLeftToTheUser(t *testing.T) {
 	assert.Regexp(t, `in a/values.yaml, b/values.yaml, so none is used.* config: \[a/values.yaml\]$`, notes)
 }
 
+func TestAChartThatCannotBeReadIsNamed(t *testing.T) {
+	_, notes := find(t, files{"a/Chart.yaml": strings.Replace(wrapper("8.0.0"), "\n-", "\n\t-", 1)})
+	assert.Regexp(t, `^no version of Argo CD is taken from \S*a/Chart.yaml:\d+: invalid YAML`, notes)
+}
+
 func TestTheConfigIsTheFileThatMatters(t *testing.T) {
 	const url = "configs: {cm: {url: 'https://cd.example.com'}}\n"
 	for want, content := range map[string]files{

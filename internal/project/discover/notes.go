@@ -15,6 +15,9 @@ func (f *Found) Notes() (notes []string) {
 	if f.projects != nil {
 		add("found %s, which is not used; to use it, add: --project-file %s", suggest.Some(f.projects, 3), f.projects[0])
 	}
+	for _, fault := range f.faults {
+		add("no version of Argo CD is taken from %v", fault)
+	}
 	var pins []string
 	for _, p := range f.pins {
 		pins = append(pins, p.described())
