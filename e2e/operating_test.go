@@ -29,7 +29,8 @@ func hubAndSpoke(t *testing.T, hub, spoke *cluster.Cluster) {
 	hub.Kubectl(t, "", "create", "namespace", "argocd")
 	hub.Apply(t, manifests(t, append(flags, "--side=hub")...))
 	spoke.Apply(t, manifests(t, append(flags, "--side=spoke")...))
-	way, metrics := cluster.NewProxy(t, accountIn(t, hub, home)), cluster.FreeAddress(t)
+	onHub := hub.KubeconfigFor(t, "system:serviceaccount:"+home+":hookhealth-spoke", "system:serviceaccounts")
+	way, metrics := cluster.NewProxy(t, onHub), cluster.FreeAddress(t)
 	account := accountIn(t, spoke, home)
 	controller := runIn(t, spoke, home, "--argocd-kubeconfig="+way.Kubeconfig, "--metrics-bind-address="+metrics)
 	says := func(log, metric string) {
@@ -68,6 +69,18 @@ func hubAndSpoke(t *testing.T, hub, spoke *cluster.Cluster) {
 		cluster.Await(t, released(hooks["ConfigMap"]), "the ConfigMap")
 		cluster.Await(t, released(hooks["ClusterRole"]), "the ClusterRole")
 		require.True(t, hasHookFinalizer(hooks["Secret"]), "it is not opted in")
+	})
+
+	t.Run("a spoke does not get the rights of the hub's own controller", func(t *testing.T) {
+		hub.Apply(t, manifests(t, "--admission=none"))
+		canI := func(kubeconfig, verb, resource string) string {
+			out, _ := exec.Command(cluster.Program(t, "kubectl"), "--kubeconfig", kubeconfig, "--cache-dir", t.TempDir(),
+				"auth", "can-i", verb, resource, "--all-namespaces").Output()
+			return strings.TrimSpace(string(out))
+		}
+		cluster.Await(t, func() bool { return canI(accountIn(t, hub, home), "delete", "jobs") == "yes" }, "the hub's own account")
+		assert.Equal(t, "no", canI(onHub, "delete", "jobs"))
+		assert.Equal(t, "yes", canI(onHub, "list", "applications.argoproj.io"))
 	})
 
 	t.Run("the account can do no more than it must", func(t *testing.T) {

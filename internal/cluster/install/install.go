@@ -102,6 +102,15 @@ func (o Options) HasWorkloads() bool { return o.Side != Hub }
 // HasController reports whether the controller runs on this side.
 func (o Options) HasController() bool { return o.Side == Both || o.Side == o.RunsOn }
 
+// ForSpoke ends the names of the account and the roles with which a spoke reads the hub. The hub may
+// run a controller of its own, and a spoke's credential must not have that one's rights.
+func (o Options) ForSpoke() string {
+	if o.Side == Hub && o.RunsOn == Spoke {
+		return "-spoke"
+	}
+	return ""
+}
+
 // Secrets returns the Secrets to mount, by folder.
 func (o Options) Secrets() map[string]string {
 	secrets := map[string]string{}
