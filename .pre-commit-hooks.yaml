@@ -5,7 +5,6 @@
   entry: hookhealth lint --allow-unrelated
   # It walks the repository, and so passes over templates and unrelated YAML.
   pass_filenames: false
-  files: \.(ya?ml|json)$
   # A deleted file may be what a hook needs, and pre-commit matches no deleted file.
   always_run: true
 - id: hookhealth-check

@@ -50,6 +50,8 @@ runs:
         echo "### hookhealth could not run. The log of the job says why." >"$summary"
         status=0
         "$RUNNER_TEMP/hookhealth" check "${ours[@]}" "${args[@]:1}" || status=$?
+        # Only under -o github does hookhealth write the job's summary itself.
+        [ -s "${GITHUB_STEP_SUMMARY:-}" ] || cat "$summary" >>"${GITHUB_STEP_SUMMARY:-/dev/null}"
 
         comment() {
           export GH_TOKEN="$TOKEN" MARK="<!-- hookhealth $GITHUB_JOB -->"

@@ -132,6 +132,11 @@ func TestTheActionReviewsAPullRequestAndKeepsOneComment(t *testing.T) {
 	assert.Equal(t, "<!-- hookhealth review -->\n"+comment, read(t, filepath.Join(bin, "comment")))
 	assert.Contains(t, log, "[data-loss]")
 
+	require.NoError(t, os.Remove(summary))
+	_, err = runAction(append(event, "ARGS=check -o text")...)
+	require.Error(t, err)
+	assert.Equal(t, comment, read(t, summary))
+
 	// A run that breaks must not leave the last verdict standing.
 	_, err = runAction(append(event, "TOKEN=good", "ARGS=check --no-such-flag")...)
 	require.Error(t, err)

@@ -58,7 +58,7 @@ func TestCheckNeedsNeitherAProjectFileNorTheBundle(t *testing.T) {
 	assert.Zero(t, got.code, got)
 	assert.Regexp(t, `^hookhealth: found Argo CD 3.2 .*\n.* argocd-cm in argocd/values.yaml\n.* the root root.yaml\n`, got.stderr)
 	assert.Contains(t, got.stdout, "apps passed: 2 rendered, 0 skipped, 0 failed")
-	assert.Contains(t, file, "\napps:\n  roots: [root.yaml]\n")
+	assert.Contains(t, file, "\n  roots: [root.yaml]\n")
 
 	assert.Contains(t, typed("init").stderr, ".hookhealth.yaml exists")
 	require.Zero(t, typed("init --force --argocd-version 2.14").code)
@@ -107,13 +107,65 @@ func TestInitExcusesOnlyWhatCannotBeKnown(t *testing.T) {
 
 func TestASourceThatCannotBeFetchedIsNotExcusedUnasked(t *testing.T) {
 	// Git is not let use this protocol, so it fails with no network.
-	inPlatform(t, files{"apps/far.yaml": strings.Replace(sourced("far", "path: a"), gitrepo.URL, "file:///nowhere.git", 1)})
+	repo := inPlatform(t, files{"apps/far.yaml": strings.Replace(sourced("far", "path: a"), gitrepo.URL, "file:///nowhere.git", 1)})
 	got := typed("check")
 	assert.Equal(t, 1, got.code)
 	assert.Regexp(t, "skipped far: .* cannot be fetched", got.stdout)
 	assert.Contains(t, got.stderr, `run "hookhealth init"`)
 	require.Zero(t, typed("init").code)
+	assert.Equal(t, 1, typed("check").code)
+
+	file, err := os.ReadFile(".hookhealth.yaml")
+	require.NoError(t, err)
+	repo.Write(files{".hookhealth.yaml": strings.Replace(string(file), "# - Application/far", "- Application/far", 1)})
 	assert.Zero(t, typed("check").code)
+}
+
+func TestAChangeCannotExcuseItself(t *testing.T) {
+	const check = "checks/a.com/Queue/"
+	base := files{
+		"apps/old.yaml": sourced("old", "path: old, plugin: {name: a}"), "old/a.txt": "1",
+		"rules/a.yaml":             "group: a.com\nkind: Queue\nrules: [{status: Progressing}]\n",
+		check + "health_test.yaml": "tests: [{inputPath: testdata/a.yaml, healthStatus: {status: Progressing}}]",
+		check + "testdata/a.yaml":  "{apiVersion: a.com/v1, kind: Queue, metadata: {name: a}}",
+	}
+	for name, c := range map[string]struct {
+		change files
+		fails  string
+	}{
+		"what was skipped in the base":  {files{"old/a.txt": "2"}, ""},
+		"Jsonnet beside a lost claim":   {files{"web/data.yaml": "", "web/a.jsonnet": "[]"}, "apps"},
+		"a new plugin":                  {files{"apps/new.yaml": sourced("new", "path: old, plugin: {name: a}")}, "apps"},
+		"a second config":               {files{"other/values.yaml": "configs: {cm: {resource.exclusions: '[]'}}"}, "merge"},
+		"no config":                     {files{"argocd": ""}, "merge"},
+		"the scripts of deleted rules":  {files{"rules": ""}, "merge"},
+		"tests that are no longer seen": {files{check + "health_test.yaml": ""}, "test"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			repo := inPlatform(t, base)
+			require.Zero(t, typed("merge argocd/values.yaml --rules rules --write").code)
+			repo.Commit("Merge the checks", nil)
+			repo.Git("branch", "--force", "main")
+			repo.Write(c.change)
+			got := typed("check --base main")
+			if c.fails == "" {
+				assert.Zero(t, got.code, got)
+				return
+			}
+			assert.Equal(t, 1, got.code)
+			assert.Contains(t, got.stdout, c.fails+" failed: ")
+
+			require.Zero(t, typed("init").code)
+			assert.Zero(t, typed("check --base main").code, "the advice is to write it down")
+		})
+	}
+}
+
+func TestASampleIsNoRoot(t *testing.T) {
+	inPlatform(t, files{"docs/app.yaml": sourced("yours", "path: YOUR-APP")})
+	got, _ := checkThenInit(t)
+	assert.Zero(t, got.code, got)
+	assert.Contains(t, got.stderr, "taken for samples, and not for roots, unless apps.roots lists them: docs/app.yaml")
 }
 
 func TestInitLeavesTheChoiceOfAnOverlayInComments(t *testing.T) {
@@ -137,8 +189,9 @@ func TestARepositoryWithNoApplicationIsStillLinted(t *testing.T) {
 	assert.Equal(t, 1, got.code)
 	assert.Regexp(t, "lint failed: .*\napps skipped: ", got.stdout)
 
-	t.Chdir(t.TempDir())
-	assert.Equal(t, 2, typed("check").code, "an empty folder has nothing to check")
+	t.Chdir(gitrepo.New(t, files{"ci.yaml": "steps: [build]"}).Dir)
+	assert.Equal(t, 2, typed("check").code, "there is nothing to check")
+	assert.Equal(t, 2, typed("check --base main").code)
 }
 
 func TestAChangeIsCheckedWithNoProjectFileFromAnyFolder(t *testing.T) {

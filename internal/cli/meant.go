@@ -73,7 +73,7 @@ func flagMeant(cmd *cobra.Command, name, value string) string {
 
 // outputMeant tells a format from a place to write to. It returns "" if a flag is about neither.
 func outputMeant(cmd *cobra.Command, name, value string) string {
-	if !slices.Contains(outputNames, name) || value == "" {
+	if !slices.Contains(outputNames, name) || value == "" || !cmd.HasParent() {
 		return ""
 	}
 	isPlace := !strings.HasSuffix(name, "format") && !slices.Contains(formatsOf(cmd), value)
@@ -138,7 +138,7 @@ func flagsLike(cmd *cobra.Command, name string) []string {
 		},
 		func(other string) bool { return other == closest },
 		func(other string) bool {
-			return strings.HasPrefix(other, name) || strings.HasPrefix(name, other) ||
+			return len(name) > 1 && strings.HasPrefix(other, name) || strings.HasPrefix(name, other) ||
 				strings.HasSuffix(other, "-"+name) || strings.HasSuffix(name, "-"+other)
 		},
 	} {

@@ -86,7 +86,7 @@ func (c *comparison) result() *Change {
 			}
 		// With all of its inputs as they were, one that holds no other is unchanged even if it fails.
 		case n.State != Rendered && p.next != nil && (n.inputs.mayDefine || n.inputs.Digest == ""):
-			result.Unchecked = append(result.Unchecked, c.head.entry(n))
+			result.Unchecked = append(result.Unchecked, c.head.entry(n, p.old))
 		case p.next == nil && n.Kind == ApplicationKind:
 			entry := n.Entry
 			entry.State, entry.Reason, entry.IsExcused = Skipped, "what defines it is not rendered, or defines it twice", true
@@ -120,7 +120,7 @@ func (c *comparison) isChanged(p *pair) bool {
 
 func (j *judgement) describe(p *pair) Changed {
 	n := p.either()
-	a := Changed{Entry: j.head.entry(n), Change: Altered}
+	a := Changed{Entry: j.head.entry(n, p.old), Change: Altered}
 	if p.next == nil {
 		a.Change = Removed
 	} else if p.old == nil && !j.isBaseUnknown(p) {

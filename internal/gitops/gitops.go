@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/gitops/render"
 	"github.com/hookhealth/hookhealth/internal/gitops/source"
@@ -34,7 +36,7 @@ type Options struct {
 	Clusters []argocd.Cluster
 	// Skip has globs for the names of Applications and sets that are knowingly left out.
 	Skip []string
-	// ExcusesSkipped takes all that is skipped to be listed there, unless another run may render it, or it may have failed.
+	// ExcusesSkipped takes Skip to have what init would list there: in a comparison, what it would have listed in the base.
 	ExcusesSkipped bool
 	// Progress is told, from any goroutine, how many of the Applications found so far are done.
 	Progress func(done, total int)
@@ -165,6 +167,9 @@ func (w *walk) allNotes(nodes []*node) []string {
 	}
 	if leftOut != nil {
 		notes = append(notes, "no Application renders these templates, which need values and are left out: "+suggest.Some(leftOut, 5))
+	}
+	if samples := sets.List(sets.New(w.samples...).Delete(w.renderedFiles()...)); len(samples) > 0 {
+		notes = append(notes, "these are taken for samples, and not for roots, unless apps.roots lists them: "+suggest.Some(samples, 3))
 	}
 	if len(w.idle) > 0 {
 		notes = append(notes, "these ApplicationSets generate nothing: "+suggest.Some(distinct(w.idle), 5))

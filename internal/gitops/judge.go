@@ -17,7 +17,7 @@ func (w *walk) judge() *Repository {
 	repo.Search, repo.Skips, repo.Unmatched = w.search(), w.skips(), redact.Text(w.store.Unmatched())
 	repo.DependsOnVersion = w.addFindings(report, repo.Kinds)
 	for _, n := range w.nodes {
-		repo.Applications = append(repo.Applications, w.entry(n))
+		repo.Applications = append(repo.Applications, w.entry(n, n))
 	}
 	repo.Findings, repo.Notes = report.findings(), append(w.allNotes(w.nodes), report.notes...)
 	return repo

@@ -117,6 +117,13 @@ func (w *walk) search() Search {
 // searchRoots walks from every candidate, and keeps those that no other leads to.
 func (w *walk) searchRoots() error {
 	candidates := w.candidates()
+	isSample := func(c candidate) bool { return input.IsSample(input.PathFrom(w.Sources.Root, c.file)) }
+	if others := slices.DeleteFunc(slices.Clone(candidates), isSample); len(others) > 0 {
+		for _, c := range slices.DeleteFunc(candidates, func(c candidate) bool { return !isSample(c) }) {
+			w.samples = append(w.samples, c.file)
+		}
+		candidates = others
+	}
 	w.roots = slices.Collect(parallel.Map(slices.Values(candidates), w.candidateRoot))
 	if err := w.settle(); err != nil {
 		return err

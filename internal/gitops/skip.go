@@ -10,7 +10,11 @@ import (
 )
 
 // A Skip is an item of apps.skip that excuses what cannot be rendered, and the reason.
-type Skip struct{ Pattern, Reason string }
+type Skip struct {
+	Pattern, Reason string
+	// IsCurable is set if it may take only credentials, or the right root, to render it.
+	IsCurable bool
+}
 
 // skipIfNamed reports whether one of some globs has the node's name, without its kind.
 func (n *node) skipIfNamed(globs []string) bool {
@@ -36,25 +40,31 @@ func (r *Reader) withKind(n *node) string {
 	return n.subject()
 }
 
-// entry returns what is reported of a node.
-func (r *Reader) entry(n *node) Entry {
+// entry returns what is reported of a node. It is excused unasked only if init would have listed it in an earlier form, which may be nil.
+func (r *Reader) entry(n, earlier *node) Entry {
 	e := n.Entry
 	if e.State == Skipped && !e.IsExcused {
 		name := r.withKind(n)
 		isNamed := slices.ContainsFunc(r.Skip, func(glob string) bool { return matches(glob, name) })
-		e.IsExcused = isNamed || r.ExcusesSkipped && !source.IsTransient(n.err) && !n.mayHaveFailed
+		e.IsExcused = isNamed || r.ExcusesSkipped && n.isUnknowable() && earlier != nil && earlier.isUnknowable()
 	}
 	return e
 }
 
+// isUnknowable reports whether a node is skipped for what the repository holds, and so would be in any run.
+func (n *node) isUnknowable() bool {
+	return n.State == Skipped && !n.IsExcused && !n.mayHaveFailed && !source.IsTransient(n.err)
+}
+
 var globSign = regexp.MustCompile(`[*?\[\\]`)
 
-// skips returns what apps.skip lacks. It leaves out what may have failed, which the right root would show.
+// skips returns what apps.skip lacks for a run to pass.
 func (w *walk) skips() (skips []Skip) {
 	isListed := map[string]bool{}
 	for _, n := range w.nodes {
-		if e, name := w.entry(n), w.withKind(n); e.State == Skipped && !e.IsExcused && !n.mayHaveFailed && !isListed[name] {
-			isListed[name], skips = true, append(skips, Skip{Pattern: globSign.ReplaceAllString(name, `\$0`), Reason: e.Reason})
+		if e, name := w.entry(n, n), w.withKind(n); e.State == Skipped && !e.IsExcused && !isListed[name] {
+			pattern := globSign.ReplaceAllString(name, `\$0`)
+			isListed[name], skips = true, append(skips, Skip{Pattern: pattern, Reason: e.Reason, IsCurable: !n.isUnknowable()})
 		}
 	}
 	return skips

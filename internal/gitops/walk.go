@@ -43,6 +43,8 @@ type walk struct {
 	// leftOut has what the search could not take for a root. For each that another root leads to, ledTo has that one.
 	leftOut []*node
 	ledTo   map[string]string
+	// samples has what it has passed over, going by the name of its folder.
+	samples []string
 	// rivals has the roots that it has found to lead to Applications of the same names.
 	rivals []string
 }

@@ -22,6 +22,11 @@ func (p *Project) MergeTarget() string {
 	return configs[len(configs)-1]
 }
 
+// Merges reports whether the last config is to hold the bundle.
+func (p *Project) Merges() bool {
+	return p.MergeTarget() != "" && (p.Merge.Value || !p.Merge.InProject())
+}
+
 // Earlier says what a merge into one config means for those before it.
 type Earlier struct {
 	// NewlyHidden has what the user wrote there and would lose by the merge, and

@@ -5,11 +5,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
-	"unicode"
-
-	"go.yaml.in/yaml/v3"
 
 	"github.com/hookhealth/hookhealth/internal/yamlfile/input"
 )
@@ -68,18 +67,21 @@ func (p *Project) LineWith(field string, paths Paths, path string) string {
 
 // Flow returns a list as one line of YAML.
 func Flow(items ...string) string {
-	list := yaml.Node{Kind: yaml.SequenceNode, Style: yaml.FlowStyle}
-	for _, text := range items {
-		item := &yaml.Node{}
-		// In any other style, a line break would stay one.
-		if item.SetString(text); strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) }) {
-			item.Style = yaml.DoubleQuotedStyle
-		}
-		list.Content = append(list.Content, item)
+	quoted := make([]string, len(items))
+	for i, item := range items {
+		quoted[i] = Quoted(item)
 	}
-	// A list of strings cannot fail to encode.
-	text, _ := yaml.Marshal(&list)
-	return strings.TrimSpace(string(text))
+	return "[" + strings.Join(quoted, ", ") + "]"
+}
+
+var plainWord = regexp.MustCompile(`^[\w./][\w./-]*$`)
+
+// Quoted returns a string as YAML, on one line. The reader takes a plain word as it is written.
+func Quoted(text string) string {
+	if plainWord.MatchString(text) && !strings.EqualFold(text, "null") {
+		return text
+	}
+	return strconv.Quote(text)
 }
 
 const misspeltName = ".hookhealth.yml"

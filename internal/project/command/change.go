@@ -125,7 +125,7 @@ func (r Run) noteChange(change *gitops.Change) error {
 func (r Run) adviseSkipping() {
 	advice := "list its name under apps.skip in " + project.FileName
 	if r.isDiscovered() {
-		advice = `run "hookhealth init", and have it listed under apps.skip`
+		advice = `run "hookhealth init", and see apps.skip in the file that it writes`
 	}
 	r.Notef("a skipped Application is not checked; to leave one out knowingly, %s", advice)
 }

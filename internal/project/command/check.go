@@ -57,8 +57,8 @@ func (c *checker) mergeAndTest(o TestOptions, step func(name, failure, diffs str
 	switch config := c.Project.MergeTarget(); {
 	case config == "":
 		c.skip("merge", c.lacks("config"))
-	case c.Settings.Merge.InProject() && !c.Settings.Merge.Value:
-		c.skip("merge", "hookhealth's checks are not kept in "+config)
+	case !c.Project.Merges():
+		c.skip("merge", config+" is not one that hookhealth keeps up to date")
 	default:
 		step("merge", config+" is out of date; run: "+cure, config,
 			func(r Run) error { return r.Merge(nil, MergeOptions{Prune: true, Check: true}) })

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hookhealth/hookhealth/internal/gitops"
 	"github.com/hookhealth/hookhealth/internal/kube/finding"
+	"github.com/hookhealth/hookhealth/internal/project/discover"
 	"github.com/hookhealth/hookhealth/internal/report"
 )
 
@@ -34,6 +35,9 @@ func (c changeChecker) run(o CheckOptions) *report.Review {
 	}
 	unread = c.endDiscovery(unread)
 	c.mergeAndTest(o.TestOptions, c.stepUnlessOld)
+	if c.isDiscovered() {
+		c.failLostSteps()
+	}
 	review.Printed = c.lint(cmp.Or(review.Change, &gitops.Change{}))
 	if !c.skipsApps(unread) {
 		review.Findings = slices.DeleteFunc(review.Findings, func(f finding.Finding) bool { return c.repeats(f, review.Printed) })
@@ -41,6 +45,22 @@ func (c changeChecker) run(o CheckOptions) *report.Review {
 			func(r Run) error { return r.noteChange(review.Change) })
 	}
 	return review
+}
+
+// failLostSteps keeps a change from passing because it hides what a step would have checked.
+func (c changeChecker) failLostSteps() {
+	earlier, err := c.projectOf(discover.In(c.base.Checkout, discover.Given{}))
+	if err != nil {
+		return
+	}
+	ran := map[string]bool{"merge": earlier.Merges(), "test": len(earlier.Tests.Value) > 0}
+	for i, step := range c.steps {
+		if step.Verdict == report.Skipped && ran[step.Name] {
+			c.steps[i].Verdict, c.worst = report.Failed, cmp.Or(c.worst, ErrFindings)
+			c.steps[i].Reason = "it runs in the base, and the change keeps it from running; " +
+				`if that is meant, commit the file that "hookhealth init" writes`
+		}
+	}
 }
 
 // stepUnlessOld holds a step's output back until it is known whether the change is to blame.
@@ -91,6 +111,11 @@ func isWithin(err, earlier error) bool {
 
 // lint reads, on both sides, the config, the rules and each folder that the change touches.
 func (c changeChecker) lint(change *gitops.Change) (added []finding.Finding) {
+	// Nobody has said that this is a repository for Argo CD, so with nothing to check, no change may pass.
+	if c.isDiscovered() && c.Apps == nil && errors.Is(c.quiet().Lint(nil, false), errReported) {
+		c.step("lint", lintFailure, "", func(r Run) error { return r.Lint(nil, false) })
+		return nil
+	}
 	had, old := finding.Tally{}, 0
 	scope := lintScope{hasApps: c.Apps != nil, isWanted: func(file string) bool { return c.changesArgoCD || c.base.IsTouched(file) }}
 

@@ -2,7 +2,7 @@
 // it pins, and its rules and tests. Where the files leave a choice, it takes nothing and names the candidates.
 //
 // Start with [In]. [Found.File] is the project file that says the same, and a command that has none reads
-// that text, so that the two cannot differ. The roots are left to the search of package gitops.
+// that text, so that the two say the same. The roots are left to the search of package gitops.
 package discover
 
 import (
@@ -46,7 +46,7 @@ type Given struct {
 // In looks through a checkout.
 func In(tree *source.Tree, given Given) *Found {
 	f := &Found{version: given.Version, config: given.Config}
-	files := slices.DeleteFunc(slices.Clone(tree.Under(".")), func(file string) bool { return isIn(path.Dir(file), "testdata") })
+	files := slices.DeleteFunc(slices.Clone(tree.Under(".")), isPassedOver)
 	var configs []config
 	var pins []pin
 	var ruleFiles, testFiles []string
@@ -56,13 +56,13 @@ func In(tree *source.Tree, given Given) *Found {
 			f.projects = append(f.projects, tree.Name(c.file))
 		case input.IsTestFile(c.file):
 			testFiles = append(testFiles, c.file)
-		case isIn(path.Dir(c.file), sampleFolders...):
+		case input.IsSample(c.file):
 		case c.hasRules:
 			ruleFiles = append(ruleFiles, c.file)
 		case c.config != nil:
 			configs = append(configs, config{c.file, c.config})
 		}
-		if !isIn(path.Dir(c.file), sampleFolders...) {
+		if !input.IsSample(c.file) {
 			pins = append(pins, c.pins...)
 			if c.fault != nil {
 				f.faults = append(f.faults, c.fault)
@@ -80,14 +80,10 @@ func In(tree *source.Tree, given Given) *Found {
 	return f
 }
 
-// sampleFolders hold what looks like a part of an installation, and is not applied.
-var sampleFolders = []string{"test", "tests", "fixtures", "example", "examples", "docs"}
-
-// isIn reports whether a folder, or one above it, is hidden or has one of some names.
-func isIn(dir string, names ...string) bool {
-	return dir != "." && slices.ContainsFunc(strings.Split(dir, "/"), func(step string) bool {
-		return strings.HasPrefix(step, ".") || slices.Contains(names, step)
-	})
+// isPassedOver reports whether a file is in a hidden folder, or is a fixture.
+func isPassedOver(file string) bool {
+	folders := strings.Split(file, "/")
+	return slices.ContainsFunc(folders[:len(folders)-1], func(name string) bool { return strings.HasPrefix(name, ".") || name == "testdata" })
 }
 
 // clues are what one file tells.

@@ -91,6 +91,9 @@ func (f *Found) writeConfig(t *text) {
 }
 
 func (a *Apps) write(t *text) {
+	if a.Roots != nil {
+		t.comment("Only these are followed, so add each new root. Without this line, each run searches for them.")
+	}
 	t.list("roots", a.Roots)
 	if a.AreRivals {
 		t.comment("These roots lead to Applications of the same names. Choose those of one Argo CD:")
@@ -108,8 +111,20 @@ func (a *Apps) write(t *text) {
 		t.comment("These cannot be rendered here. Each is still tried, and is checked once it can be.")
 		t.line("skip:")
 	}
+	var curable []string
 	for _, s := range a.Skipped {
-		t.line("  - " + strings.TrimSuffix(project.Flow(s.Pattern)[len("["):], "]") + " # " + oneLine(s.Reason))
+		if item := "- " + project.Quoted(s.Pattern) + " # " + oneLine(s.Reason); s.IsCurable {
+			curable = append(curable, item)
+		} else {
+			t.line("  " + item)
+		}
+	}
+	t.indent += "  "
+	if curable != nil {
+		t.comment("These may need only credentials, or the right root. To leave one out all the same, take the # from its line:")
+	}
+	for _, item := range curable {
+		t.comment(item)
 	}
 }
 

@@ -27,7 +27,7 @@ func testFolders(tree *source.Tree, files []string) []string {
 // which is added later counts too. It stops below the top, and at the folders that init makes.
 func widen(tree *source.Tree, paths []string, belongs func(file string) bool) (widest []string) {
 	isForeign := func(file string) bool {
-		return input.IsYAMLOrJSON(file) && !isIn(path.Dir(file), "testdata") && !belongs(file)
+		return input.IsYAMLOrJSON(file) && !isPassedOver(file) && !belongs(file)
 	}
 	for _, name := range paths {
 		for path.Dir(name) != "." && path.Base(name) != scaffold.RulesDir && path.Base(name) != scaffold.ChecksDir &&

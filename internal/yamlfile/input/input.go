@@ -245,3 +245,11 @@ func PathFrom(dir, path string) string {
 	}
 	return filepath.ToSlash(path)
 }
+
+// IsSample reports whether a path with slashes is in a folder for what looks like a manifest, and is not applied.
+// A folder named test is not one, since it is as likely to be an environment's.
+func IsSample(path string) bool {
+	return slices.ContainsFunc(strings.Split(path, "/"), func(step string) bool {
+		return slices.Contains([]string{"tests", "testdata", "fixtures", "example", "examples", "docs"}, step)
+	})
+}
