@@ -3,6 +3,7 @@ package e2e
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -76,4 +77,28 @@ func TestCheckSaysWhyAChangeToTheExampleFails(t *testing.T) {
 			}
 		})
 	}
+}
+
+// The root is the one that the manual shows.
+func TestARootChartThatNeedsItsValuesIsNotPassed(t *testing.T) {
+	withTools(t, "HELM4_BIN")
+	repo := copyOfExamples(t)
+	repo.Commit("Make the root a chart", gitrepo.Files{
+		".hookhealth.yaml": "", "bootstrap/root.yaml": "", "apps": "",
+		"root/Chart.yaml": "{apiVersion: v2, name: root, version: 1.0.0}", "root/values.yaml": "shop: false", "root/values-prod.yaml": "shop: true",
+		"root/templates/shop.yaml": "{{ if .Values.shop }}\n" + string(content(t, "../examples/apps/shop.yaml")) + "{{ end }}\n",
+	})
+	repo.Git("branch", "--force", "main")
+	for range 2 {
+		for _, args := range [][]string{{"check"}, {"check", "--base", "main"}} {
+			got := hookhealthIn(repo.Dir, args...)
+			assert.Equal(t, 2, got.code, got)
+			assert.Regexp(t, "not with root/values-prod.yaml(?s:.*)root gives no Application with its default values", got.String())
+		}
+		require.Zero(t, hookhealthIn(repo.Dir, "init", "--force").code)
+	}
+
+	blocks := manual.Blocks(t, "../docs/repository.md")
+	(&manual.Reader{Dir: repo.Dir}).Follow(t, slices.DeleteFunc(blocks, func(b manual.Block) bool { return b.Language != "yaml" })...)
+	assert.Contains(t, hookhealthIn(repo.Dir, "check").stdout, "apps passed: 2 rendered, 0 skipped, 0 failed")
 }

@@ -34,7 +34,7 @@ func inPlatform(t *testing.T, more files) gitrepo.Repo {
 	return repo
 }
 
-var lackingStep = regexp.MustCompile(`(?m)skipped: (found no|\S+ lists no) .*$`)
+var lackingStep = regexp.MustCompile(`(?m)skipped: (no|\S+ lists no) .*$`)
 
 // checkThenInit requires that check gives the same before and after init. It returns that, and the file.
 func checkThenInit(t *testing.T) (outcome, string) {
@@ -161,6 +161,42 @@ func TestAChangeCannotExcuseItself(t *testing.T) {
 	}
 }
 
+func TestAChangeUnderASetThatCannotBeExpandedIsNotTakenForNone(t *testing.T) {
+	for _, path := range []string{"fleet/prod", "fleet/{{name}}"} {
+		repo := shop(t, files{"fleet/prod/data.yaml": claim("data", ""), "apps/fleet.yaml": `{apiVersion: argoproj.io/v1alpha1,
+  kind: ApplicationSet, metadata: {name: fleet}, spec: {generators: [{clusters: {selector: {matchLabels: {env: prod}}}}],
+  template: {metadata: {name: "{{name}}"}, spec: {project: default, destination: {server: "{{server}}"},
+    source: {repoURL: "` + gitrepo.URL + `", path: "` + path + `"}}}}}`})
+		repo.Write(files{"web/settings.yaml": configMap("settings", "2")})
+		require.Zero(t, typed("check --base main").code)
+
+		repo.Write(files{"web/settings.yaml": configMap("settings", "1"), "fleet/prod/data.yaml": ""})
+		got := typed("check --base main")
+		assert.Equal(t, 1, got.code)
+		assert.Regexp(t, "fleet +is not checked: .*apps.clusters", got.stdout)
+
+		repo.Write(files{".hookhealth.yaml": ""})
+		assert.Contains(t, typed("check --base main").stdout, "apps skipped: nothing that the change touches could be checked")
+	}
+}
+
+func TestCheckSaysWhenTheProjectFileHasFallenBehind(t *testing.T) {
+	repo := inPlatform(t, nil)
+	require.Zero(t, typed("init").code)
+	repo.Commit("Write it down", nil)
+	repo.Git("branch", "--force", "main")
+	repo.Write(files{"apps/child.yaml": sourced("child", "path: web")})
+	assert.NotRegexp(t, "argocdVersion|no root", typed("check --base main").stderr)
+
+	repo.Write(files{
+		"second.yaml":       sourced("second", "path: gone"),
+		"argocd/Chart.yaml": "dependencies: [{name: argo-cd, version: 10.4.0, repository: https://charts.example.com}]",
+	})
+	got := typed("check --base main").stderr
+	assert.Contains(t, got, "argocdVersion is 3.2, and the repository pins Argo CD 3.5 (the chart argo-cd 10.4.0 in argocd/Chart.yaml)")
+	assert.Contains(t, got, "no root is known to lead to, in second.yaml;")
+}
+
 func TestASampleIsNoRoot(t *testing.T) {
 	inPlatform(t, files{"docs/app.yaml": sourced("yours", "path: YOUR-APP")})
 	got, _ := checkThenInit(t)
@@ -175,6 +211,7 @@ func TestInitLeavesTheChoiceOfAnOverlayInComments(t *testing.T) {
 	})
 	got, file := checkThenInit(t)
 	assert.Contains(t, got.stderr, "apps: {roots: [prod/web.yaml]}")
+	assert.Contains(t, typed("check --base main -o markdown").stdout, " `apps: {roots: [prod/web.yaml]}`\n")
 	assert.Contains(t, file, "  # roots: [prod/web.yaml]\n  # roots: [staging/web.yaml]\n")
 
 	repo.Write(files{".hookhealth.yaml": strings.Replace(file, "# roots: [staging", "roots: [staging", 1)})

@@ -55,7 +55,7 @@ func flagMeant(cmd *cobra.Command, name, value string) string {
 	}
 
 	if field := projectFields[name]; field != "" && cmd.Name() == "check" {
-		return fmt.Sprintf("set %s in %s", field, project.FileName)
+		return fmt.Sprintf(`set %s in %s, which "hookhealth init" writes`, field, project.FileName)
 	}
 	advice := seeHelp(cmd)
 	if like := flagsLike(cmd, name); like != nil {

@@ -98,6 +98,7 @@ func (r *Reader) Compare(base Base, o CompareOptions) (*Change, error) {
 	if base.IsBehind {
 		c.head.notes = append(c.head.notes, r.Sources.Base+" has gone on since the change left it; to have its later commits count, merge it in")
 	}
+	c.noteNewRoots()
 	c.planAll()
 	return c.result(), nil
 }

@@ -12,8 +12,6 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/util/sets"
-
 	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/gitops/render"
 	"github.com/hookhealth/hookhealth/internal/gitops/source"
@@ -168,9 +166,7 @@ func (w *walk) allNotes(nodes []*node) []string {
 	if leftOut != nil {
 		notes = append(notes, "no Application renders these templates, which need values and are left out: "+suggest.Some(leftOut, 5))
 	}
-	if samples := sets.List(sets.New(w.samples...).Delete(w.renderedFiles()...)); len(samples) > 0 {
-		notes = append(notes, "these are taken for samples, and not for roots, unless apps.roots lists them: "+suggest.Some(samples, 3))
-	}
+	notes = append(notes, w.rootNotes()...)
 	if len(w.idle) > 0 {
 		notes = append(notes, "these ApplicationSets generate nothing: "+suggest.Some(distinct(w.idle), 5))
 	}
@@ -192,21 +188,29 @@ func (w *walk) allNotes(nodes []*node) []string {
 		}
 	}
 	if empty != nil {
-		notes = append(notes, "nothing for Argo CD comes of "+suggest.Some(distinct(empty), 5))
+		notes = append(notes, "these render nothing for Argo CD: "+suggest.Some(distinct(empty), 5))
 	}
 	return distinct(notes)
 }
 
 func distinct(texts []string) []string { return slices.Compact(slices.Sorted(slices.Values(texts))) }
 
-// ErrNoApplications is returned, with the reasons, if a walk finds nothing.
-var ErrNoApplications = errors.New("there is no Application or ApplicationSet")
+// One of these is returned, with the reasons, if a walk finds nothing.
+var (
+	ErrNoApplications = errors.New("there is no Application or ApplicationSet")
+	ErrNeedsValues    = errors.New("gives no Application with its default values")
+)
 
 func (w *walk) whyNone() error {
 	notes := strings.Join(append(w.allNotes(nil), ""), "\n")
 	if len(w.Roots) > 0 {
 		return fmt.Errorf("%s%w in %s; list the file that Argo CD starts from under apps.roots",
 			notes, ErrNoApplications, suggest.Some(w.Roots, 3))
+	}
+	for _, root := range slices.Concat(w.roots, w.leftOut) {
+		if root.isGuess {
+			return fmt.Errorf("%s%s %w; %s", notes, root.Name, ErrNeedsValues, giveValues)
+		}
 	}
 	return fmt.Errorf("%s%w in the repository; write the one that Argo CD starts from to a file", notes, ErrNoApplications)
 }

@@ -146,7 +146,6 @@ func (n *node) fail(err error) {
 		n.State = Skipped
 	} else if root := n.root(); root != n && root.isGuess {
 		n.State, n.mayHaveFailed = Skipped, true
-		n.Reason = fmt.Sprintf("with the default values of %s, %s; "+
-			"under apps.roots, list that chart, or an Application that gives it other values", root.Name, n.Reason)
+		n.Reason = fmt.Sprintf("with the default values of %s, %s; %s", root.Name, n.Reason, giveValues)
 	}
 }

@@ -41,8 +41,8 @@ func (w *walk) inputsOf(app *argocd.Application, instanceName string) inputs {
 // renderOrDefer renders all that the walk needs in order to go on.
 func (w *walk) renderOrDefer(n *node) {
 	if n.State != "" {
-		if w.keepsOutput && n.app != nil {
-			n.inputs = inputs{Inputs: w.renderer.LikelyInputs(w.ctx, n.app), mayDefine: true}
+		if app := cmp.Or(n.app, n.template()); w.keepsOutput && app != nil {
+			n.inputs = inputs{Inputs: w.renderer.LikelyInputs(w.ctx, app), mayDefine: true}
 		}
 		return
 	}

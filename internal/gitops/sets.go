@@ -3,8 +3,11 @@ package gitops
 import (
 	"context"
 	"errors"
+	"path"
+	"strings"
 	"time"
 
+	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/gitops/appset"
 	"github.com/hookhealth/hookhealth/internal/gitops/source"
 	"github.com/hookhealth/hookhealth/internal/kube"
@@ -75,4 +78,25 @@ func (w *walk) doubtClusters(set *node, expansion appset.Expansion, err error) (
 		w.notes = append(w.notes, set.subject()+" is expanded only for Argo CD's own cluster; "+advice)
 	}
 	return expansion, err
+}
+
+// template returns an Application with the folders that a set's own would be in, as far as their paths are
+// literal. It is nil for any other node.
+func (n *node) template() *argocd.Application {
+	if n.Kind != SetKind {
+		return nil
+	}
+	app := &argocd.Application{}
+	spec := n.definition.Node.Get("spec", "template", "spec")
+	for _, src := range append(spec.Get("sources").Items(), spec.Get("source")) {
+		dir, _, isTemplated := strings.Cut(src.Get("path").Text(), "{{")
+		if isTemplated {
+			dir, _ = path.Split(dir)
+		}
+		if dir != "" {
+			app.Spec.Sources = append(app.Spec.Sources,
+				argocd.Source{RepoURL: src.Get("repoURL").Text(), TargetRevision: src.Get("targetRevision").Text(), Path: dir})
+		}
+	}
+	return app
 }

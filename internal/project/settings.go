@@ -104,7 +104,10 @@ type Paths struct {
 func (p Paths) Check() error {
 	for _, path := range p.Value {
 		if _, err := os.Stat(path); p.InProject() && errors.Is(err, fs.ErrNotExist) {
-			const fix = "create it, take it out of this file, or correct its path, which starts at this file's folder"
+			fix := "create it, take it out of this file, or correct its path, which starts at this file's folder"
+			if strings.Contains(path, "*") {
+				fix = "a path takes no wildcard, so list its folder"
+			}
 			return p.Pos.Fault(p.Name+": "+path+" does not exist", fix)
 		}
 	}

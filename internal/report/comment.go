@@ -20,7 +20,12 @@ var plainWord = regexp.MustCompile(`^([A-Za-z]+([-'][A-Za-z]+)*|\d{1,6})$`)
 
 // quote keeps a sentence readable that holds a user's text. Each word that is not plain gets a code span.
 func quote(text string) string {
-	words := strings.Split(cut(text, maxText), " ")
+	text = cut(text, maxText)
+	// A line for the project file is to be copied whole.
+	if before, line, hasLine := strings.Cut(text, " apps: {"); hasLine {
+		return quote(before) + " " + code("apps: {"+line)
+	}
+	words := strings.Split(text, " ")
 	for i, written := range words {
 		word := strings.TrimRight(written, ",;:)")
 		before := ""

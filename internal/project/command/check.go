@@ -32,6 +32,7 @@ func (r Run) Check(o CheckOptions) error {
 	}
 	// Without a project file, it acts as if init had written one.
 	r.excusesSkipped = r.isDiscovered()
+	r.noteStaleVersion()
 	c := &checker{Run: r, said: map[string]bool{}}
 	// The comment is all that may be on standard output.
 	if r.Format == report.Markdown {
@@ -58,7 +59,7 @@ func (c *checker) mergeAndTest(o TestOptions, step func(name, failure, diffs str
 	case config == "":
 		c.skip("merge", c.lacks("config"))
 	case !c.Project.Merges():
-		c.skip("merge", config+" is not one that hookhealth keeps up to date")
+		c.skip("merge", "hookhealth does not manage the health checks in "+config)
 	default:
 		step("merge", config+" is out of date; run: "+cure, config,
 			func(r Run) error { return r.Merge(nil, MergeOptions{Prune: true, Check: true}) })
@@ -85,9 +86,11 @@ func (c *checker) skip(name, reason string) {
 	c.steps = append(c.steps, report.Step{Name: name, Verdict: report.Skipped, Reason: reason})
 }
 
+var notFound = map[string]string{"config": "no argocd-cm is known", "tests": "no tests were found", "apps": "no Application was found"}
+
 func (c *checker) lacks(field string) string {
 	if c.isDiscovered() {
-		return "found no " + field + " to use"
+		return notFound[field]
 	}
 	return c.Project.File + " lists no " + field
 }

@@ -43,6 +43,11 @@ func (c changeChecker) run(o CheckOptions) *report.Review {
 		review.Findings = slices.DeleteFunc(review.Findings, func(f finding.Finding) bool { return c.repeats(f, review.Printed) })
 		c.step("apps", "the change adds errors or warnings, or alters what is not checked; see above", "",
 			func(r Run) error { return r.noteChange(review.Change) })
+		isChecked := func(app gitops.Changed) bool { return app.IsChecked }
+		sawNothing := !slices.ContainsFunc(review.Applications, isChecked) && (review.IsUnread || len(review.Applications) > 0)
+		if last := &c.steps[len(c.steps)-1]; last.Verdict == report.Passed && sawNothing {
+			last.Verdict, last.Reason = report.Skipped, "nothing that the change touches could be checked; see above"
+		}
 	}
 	return review
 }

@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/gitops"
 	"github.com/hookhealth/hookhealth/internal/gitops/source"
 	"github.com/hookhealth/hookhealth/internal/project"
@@ -78,11 +79,12 @@ func (r Run) InitProject(force bool) error {
 	}
 	r.Settings = r.Or(r.Project.Settings)
 	apps, err := withReader(r, r.checkout(), r.Stderr, r.discoverApps)
-	if errors.Is(err, gitops.ErrNoApplications) {
-		r.Explain(err)
-	} else if err != nil {
+	if errors.Is(err, gitops.ErrNeedsValues) {
+		apps = &discover.Apps{}
+	} else if err != nil && !errors.Is(err, gitops.ErrNoApplications) {
 		return err
 	}
+	r.Explain(err)
 	next, err := atomicfile.Replacing(file, found.File(apps))
 	if err == nil {
 		err = r.write(next)
@@ -102,6 +104,7 @@ func (r Run) discoverApps(reader *gitops.Reader) (*discover.Apps, error) {
 		return nil, err
 	}
 	r.noteRoots(searched.Search)
+	r.Note(searched.Notes...)
 	apps := &discover.Apps{AreRivals: searched.Rivals != nil, Repository: searched.Unmatched, Skipped: searched.Skips}
 	roots := searched.Roots
 	if apps.AreRivals {
@@ -110,7 +113,8 @@ func (r Run) discoverApps(reader *gitops.Reader) (*discover.Apps, error) {
 	for _, root := range roots {
 		apps.Candidates = append(apps.Candidates, input.PathFrom(r.Project.Dir(), root))
 	}
-	if apps.AreRivals || len(roots) > mostRoots {
+	// If no source is known to be this checkout, a child looks like a root.
+	if apps.AreRivals || len(roots) > mostRoots || searched.Unmatched != "" {
 		return apps, nil
 	}
 	// A search is unsure of a chart's values, and that its roots are of one Argo CD. To list them says that both hold.
@@ -120,6 +124,21 @@ func (r Run) discoverApps(reader *gitops.Reader) (*discover.Apps, error) {
 		apps.Roots, apps.Candidates = apps.Candidates, nil
 	}
 	return apps, err
+}
+
+// noteStaleVersion says so if the project file has not kept up with an upgrade.
+func (r Run) noteStaleVersion() {
+	if r.isDiscovered() || !r.Version.InProject() || !r.hasConfig() {
+		return
+	}
+	// A config of the project's tells its Argo CD from any other in the repository.
+	asked := r.quiet()
+	asked.Version.Value = argocd.Version{}
+	if found, err := asked.discover(); err == nil {
+		if pinned, pin := found.Pinned(); !pinned.IsAssumed() && pinned.CompareMinor(r.Version.Value) != 0 {
+			r.Notef("%s is %s, and the repository pins %s; if you have upgraded, change it", r.Version, r.Version.Value, pin)
+		}
+	}
 }
 
 // noteRoots ends the lines on what was found.

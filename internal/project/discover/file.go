@@ -84,11 +84,14 @@ func (f *Found) writeConfig(t *text) {
 		t.list("exclude", f.bundle.exclude)
 		t.comment("merge cannot keep this config up to date, since it is a patch or the rules of its scripts are not here.")
 	default:
-		t.comment("To adopt hookhealth's health checks, delete the next two lines and run: hookhealth merge --prune --write")
+		t.comment("To add hookhealth's health checks to a config, delete the next two lines and run: hookhealth merge --prune --write")
 		t.line("exclude: all")
 	}
 	t.line("merge: false")
 }
+
+// longestReason leaves out the end of a program's message, which check prints whole.
+const longestReason = 200
 
 func (a *Apps) write(t *text) {
 	if a.Roots != nil {
@@ -113,7 +116,7 @@ func (a *Apps) write(t *text) {
 	}
 	var curable []string
 	for _, s := range a.Skipped {
-		if item := "- " + project.Quoted(s.Pattern) + " # " + oneLine(s.Reason); s.IsCurable {
+		if item := "- " + project.Quoted(s.Pattern) + " # " + oneLine(fmt.Sprintf("%.*s", longestReason, s.Reason)); s.IsCurable {
 			curable = append(curable, item)
 		} else {
 			t.line("  " + item)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/hookhealth/hookhealth/internal/argocd"
 	"github.com/hookhealth/hookhealth/internal/project"
 	"github.com/hookhealth/hookhealth/internal/suggest"
 )
@@ -11,7 +12,7 @@ import (
 // Notes says in a few lines what was found, and which line settles each choice.
 func (f *Found) Notes() (notes []string) {
 	add := func(format string, args ...any) { notes = append(notes, fmt.Sprintf(format, args...)) }
-	const choose = `run "hookhealth init", and give ` + project.FileName + " a line such as:"
+	const choose = "give " + project.FileName + `, which "hookhealth init" writes, a line such as:`
 	if f.projects != nil {
 		add("found %s, which is not used; to use it, add: --project-file %s", suggest.Some(f.projects, 3), f.projects[0])
 	}
@@ -46,6 +47,14 @@ func (f *Found) Notes() (notes []string) {
 		add("found %s", strings.Join(found, "; "))
 	}
 	return notes
+}
+
+// Pinned returns the version that the repository pins, and where in words. It is zero if there is none, or a choice.
+func (f *Found) Pinned() (argocd.Version, string) {
+	if f.version.IsAssumed() || len(f.pins) == 0 {
+		return argocd.Version{}, ""
+	}
+	return f.version, f.pins[0].described()
 }
 
 func (p pin) String() string { return p.what + " in " + p.file }
