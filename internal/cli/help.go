@@ -61,8 +61,9 @@ standard input.
 const environmentHelp = `hookhealth has no variables of its own. It passes the environment on to helm, kustomize and git, so
 your credentials and proxies apply.
 
-  GOMEMLIMIT      Raises the limit on memory, which is 1 GiB. Give a size such as 4GiB.
-  KUBECONFIG      Names the cluster for the commands that have --kubeconfig, as it does for kubectl.
-  PATH            Is searched for helm, kustomize and git.
-  TMPDIR          Holds the scratch copies that are rendered, until the command ends.
-  XDG_CACHE_HOME  On Linux, holds the folder hookhealth, with fetched charts and repositories. The default is ~/.cache.`
+  GITHUB_STEP_SUMMARY  With -o github, names the file that gets the job's summary. GitHub sets it.
+  GOMEMLIMIT           Raises the limit on memory, which is 1 GiB. Give a size such as 4GiB.
+  KUBECONFIG           Names the cluster for the commands that have --kubeconfig, as it does for kubectl.
+  PATH                 Is searched for helm, kustomize and git.
+  TMPDIR               Holds the scratch copies that are rendered, until the command ends.
+  XDG_CACHE_HOME       On Linux, holds the folder hookhealth, with fetched charts and repositories. The default is ~/.cache.`

@@ -90,8 +90,14 @@ func (f *Found) writeConfig(t *text) {
 	t.line("merge: false")
 }
 
-// longestReason leaves out the end of a program's message, which check prints whole.
-const longestReason = 200
+// shortened leaves out the end of a long reason, which check prints whole.
+func shortened(reason string) string {
+	const most = 200
+	if end := strings.LastIndex(reason[:min(len(reason), most)], " "); len(reason) > most && end > 0 {
+		return reason[:end] + " ..."
+	}
+	return reason
+}
 
 func (a *Apps) write(t *text) {
 	if a.Roots != nil {
@@ -116,7 +122,7 @@ func (a *Apps) write(t *text) {
 	}
 	var curable []string
 	for _, s := range a.Skipped {
-		if item := "- " + project.Quoted(s.Pattern) + " # " + oneLine(fmt.Sprintf("%.*s", longestReason, s.Reason)); s.IsCurable {
+		if item := "- " + project.Quoted(s.Pattern) + " # " + oneLine(shortened(s.Reason)); s.IsCurable {
 			curable = append(curable, item)
 		} else {
 			t.line("  " + item)
