@@ -171,7 +171,7 @@ func (w *walk) allNotes(nodes []*node) []string {
 		notes = append(notes, "these ApplicationSets generate nothing: "+suggest.Some(distinct(w.idle), 5))
 	}
 	for _, glob := range w.Skip {
-		isNamed := func(n *node) bool { return matches(glob, n.Name, n.Namespace+"/"+n.Name, w.withKind(n)) }
+		isNamed := func(n *node) bool { return n.matches(glob) || matches(glob, w.withKind(n)) }
 		if !slices.ContainsFunc(w.nodes, isNamed) && !slices.ContainsFunc(w.sets, isNamed) {
 			notes = append(notes, fmt.Sprintf("apps.skip has %q, which names no Application", glob))
 		}

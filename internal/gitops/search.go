@@ -116,14 +116,7 @@ func (w *walk) search() Search {
 
 // searchRoots walks from every candidate, and keeps those that no other leads to.
 func (w *walk) searchRoots() error {
-	candidates := w.candidates()
-	isSample := func(c candidate) bool { return input.IsSample(input.PathFrom(w.Sources.Root, c.file)) }
-	if others := slices.DeleteFunc(slices.Clone(candidates), isSample); len(others) > 0 {
-		for _, c := range slices.DeleteFunc(candidates, func(c candidate) bool { return !isSample(c) }) {
-			w.samples = append(w.samples, c.file)
-		}
-		candidates = others
-	}
+	candidates := w.withoutSamples(w.candidates())
 	w.roots = slices.Collect(parallel.Map(slices.Values(candidates), w.candidateRoot))
 	if err := w.settle(); err != nil {
 		return err
@@ -153,6 +146,23 @@ func (w *walk) searchRoots() error {
 	})
 	clear(w.takenOver)
 	return nil
+}
+
+// withoutSamples keeps them if there is nothing else.
+func (w *walk) withoutSamples(all []candidate) (others []candidate) {
+	var samples []string
+	for _, c := range all {
+		if input.IsSample(input.PathFrom(w.Sources.Root, c.file)) {
+			samples = append(samples, c.file)
+		} else {
+			others = append(others, c)
+		}
+	}
+	if others == nil {
+		return all
+	}
+	w.samples = samples
+	return others
 }
 
 func (w *walk) candidateRoot(c candidate) (root *node) {

@@ -18,12 +18,14 @@ type Skip struct {
 
 // skipIfNamed reports whether one of some globs has the node's name, without its kind.
 func (n *node) skipIfNamed(globs []string) bool {
-	isNamed := slices.ContainsFunc(globs, func(glob string) bool { return matches(glob, n.Name, n.Namespace+"/"+n.Name) })
+	isNamed := slices.ContainsFunc(globs, n.matches)
 	if isNamed {
 		n.err, n.State, n.Reason, n.IsExcused = nil, Skipped, "apps.skip names it", true
 	}
 	return isNamed
 }
+
+func (n *node) matches(glob string) bool { return matches(glob, n.Name, n.Namespace+"/"+n.Name) }
 
 func matches(glob string, names ...string) bool {
 	return slices.ContainsFunc(names, func(name string) bool {

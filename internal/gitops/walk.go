@@ -168,8 +168,10 @@ func (w *walk) each(nodes []*node, work func(*node)) error {
 // checkPrograms returns an error for each program that some nodes need, and that is not installed.
 func checkPrograms(nodes []*node) error {
 	var errs []error
+	isNamed := map[program.Name]bool{}
 	for _, n := range nodes {
-		if missing, isMissing := errors.AsType[program.MissingError](n.err); isMissing && !errors.Is(errors.Join(errs...), missing) {
+		if missing, isMissing := errors.AsType[program.MissingError](n.err); isMissing && !isNamed[missing.Name] {
+			isNamed[missing.Name] = true
 			errs = append(errs, fmt.Errorf("%s: %w", n.subject(), missing))
 		}
 	}

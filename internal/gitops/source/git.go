@@ -98,10 +98,7 @@ func (s *Store) checkout(ctx context.Context, dir string) (*checkout, error) {
 				return nil, fmt.Errorf("read the checkout: %w", err)
 			}
 		}
-		label, err := filepath.Rel(input.RealPath("."), dir)
-		if err != nil {
-			label = dir // It is on another drive.
-		}
+		label := filepath.FromSlash(input.PathFrom(".", dir))
 		if c.Tree, err = newTree(dir, label, paths); err != nil {
 			return nil, err
 		}

@@ -54,11 +54,8 @@ func (c changeChecker) run(o CheckOptions) *report.Review {
 
 // failLostSteps keeps a change from passing because it hides what a step would have checked.
 func (c changeChecker) failLostSteps() {
-	earlier, err := c.projectOf(discover.In(c.base.Checkout, discover.Given{}))
-	if err != nil {
-		return
-	}
-	ran := map[string]bool{"merge": earlier.Merges(), "test": len(earlier.Tests.Value) > 0}
+	earlier := discover.In(c.base.Checkout, discover.Given{})
+	ran := map[string]bool{"merge": earlier.Merges(), "test": earlier.HasTests()}
 	for i, step := range c.steps {
 		if step.Verdict == report.Skipped && ran[step.Name] {
 			c.steps[i].Verdict, c.worst = report.Failed, cmp.Or(c.worst, ErrFindings)

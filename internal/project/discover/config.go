@@ -26,11 +26,12 @@ func chooseConfig(all []config) (chosen, candidates []string) {
 				candidates = append(candidates, c.file)
 			}
 		}
-		if len(candidates) == 1 {
-			return candidates, nil
-		} else if candidates != nil {
+		if candidates != nil {
 			break
 		}
+	}
+	if len(candidates) == 1 {
+		return candidates, nil
 	}
 	return nil, candidates
 }

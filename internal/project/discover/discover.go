@@ -80,6 +80,12 @@ func In(tree *source.Tree, given Given) *Found {
 	return f
 }
 
+// Merges reports whether there is a config that merge keeps up to date.
+func (f *Found) Merges() bool { return f.bundle.isMerged }
+
+// HasTests reports whether there are any.
+func (f *Found) HasTests() bool { return len(f.tests) > 0 }
+
 // isPassedOver reports whether a file is in a hidden folder, or is a fixture.
 func isPassedOver(file string) bool {
 	folders := strings.Split(file, "/")
